@@ -1,0 +1,48 @@
+"""Runs programs in a folder of a test's own, as a user would from a shell."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("LASTBIT_BUILD", ROOT / "build"))
+LASTBIT = BUILD / "lastbit"
+
+
+class Shell:
+    def __init__(self, folder):
+        self.folder = folder
+
+    def write(self, name, content):
+        """Writes text or bytes to a file, and returns its name."""
+        data = content if isinstance(content, bytes) else content.encode()
+        (self.folder / name).write_bytes(data)
+        return name
+
+    def run(self, *command, status=0, env=None, input=None, timeout=600):
+        """Runs a program, which must end with this exit status."""
+        result = subprocess.run(
+            [str(word) for word in command],
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            input=input,
+            env=os.environ | (env or {}),
+            timeout=timeout,
+        )
+        assert result.returncode == status, f"{command}\n{result.stdout}{result.stderr}"
+        return result
+
+    def lastbit(self, words, *more, **options):
+        """What the command prints. `words` are split at spaces, and `more` are not."""
+        return self.run(LASTBIT, *words.split(), *more, **options).stdout
+
+    def json(self, words, *more, **options):
+        return json.loads(self.lastbit(words, *more, "--json", **options))
+
+    def refused(self, words, *causes, **options):
+        """The command must refuse these words, with a message that has each of the causes."""
+        message = self.run(LASTBIT, *words.split(), status=2, **options).stderr
+        for cause in causes:
+            assert cause in message
