@@ -27,7 +27,6 @@ endif()
 
 include(GNUInstallDirs)
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
-find_package(OpenMP REQUIRED COMPONENTS C)
 
 if(LASTBIT_OPENCL)
     find_package(OpenCL QUIET)

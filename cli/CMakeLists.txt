@@ -1,3 +1,5 @@
+find_package(OpenMP REQUIRED COMPONENTS C)
+
 # Everything but the verbs is a library, which the tests use too.
 add_library(lastbit_tools STATIC core/catalogue.c core/digest.c core/inputs.c core/messages.c
     core/numbers.c core/progress.c core/subject.c core/types.c

@@ -5,8 +5,8 @@
 
 #include <lastbit/narrow.h>
 
-#include "cpu/vectorised.h"
 #include "loop.h"
+#include "runtime/vectorised.h"
 
 static const uint64_t infinities[] = {[BF16] = LB_INFINITY_(16, LB_BF16_DIGITS),
                                       [F16] = LB_INFINITY_(16, LB_F16_DIGITS),

@@ -11,8 +11,8 @@ add_custom_command(OUTPUT generated.stamp BYPRODUCTS ${generated}
     COMMENT "Expanding the registry")
 add_custom_target(lastbit_generated DEPENDS generated.stamp)
 
-add_library(lastbit cpu/entries.c cpu/exported.c cpu/run.c cpu/selftest.c cpu/settings.c cpu/status.c
-    solve/entries.c solve/schedule.c)
+add_library(lastbit arrays/entries.c arrays/run.c narrow/exported.c runtime/selftest.c
+    runtime/settings.c runtime/status.c runtime/threads.c)
 add_library(lastbit::lastbit ALIAS lastbit)
 lastbit_target(lastbit)
 set_target_properties(lastbit PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON
@@ -20,7 +20,7 @@ set_target_properties(lastbit PROPERTIES C_VISIBILITY_PRESET hidden POSITION_IND
 target_compile_definitions(lastbit PRIVATE LB_VERSION_TEXT="${PROJECT_VERSION}")
 target_include_directories(lastbit INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     $<BUILD_INTERFACE:${LASTBIT_GENERATED}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(lastbit PRIVATE OpenMP::OpenMP_C m)
+target_link_libraries(lastbit PRIVATE pthread m)
 
 # liblastbit_NAME, which is lastbit::NAME. Each is a component of the package.
 function(lastbit_library name)
@@ -42,39 +42,14 @@ if(CMAKE_CUDA_COMPILER AND LASTBIT_CUDA)
     add_subdirectory(cuda)
 endif()
 
-function(lastbit_unit target source)
-    cmake_parse_arguments(PARSE_ARGV 2 unit "" "" "DEFINE;FLAGS")
-    add_library(${target} OBJECT ${source})
-    lastbit_target(${target})
-    set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
-    target_compile_definitions(${target} PRIVATE ${unit_DEFINE})
-    # Lane values wider than a register are passed only inside a unit, so their ABI is no concern.
-    target_compile_options(${target} PRIVATE ${unit_FLAGS} -fno-trapping-math -Wno-psabi)
-    target_sources(lastbit PRIVATE $<TARGET_OBJECTS:${target}>)
-endfunction()
+# The builds of runtime/builds.h, each with its lane header and its flags.
+macro(lastbit_build build lanes)
+    list(APPEND LASTBIT_BUILDS ${build})
+    set(LASTBIT_LANES_${build} ${lanes})
+    set(LASTBIT_FLAGS_${build} ${ARGN})
+endmacro()
 
-# One build of every algorithm in both precisions; cpu/kernel.h lists them too.
-function(lastbit_build build lanes)
-    lastbit_unit(lastbit_${build}_elementwise cpu/elementwise.c DEFINE LB_BUILD=${build} FLAGS ${ARGN})
-    foreach(bits 32 64)
-        set(common LB_BITS=${bits} LB_BUILD=${build} LB_LANES="lanes/${lanes}.h")
-        # The vectoriser would pack a complex value through memory, which stalls.
-        lastbit_unit(lastbit_${build}_f${bits} cpu/build.c
-            DEFINE ${common} $<$<STREQUAL:${lanes},scalar>:LB_ONE_VALUE_CALLS>
-            FLAGS ${ARGN} -fno-tree-vectorize -fno-tree-slp-vectorize)
-        # The sanitizers see these algorithms in scalar form, and the tests fence the loops' arrays.
-        if(LASTBIT_SANITIZE AND NOT lanes STREQUAL scalar)
-            target_compile_options(lastbit_${build}_f${bits} PRIVATE -fno-sanitize=all)
-        endif()
-        foreach(type f${bits} cf${bits})
-            set(typed ${common} LB_ELEMENT=${type} LB_PARTS=$<IF:$<STREQUAL:${type},f${bits}>,1,2>)
-            lastbit_unit(lastbit_${build}_across_${type} solve/across.c DEFINE ${typed} FLAGS ${ARGN})
-            lastbit_unit(lastbit_${build}_trsv_${type} solve/trsv.c
-                DEFINE ${typed} LB_STACKS="solve/stack_${lanes}.h" FLAGS ${ARGN} -fno-tree-slp-vectorize)
-        endforeach()
-    endforeach()
-endfunction()
-
+set(LASTBIT_BUILDS)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     lastbit_build(scalar scalar $<$<BOOL:${LASTBIT_SANITIZE}>:-fno-sanitize=all>) # its twin has them
     lastbit_build(scalar_fma scalar -mfma)
@@ -92,3 +67,34 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
 else()
     lastbit_build(scalar scalar)
 endif()
+
+# Compiles some of liblastbit's sources for one build.
+function(lastbit_objects target build)
+    cmake_parse_arguments(PARSE_ARGV 2 unit "" "" "SOURCES;DEFINE;FLAGS")
+    add_library(${target} OBJECT ${unit_SOURCES})
+    lastbit_target(${target})
+    set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+    target_compile_definitions(${target} PRIVATE ${unit_DEFINE})
+    # Lane values wider than a register are passed only inside a unit, so their ABI is no concern.
+    target_compile_options(${target} PRIVATE ${LASTBIT_FLAGS_${build}} ${unit_FLAGS}
+        -fno-trapping-math -Wno-psabi)
+    target_sources(lastbit PRIVATE $<TARGET_OBJECTS:${target}>)
+endfunction()
+
+add_subdirectory(solve)
+
+foreach(build ${LASTBIT_BUILDS})
+    set(lanes ${LASTBIT_LANES_${build}})
+    lastbit_objects(lastbit_${build}_elementwise ${build} SOURCES arrays/elementwise.c DEFINE LB_BUILD=${build})
+    foreach(bits 32 64)
+        # The vectoriser would pack a complex value through memory, which stalls.
+        lastbit_objects(lastbit_${build}_f${bits} ${build} SOURCES arrays/build.c
+            DEFINE LB_BITS=${bits} LB_BUILD=${build} LB_LANES="lanes/${lanes}.h"
+                $<$<STREQUAL:${lanes},scalar>:LB_ONE_VALUE_CALLS>
+            FLAGS -fno-tree-vectorize -fno-tree-slp-vectorize)
+        # The sanitizers see these algorithms in scalar form, and the tests fence the loops' arrays.
+        if(LASTBIT_SANITIZE AND NOT lanes STREQUAL scalar)
+            target_compile_options(lastbit_${build}_f${bits} PRIVATE -fno-sanitize=all)
+        endif()
+    endforeach()
+endforeach()

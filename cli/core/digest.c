@@ -2,7 +2,7 @@
 
 #include "core/inputs.h"
 #include "core/progress.h"
-#include "cpu/vectorised.h"
+#include "runtime/vectorised.h"
 
 enum { CHUNK = 1024 };
 

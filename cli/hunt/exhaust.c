@@ -4,8 +4,8 @@
 #include <math.h>
 
 #include "core/progress.h"
-#include "cpu/vectorised.h"
 #include "hunt/hunt.h"
+#include "runtime/vectorised.h"
 
 enum { CHUNK = 512 };
 

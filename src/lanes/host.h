@@ -6,7 +6,7 @@
 
 #include <lastbit/narrow.h>
 
-#include "cpu/inline.h"
+#include "lanes/inline.h"
 
 #define LB_TABLE_SPACE
 

@@ -1,5 +1,5 @@
 /* The public solves. */
-#include "cpu/fp_mode.h"
+#include "runtime/fp_mode.h"
 #include "solve/arguments.h"
 
 static void write_zeros(const struct request *r)

@@ -1,11 +1,12 @@
 /* Which kernel takes a problem, and on how many threads. None of it can change a result's bits. */
 #include <stdlib.h>
 
-#include "cpu/fp_mode.h"
+#include "runtime/fp_mode.h"
+#include "runtime/threads.h"
 #include "solve/system.h"
 
-/* A thread needs about this many products to repay waking it. A division counts as 16. */
-#define THREAD_SHARE 2e5
+/* A thread needs about this many products to repay starting it. A division counts as 16. */
+#define THREAD_SHARE 1e6
 
 struct job {
     const struct lane_solver *across;
@@ -98,6 +99,19 @@ static int threads_for(const struct job *j)
     return shares < 2 ? 1 : shares < lb_threads() ? (int)shares : lb_threads();
 }
 
+struct shared_job {
+    struct job job;
+    int parts;
+    char *workspace; /* `size` bytes for each part */
+    size_t size;
+};
+
+static void run_part(const void *context, size_t part)
+{
+    const struct shared_job *s = context;
+    run_here(part_of(s->job, (int)part, s->parts), s->size ? s->workspace + s->size * part : NULL);
+}
+
 lb_status lb_solve_all(const struct solver *s, const struct triangle *l,
                        const struct right_sides *b, const struct members *batch)
 {
@@ -108,13 +122,11 @@ lb_status lb_solve_all(const struct solver *s, const struct triangle *l,
     char *workspace = size ? aligned_alloc(WORKSPACE_ALIGNMENT, size * (size_t)threads) : NULL;
     if (size && !workspace)
         return LB_NO_MEMORY;
-    if (threads == 1) {
+    if (threads == 1)
         run_here(j, workspace);
-    } else {
-#pragma omp parallel for num_threads(threads) schedule(static, 1)
-        for (int i = 0; i < threads; i++)
-            run_here(part_of(j, i, threads), size ? workspace + size * (size_t)i : NULL);
-    }
+    else
+        lb_share_work(run_part, &(struct shared_job){j, threads, workspace, size}, (size_t)threads,
+                      threads);
     free(workspace);
     return LB_SUCCESS;
 }

@@ -6,8 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "cpu/inline.h"
-#include "cpu/kernel.h"
+#include "lanes/inline.h"
+#include "runtime/builds.h"
 #include "solve/options.h"
 
 /* L is stored in lines, which are its rows or its columns. Entry e of line k is the element

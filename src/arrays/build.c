@@ -3,7 +3,7 @@
 #include LB_LANES
 
 #include "algorithms.h"
-#include "cpu/kernel.h"
+#include "arrays/kernel.h"
 #include "registry.h"
 #include "shapes.h"
 

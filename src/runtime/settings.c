@@ -7,7 +7,7 @@
 #include <cpuid.h>
 #endif
 
-#include "cpu/kernel.h"
+#include "runtime/builds.h"
 
 #define NAME(build, name, ...) name,
 static const char *const build_names[] = {LB_BUILDS(NAME, )};

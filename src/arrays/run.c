@@ -1,16 +1,16 @@
 /* What every array call does around its loop: the floating-point mode, the tail, and threads. */
 #include <string.h>
 
-#include "cpu/fp_mode.h"
-#include "cpu/kernel.h"
+#include "arrays/kernel.h"
+#include "runtime/fp_mode.h"
+#include "runtime/threads.h"
 
 #define LANE_BYTES(build, name, bytes, ...) bytes,
 static const unsigned lane_bytes[] = {LB_BUILDS(LANE_BYTES, )};
 
 enum {
-    SCALAR_TAIL = 4,         /* a tail this short is quicker one value at a time */
-    THREAD_SHARE = 1 << 15,  /* a thread needs this many elements to repay waking it */
-    SHARE_ALIGNMENT = 1 << 6 /* shares are whole lane values and whole cache lines */
+    SCALAR_TAIL = 4,       /* a tail this short is quicker one value at a time */
+    THREAD_SHARE = 1 << 17 /* a thread needs this many elements to repay starting it */
 };
 
 static void advance(const struct lb_kernel *kernel, char *const arrays[], size_t by, char *moved[])
@@ -55,16 +55,19 @@ static void run_here(const struct lb_kernel *kernel, size_t n, char *const array
     restore_mode(saved);
 }
 
-static void run_shared(const struct lb_kernel *kernel, size_t n, char *const arrays[], int threads)
+struct shared_call {
+    const struct lb_kernel *kernel;
+    size_t n;
+    char *const *arrays;
+};
+
+static void run_piece(const void *context, size_t piece)
 {
-    size_t share = n / (size_t)threads / SHARE_ALIGNMENT * SHARE_ALIGNMENT;
-#pragma omp parallel for num_threads(threads) schedule(static, 1)
-    for (int i = 0; i < threads; i++) {
-        size_t start = (size_t)i * share;
-        char *mine[LB_MAX_ARRAYS] = {0};
-        advance(kernel, arrays, start, mine);
-        run_here(kernel, i == threads - 1 ? n - start : share, mine);
-    }
+    const struct shared_call *call = context;
+    size_t start = piece * THREAD_SHARE, left = call->n - start;
+    char *moved[LB_MAX_ARRAYS] = {0};
+    advance(call->kernel, call->arrays, start, moved);
+    run_here(call->kernel, left < THREAD_SHARE ? left : THREAD_SHARE, moved);
 }
 
 void lb_run(const struct lb_kernel *kernel, size_t n, char *const arrays[])
@@ -74,5 +77,7 @@ void lb_run(const struct lb_kernel *kernel, size_t n, char *const arrays[])
     if (threads == 1)
         run_here(kernel, n, arrays);
     else
-        run_shared(kernel, n, arrays, worthwhile < (size_t)threads ? (int)worthwhile : threads);
+        lb_share_work(run_piece, &(struct shared_call){kernel, n, arrays},
+                      (n - 1) / THREAD_SHARE + 1,
+                      worthwhile < (size_t)threads ? (int)worthwhile : threads);
 }

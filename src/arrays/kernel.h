@@ -3,24 +3,7 @@
 
 #include <stddef.h>
 
-#include <lastbit/lastbit.h>
-
-/* Each build of the algorithms, slowest first: X(build, the back end's name, bytes in a lane value
-   or 0 if it is one number, ...). Baseline x86-64 has no FMA, so its scalar code is built twice. */
-#if defined(__x86_64__)
-#define LB_BUILDS(X, ...)                   \
-    X(scalar, "scalar", 0, __VA_ARGS__)     \
-    X(scalar_fma, "scalar", 0, __VA_ARGS__) \
-    X(avx2, "avx2", 64, __VA_ARGS__)        \
-    X(avx512, "avx512", 128, __VA_ARGS__)
-#elif defined(__aarch64__)
-#define LB_BUILDS(X, ...) X(scalar, "scalar", 0, __VA_ARGS__) X(neon, "neon", 32, __VA_ARGS__)
-#else
-#define LB_BUILDS(X, ...) X(scalar, "scalar", 0, __VA_ARGS__)
-#endif
-
-#define LB_BUILD_ENUMERATOR(build, ...) LB_BUILD_##build,
-enum lb_build { LB_BUILDS(LB_BUILD_ENUMERATOR, ) LB_BUILD_COUNT };
+#include "runtime/builds.h"
 
 enum { LB_MAX_ARRAYS = 4, LB_MAX_LANE_BYTES = 128 };
 
@@ -51,8 +34,3 @@ struct lb_kernel {
 
 /* An array call: any n, on the chosen back end and threads, in the default floating-point mode. */
 void lb_run(const struct lb_kernel *kernel, size_t n, char *const arrays[]);
-
-enum lb_build lb_chosen_build(void);
-
-/* The best scalar build. Before the library's constructor runs it is the baseline one. */
-extern __attribute__((visibility("hidden"))) enum lb_build lb_scalar_build;

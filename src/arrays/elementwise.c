@@ -2,7 +2,7 @@
    vectorises for each build (LB_BUILD). */
 #include <string.h>
 
-#include "cpu/kernel.h"
+#include "arrays/kernel.h"
 #include "registry.h"
 #include "shapes.h"
 

@@ -1,5 +1,5 @@
 /* The public functions: each passes its call on to the right build. */
-#include "cpu/kernel.h"
+#include "arrays/kernel.h"
 #include "registry.h"
 #include "shapes.h"
 

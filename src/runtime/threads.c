@@ -1,0 +1,80 @@
+#define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier) */
+#include "runtime/threads.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+
+#include <lastbit/lastbit.h>
+
+#include "runtime/fp_mode.h"
+
+/* Each thread takes the next piece that is left, so one that starts late simply does less. */
+struct job {
+    lb_task *task;
+    const void *context;
+    size_t pieces;
+    atomic_size_t next_piece;
+};
+
+struct worker {
+    struct job *job;
+    int threads; /* itself, and those that it is to start */
+    fp_flags raised;
+    pthread_t thread;
+};
+
+/* A worker gives half of its threads to each helper that it starts. So all of them are running
+   after a logarithmic time, and no worker has more helpers than this. */
+enum { MAX_HELPERS = 10 };
+_Static_assert(LB_MAX_THREADS <= 1 << MAX_HELPERS, "a worker may need more helpers");
+
+static void *work(void *worker);
+
+/* The program's signal handlers belong on its own threads, so a helper starts with every signal
+   blocked, except for the faults that its own instructions can cause. */
+static bool start(struct worker *helper)
+{
+    static const int faults[] = {SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
+    sigset_t blocked, saved;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
+        sigdelset(&blocked, faults[i]);
+    pthread_sigmask(SIG_BLOCK, &blocked, &saved);
+    bool started = pthread_create(&helper->thread, NULL, work, helper) == 0;
+    pthread_sigmask(SIG_SETMASK, &saved, NULL);
+    return started;
+}
+
+static void *work(void *worker)
+{
+    struct worker *self = worker, helpers[MAX_HELPERS];
+    struct job *job = self->job;
+    int started = 0;
+    for (int left = self->threads; left > 1; left -= left / 2) {
+        helpers[started] = (struct worker){.job = job, .threads = left / 2};
+        started += start(&helpers[started]);
+    }
+    for (size_t piece; (piece = job->next_piece++) < job->pieces;)
+        job->task(job->context, piece);
+    for (int i = 0; i < started; i++) {
+        pthread_join(helpers[i].thread, NULL);
+        add_flags(helpers[i].raised);
+    }
+    self->raised = raised_flags();
+    return NULL;
+}
+
+/* A new thread inherits the floating-point mode. The caller must not be cancelled while it waits,
+   since the helpers use its stack. */
+void lb_share_work(lb_task *task, const void *context, size_t pieces, int threads)
+{
+    struct job job = {task, context, pieces, 0};
+    int cancellable = 0;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellable);
+    fp_mode saved = enter_default_mode();
+    work(&(struct worker){.job = &job, .threads = threads});
+    restore_mode(saved);
+    pthread_setcancelstate(cancellable, &cancellable);
+}

@@ -1,0 +1,12 @@
+/* Shares one call's work among threads. They are started for the call and joined before it returns,
+   so a process may fork, or unload the library, at any time between calls. */
+#pragma once
+
+#include <stddef.h>
+
+typedef void lb_task(const void *context, size_t piece);
+
+/* Runs the task once for each piece from 0 to pieces - 1, in the default floating-point mode, on
+   the calling thread and up to threads - 1 others. If a thread cannot be started, the rest do its
+   share. The exception flags end as if the calling thread had done all of the work. */
+void lb_share_work(lb_task *task, const void *context, size_t pieces, int threads);
