@@ -8,7 +8,7 @@
 
 #include <clblast_c.h>
 
-#include "core/types.h"
+#include "numbers/types.h"
 
 struct contest {
     struct opencl cl;

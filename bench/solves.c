@@ -11,9 +11,9 @@
 
 #include <lastbit/lastbit.h>
 
-#include "core/messages.h"
-#include "core/random.h"
-#include "core/types.h"
+#include "console/messages.h"
+#include "numbers/random.h"
+#include "numbers/types.h"
 
 enum { MOST_LIBRARIES = 8, BATCH = 10000, READING = -1 };
 

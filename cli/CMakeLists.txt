@@ -1,13 +1,13 @@
 # Everything but the verbs is a library, which the tests use too.
-add_library(lastbit_tools STATIC core/catalogue.c core/digest.c core/inputs.c core/messages.c
-    core/numbers.c core/progress.c core/subject.c core/types.c
-    devices/cuda.c devices/device.c devices/opencl.c bench/peers.c bench/timing.c)
+add_library(lastbit_tools STATIC console/messages.c console/progress.c numbers/notation.c numbers/types.c
+    catalogue/catalogue.c subjects/cuda.c subjects/device.c subjects/opencl.c subjects/subject.c
+    digests/digest.c digests/inputs.c bench/peers.c bench/timing.c)
 lastbit_target(lastbit_tools)
 target_include_directories(lastbit_tools PUBLIC .)
 target_compile_definitions(lastbit_tools PUBLIC _GNU_SOURCE)
 target_link_libraries(lastbit_tools PUBLIC lastbit OpenMP::OpenMP_C m ${CMAKE_DL_LIBS})
 
-add_executable(lastbit_command main.c options.c verbs/bench.c verbs/info.c verbs/verify.c)
+add_executable(lastbit_command main.c console/options.c verbs/bench.c verbs/info.c verbs/verify.c)
 lastbit_target(lastbit_command)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(lastbit_command PROPERTIES OUTPUT_NAME lastbit INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
@@ -20,7 +20,7 @@ endif()
 
 if(TARGET CUDA::nvrtc)
     target_compile_definitions(lastbit_tools PRIVATE HAVE_CUDA NVRTC_LIBRARY="${CUDA_nvrtc_LIBRARY}")
-    set_source_files_properties(devices/cuda.c PROPERTIES
+    set_source_files_properties(subjects/cuda.c PROPERTIES
         COMPILE_OPTIONS "-isystem;$<JOIN:${CUDAToolkit_INCLUDE_DIRS},;-isystem;>")
 endif()
 
@@ -35,10 +35,10 @@ if(LASTBIT_REFERENCE)
     find_path(ARB_INCLUDE acb.h PATH_SUFFIXES flint)
 endif()
 if(LASTBIT_REFERENCE AND REFERENCE_FOUND AND MPC_LIBRARY AND FLINT_LIBRARY AND ARB_INCLUDE)
-    target_sources(lastbit_tools PRIVATE hunt/exhaust.c hunt/findings_json.c hunt/findings_text.c
-        hunt/half_pi.c hunt/input_list.c hunt/judge.c hunt/plot.c hunt/reference.c
-        hunt/reference_arithmetic.c hunt/reference_complex.c hunt/reference_real.c
-        hunt/reference_unrounded.c hunt/search.c hunt/survey.c hunt/tally.c)
+    target_sources(lastbit_tools PRIVATE reference/arithmetic.c reference/complex.c reference/half_pi.c
+        reference/real.c reference/reference.c reference/unrounded.c
+        hunt/exhaust.c hunt/input_list.c hunt/judge.c hunt/search.c hunt/survey.c hunt/tally.c
+        findings/json.c findings/plot.c findings/text.c)
     target_sources(lastbit_command PRIVATE verbs/choice.c verbs/eval.c verbs/merge.c verbs/record.c
         verbs/report.c verbs/ulp.c)
     set_source_files_properties(hunt/exhaust.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)

@@ -7,7 +7,7 @@
 
 #include <lastbit/lastbit.h>
 
-#include "core/messages.h"
+#include "console/messages.h"
 #include "verbs/verbs.h"
 
 #ifdef HAVE_REFERENCE

@@ -8,8 +8,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/inputs.h"
-#include "core/messages.h"
+#include "console/messages.h"
+#include "digests/inputs.h"
 
 static struct random source = {14};
 static int solved, failed;

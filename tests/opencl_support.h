@@ -3,7 +3,7 @@
 
 #include <lastbit/opencl.h>
 
-#include "core/messages.h"
+#include "console/messages.h"
 
 struct opencl {
     cl_device_id device;

@@ -7,10 +7,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/inputs.h"
-#include "core/messages.h"
-#include "core/subject.h"
+#include "console/messages.h"
+#include "digests/inputs.h"
 #include "solve_calls.h"
+#include "subjects/subject.h"
 #include "unusual_mode.h"
 
 enum { POINTS = 4096 + 7 };

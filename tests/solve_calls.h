@@ -3,8 +3,8 @@
 
 #include <lastbit/lastbit.h>
 
-#include "core/complex_number.h"
-#include "core/types.h"
+#include "numbers/complex_number.h"
+#include "numbers/types.h"
 
 typedef double complex number; /* holds a value of any of the four types */
 

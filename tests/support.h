@@ -13,10 +13,10 @@
 
 #include <lastbit/lastbit.h>
 
-#include "core/inputs.h"
-#include "core/messages.h"
-#include "core/numbers.h"
-#include "core/subject.h"
+#include "console/messages.h"
+#include "digests/inputs.h"
+#include "numbers/notation.h"
+#include "subjects/subject.h"
 
 /* One of our functions at one point, by its one-value call. */
 static inline struct result call(const struct function *f, struct point p)

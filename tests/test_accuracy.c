@@ -2,7 +2,7 @@
    special values, and fresh hard inputs. The long runs are `lastbit record`. */
 #include "support.h"
 
-#include "hunt/findings.h"
+#include "findings/findings.h"
 #include "hunt/input_list.h"
 
 static void expect_promise_kept(const struct function *f, size_t n, const struct point *points,

@@ -1,8 +1,8 @@
 /* What holds of the complex functions to the bit, Annex G's tables, and their hardest places. */
 #include "properties.h"
 
-#include "core/complex_number.h"
 #include "hunt/judge.h"
+#include "numbers/complex_number.h"
 
 #define NO NOT_A_NUMBER
 

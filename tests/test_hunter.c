@@ -6,8 +6,8 @@
 #include <mpc.h>
 #include <omp.h>
 
-#include "hunt/half_pi.h"
 #include "hunt/hunt.h"
+#include "reference/half_pi.h"
 
 static struct tally hunted(const char *name, const char *type, any_function *code,
                            enum method method)

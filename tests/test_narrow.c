@@ -1,8 +1,8 @@
 /* bf16 and f16: limits against the formats, and whole sets of inputs against MPFR. */
 #include "support.h"
 
-#include "core/digest.h"
-#include "hunt/findings.h"
+#include "digests/digest.h"
+#include "findings/findings.h"
 
 static const struct type *const formats[] = {&type_bf16, &type_f16};
 

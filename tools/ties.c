@@ -2,9 +2,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/numbers.h"
-#include "core/subject.h"
-#include "hunt/reference.h"
+#include "numbers/notation.h"
+#include "reference/reference.h"
+#include "subjects/subject.h"
 
 static void print_ties(const struct function *f)
 {

@@ -10,7 +10,7 @@
 #include <lastbit/lastbit.h>
 
 #include "bench/timing.h"
-#include "core/messages.h"
+#include "console/messages.h"
 
 typedef void runner(const struct subject *self, size_t n, char *const arrays[]);
 

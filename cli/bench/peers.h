@@ -3,7 +3,7 @@
    Their array length must be a multiple of 16. */
 #pragma once
 
-#include "core/subject.h"
+#include "subjects/subject.h"
 
 struct subject libmvec_subject(const struct function *f);
 struct subject sleef_subject(const struct function *f);  /* its 1-ulp kernel, or the nearest */

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/inputs.h"
-#include "core/messages.h"
+#include "console/messages.h"
+#include "digests/inputs.h"
 
 struct workload new_workload(const struct function *f, size_t n, bool whole_range)
 {

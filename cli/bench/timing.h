@@ -1,7 +1,7 @@
 /* Timing: contenders take turns on the same arrays, and each keeps its best short run. */
 #pragma once
 
-#include "core/subject.h"
+#include "subjects/subject.h"
 
 enum { IN_CACHE = 2048, FROM_MEMORY = 1 << 24 };
 

@@ -3,7 +3,7 @@
    ulp or one, and every disagreement about a zero, an infinity or a NaN. */
 #include <math.h>
 
-#include "core/progress.h"
+#include "console/progress.h"
 #include "cpu/vectorised.h"
 #include "hunt/hunt.h"
 

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/messages.h"
-#include "core/numbers.h"
+#include "console/messages.h"
+#include "numbers/notation.h"
 
 static const char separators[] = " \t\f,;\"'()[]{}";
 

@@ -1,7 +1,7 @@
 /* Inputs as people type or export them. */
 #pragma once
 
-#include "core/catalogue.h"
+#include "catalogue/catalogue.h"
 
 /* One input from command-line words. */
 struct point read_point(const struct function *f, int count, char *const words[]);

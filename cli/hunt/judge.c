@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/messages.h"
-#include "core/numbers.h"
+#include "console/messages.h"
+#include "numbers/notation.h"
 
 const char *const fault_names[FAULT_KINDS] = {
     "none", "false NaN", "missed NaN", "false infinity", "missed infinity", "wrong sign of zero"};

@@ -1,7 +1,7 @@
 /* One result against the exact value. */
 #pragma once
 
-#include "hunt/reference.h"
+#include "reference/reference.h"
 
 /* Failures that no number of ulps describes. */
 enum fault {

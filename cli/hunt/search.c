@@ -13,12 +13,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/complex_number.h"
-#include "core/inputs.h"
-#include "core/messages.h"
-#include "core/progress.h"
-#include "hunt/half_pi.h"
+#include "console/messages.h"
+#include "console/progress.h"
+#include "digests/inputs.h"
 #include "hunt/hunt.h"
+#include "numbers/complex_number.h"
+#include "reference/half_pi.h"
 
 const char *const method_names[METHODS] = {"searched", "sampled", "exhaustive", "listed"};
 

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/inputs.h"
-#include "core/messages.h"
-#include "core/progress.h"
+#include "console/messages.h"
+#include "console/progress.h"
+#include "digests/inputs.h"
 
 double axis_position(const struct axis *a, uint64_t bits)
 {

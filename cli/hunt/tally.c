@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/messages.h"
+#include "console/messages.h"
 
 /* Among equal errors, the input with the lowest bit patterns stands. */
 static bool outranks(const struct example *a, const struct example *b)

@@ -1,8 +1,8 @@
 /* What a run has found. Tallies add up to the same whatever the order. */
 #pragma once
 
-#include "core/subject.h"
 #include "hunt/judge.h"
+#include "subjects/subject.h"
 
 struct example {
     uint64_t count; /* of inputs like it; 0 if there is none */

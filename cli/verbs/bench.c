@@ -7,8 +7,8 @@
 
 #include "bench/peers.h"
 #include "bench/timing.h"
-#include "core/messages.h"
-#include "devices/device.h"
+#include "console/messages.h"
+#include "subjects/device.h"
 #include "verbs/verbs.h"
 
 #ifdef HAVE_REFERENCE

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/messages.h"
-#include "devices/device.h"
+#include "console/messages.h"
+#include "subjects/device.h"
 #include "verbs/verbs.h"
 
 static struct subject source_subject(const struct function *f, const struct options *o)

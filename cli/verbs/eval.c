@@ -1,7 +1,7 @@
-#include "core/messages.h"
-#include "core/numbers.h"
-#include "hunt/findings.h"
+#include "console/messages.h"
+#include "findings/findings.h"
 #include "hunt/input_list.h"
+#include "numbers/notation.h"
 #include "verbs/verbs.h"
 
 int run_eval(const struct options *o)

@@ -3,8 +3,8 @@
 
 #include <lastbit/lastbit.h>
 
-#include "core/messages.h"
-#include "devices/device.h"
+#include "console/messages.h"
+#include "subjects/device.h"
 #include "verbs/verbs.h"
 
 int run_info(const struct options *o)

@@ -1,8 +1,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/messages.h"
-#include "hunt/findings.h"
+#include "console/messages.h"
+#include "findings/findings.h"
 #include "verbs/verbs.h"
 
 static json_t *load(const char *path)

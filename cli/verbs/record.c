@@ -8,11 +8,11 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "core/digest.h"
-#include "core/messages.h"
-#include "core/numbers.h"
-#include "core/progress.h"
-#include "hunt/findings.h"
+#include "console/messages.h"
+#include "console/progress.h"
+#include "digests/digest.h"
+#include "findings/findings.h"
+#include "numbers/notation.h"
 #include "verbs/verbs.h"
 
 enum { RECORDS_VERSION = 1, DEFAULT_SECONDS = 120 };

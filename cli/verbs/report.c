@@ -6,8 +6,8 @@
 #include <lastbit/lastbit.h>
 
 #include "bench/timing.h"
-#include "core/digest.h"
-#include "core/messages.h"
+#include "console/messages.h"
+#include "digests/digest.h"
 #include "hunt/hunt.h"
 #include "verbs/verbs.h"
 

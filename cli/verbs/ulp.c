@@ -1,12 +1,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/digest.h"
-#include "core/messages.h"
-#include "core/numbers.h"
-#include "core/progress.h"
+#include "console/messages.h"
+#include "console/progress.h"
+#include "digests/digest.h"
+#include "findings/plot.h"
 #include "hunt/input_list.h"
-#include "hunt/plot.h"
+#include "numbers/notation.h"
 #include "verbs/verbs.h"
 
 enum { DEFAULT_SECONDS = 10 };

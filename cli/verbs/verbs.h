@@ -1,8 +1,8 @@
 /* The verbs. Each returns the exit status. */
 #pragma once
 
-#include "core/subject.h"
-#include "options.h"
+#include "console/options.h"
+#include "subjects/subject.h"
 
 int run_info(const struct options *o);
 int run_verify(const struct options *o);

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/digest.h"
-#include "core/messages.h"
-#include "devices/device.h"
+#include "console/messages.h"
+#include "digests/digest.h"
+#include "subjects/device.h"
 #include "verbs/verbs.h"
 
 struct outcome {

@@ -1,7 +1,7 @@
 /* The command's digests, for kernels.cpp. */
 #include <stdio.h>
 
-#include "core/digest.h"
+#include "digests/digest.h"
 
 typedef void array_call(size_t n, char *const arrays[]);
 

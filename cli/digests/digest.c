@@ -1,0 +1,82 @@
+#include "digests/digest.h"
+
+#include "console/progress.h"
+#include "cpu/vectorised.h"
+#include "digests/inputs.h"
+
+enum { CHUNK = 1024 };
+
+/* An element's hash starts at 1, and takes in each part of each array in turn by h = mix(h + bits).
+ */
+VECTORISED static uint64_t sum_of_hashes(const struct function *f, const struct batch *b, size_t n)
+{
+    uint64_t sum = 0;
+    for (size_t start = 0; start < n; start += CHUNK) {
+        uint64_t hashes[CHUNK];
+        for (size_t i = 0; i < CHUNK; i++)
+            hashes[i] = 1;
+        for (int array = 0; array < f->inputs + f->outputs; array++) {
+            const struct type t = *array_type(f, array);
+            const char *chunk = b->arrays[array] + start * size_of(&t);
+            for (size_t i = 0; t.parts == 1 && i < CHUNK; i++)
+                hashes[i] = mix(hashes[i] + get_part(&t, chunk, i));
+            for (size_t i = 0; t.parts == 2 && i < CHUNK; i++)
+                hashes[i] = mix(mix(hashes[i] + get_part(&t, chunk, 2 * i)) +
+                                get_part(&t, chunk, 2 * i + 1));
+        }
+        for (size_t i = 0; i < CHUNK; i++)
+            sum += hashes[i];
+    }
+    return sum;
+}
+
+struct batch quick_inputs(const struct function *f)
+{
+    struct batch b = new_batch(f, QUICK_INPUTS);
+    size_t specials = special_points(f);
+#pragma omp parallel for
+    for (size_t i = 0; i < QUICK_INPUTS; i++) {
+        struct random r = {mix(i)};
+        /* The last quarter is ordinary, so that whole vectors take the common path. */
+        struct point p = i < specials                 ? special_point(f, i)
+                         : i < QUICK_INPUTS / 4 * 3UL ? hard_point(f, &r)
+                                                      : ordinary_point(f, &r);
+        put_point(f, &b, i, &p);
+    }
+    return b;
+}
+
+uint64_t quick_digest(const struct subject *s, const struct batch *inputs)
+{
+    const struct function *f = s->function;
+    struct batch fresh = new_batch(f, QUICK_INPUTS), b = fresh;
+    for (int i = 0; i < f->inputs; i++)
+        b.arrays[i] = inputs->arrays[i];
+    s->run(s, QUICK_INPUTS, b.arrays);
+    uint64_t sum = sum_of_hashes(f, &b, QUICK_INPUTS);
+    free_batch(&fresh);
+    return sum;
+}
+
+uint64_t full_digest(const struct subject *s)
+{
+    const struct function *f = s->function;
+    uint64_t total = UINT64_C(1) << input_bits(f), sum = 0, done = 0;
+    size_t block = best_block(s) < total ? best_block(s) : (size_t)total;
+    struct progress progress = start_progress();
+#pragma omp parallel reduction(+ : sum)
+    {
+        struct batch b = new_batch(f, block);
+#pragma omp for schedule(dynamic)
+        for (uint64_t first = 0; first < total; first += block) {
+            put_places(f, &b, 0, all_bits(f->in) + 1, first, block);
+            s->run(s, block, b.arrays);
+            sum += sum_of_hashes(f, &b, block);
+#pragma omp critical(progress)
+            show_progress(&progress, (double)(done += block) / (double)total, -1);
+        }
+        free_batch(&b);
+    }
+    end_progress(&progress);
+    return sum;
+}

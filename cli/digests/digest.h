@@ -1,0 +1,13 @@
+/* A digest is the wrapping sum of hash(input, output) over a fixed set of inputs. */
+#pragma once
+
+#include "subjects/subject.h"
+
+enum { QUICK_INPUTS = 1 << 20 };
+
+/* The special grid and hard inputs, with special values scattered among their neighbours. */
+struct batch quick_inputs(const struct function *f);
+uint64_t quick_digest(const struct subject *s, const struct batch *inputs);
+
+/* Over every input, for a function that can be exhausted. */
+uint64_t full_digest(const struct subject *s);

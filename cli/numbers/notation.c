@@ -1,0 +1,105 @@
+#include "numbers/notation.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fenv.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static double read_rounded(const char *text, int direction)
+{
+    fesetround(direction);
+    double value = strtod(text, NULL);
+    fesetround(FE_TONEAREST);
+    return value;
+}
+
+/* A long double holds every i64, and lets one be written as 1e6 or 0x1p40. */
+static const char *read_integer(const struct type *t, const char *text, bool negated,
+                                uint64_t *bits)
+{
+    char *rest = NULL;
+    long double value = strtold(text, &rest);
+    value = negated ? -value : value;
+    if (rest == text || value != truncl(value) || value >= sign_bit(t) || -value > sign_bit(t))
+        return NULL;
+    *bits = (uint64_t)(int64_t)value & all_bits(t);
+    return rest;
+}
+
+/* Reads a real number from the start of the text, and returns what follows it; NULL if none. */
+static const char *read_real(const struct type *t, const char *text, uint64_t *bits)
+{
+    static const char unicode_minus[] = "\xe2\x88\x92";
+    bool negated = strncmp(text, unicode_minus, 3) == 0;
+    text += negated ? 3 : 0;
+    if (t->integer)
+        return read_integer(t, text, negated, bits);
+    char *rest = NULL;
+    errno = 0;
+    double value = strtod(text, &rest);
+    if (rest == text || (isinf(value) && errno == ERANGE))
+        return NULL;
+    if (t->bits < 64) { /* the odd neighbour, so that the rounding below is the only one */
+        double down = read_rounded(text, FE_DOWNWARD);
+        value = nearest(&type_f64, down) & 1 ? down : read_rounded(text, FE_UPWARD);
+    }
+    *bits = nearest(t, negated ? -value : value);
+    if (isfinite(value) && isinf(value_of(t, *bits)))
+        return NULL;
+    return rest + (tolower((unsigned char)*rest) == 'f');
+}
+
+static bool is_imaginary_unit(const char *text)
+{
+    return text && (strcmp(text, "im") == 0 || (strlen(text) == 1 && strchr("ijIJ", *text)));
+}
+
+int read_number(const struct type *t, const char *text, uint64_t parts[2])
+{
+    const char *rest = read_real(t, text, &parts[0]);
+    if (!rest || !*rest)
+        return rest != NULL;
+    if (t->parts == 1)
+        return 0;
+    if (is_imaginary_unit(rest)) {
+        parts[1] = parts[0];
+        parts[0] = 0;
+        return 2;
+    }
+    rest += strncmp(rest, "+-", 2) == 0; /* older NumPy writes 1+-2j */
+    return strchr("+-\xe2", *rest) && is_imaginary_unit(read_real(t, rest, &parts[1])) ? 2 : 0;
+}
+
+static struct short_text printed(const struct type *t, const uint64_t *parts, int count, bool hex)
+{
+    struct short_text out = {""};
+    int digits = (int)ceil(1 + t->digits * log10(2));
+    for (int i = 0; i < count; i++) {
+        size_t used = strlen(out.text), room = sizeof out.text - used;
+        int64_t whole = integer_of(t, parts[i]);
+        if (t->integer && hex)
+            snprintf(out.text + used, room, "%s%#" PRIx64, whole < 0 ? "-" : "",
+                     whole < 0 ? -(uint64_t)whole : (uint64_t)whole);
+        else if (t->integer)
+            snprintf(out.text + used, room, "%" PRId64, whole);
+        else if (hex)
+            snprintf(out.text + used, room, "%s%a", i ? " " : "", value_of(t, parts[i]));
+        else
+            snprintf(out.text + used, room, "%s%.*g", i ? " " : "", digits, value_of(t, parts[i]));
+    }
+    return out;
+}
+
+struct short_text in_hex(const struct type *t, const uint64_t *parts, int count)
+{
+    return printed(t, parts, count, true);
+}
+
+struct short_text in_decimal(const struct type *t, const uint64_t *parts, int count)
+{
+    return printed(t, parts, count, false);
+}

@@ -1,0 +1,181 @@
+#include "subjects/subject.h"
+
+#include <complex.h>
+#include <dlfcn.h>
+#include <fenv.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <lastbit/lastbit.h>
+
+#include "console/messages.h"
+#include "subjects/device.h"
+
+#if defined(__aarch64__)
+const char *const all_backends[MAX_BACKENDS] = {"scalar", "neon", "opencl", "cuda", NULL};
+#else
+const char *const all_backends[MAX_BACKENDS] = {"scalar", "avx2", "avx512", "opencl", "cuda", NULL};
+#endif
+
+struct subject absent_subject(const struct function *f, char *reason)
+{
+    return (struct subject){.function = f, .name = reason};
+}
+
+static void run_ours(const struct subject *self, size_t n, char *const arrays[])
+{
+    if (lb_backend() != self->state)
+        lb_set_backend(self->state);
+    self->function->array(n, arrays);
+}
+
+struct subject our_subject(const struct function *f, const char *backend, const char *flags)
+{
+    require_ours(f);
+    const char *current = lb_backend();
+    backend = backend ? backend : current;
+    if (is_device_name(backend))
+        return device_subject(f, backend, NULL, NULL, flags);
+    lb_status status = lb_set_backend(backend);
+    const char *chosen = lb_backend();
+    lb_set_backend(current);
+    if (status == LB_UNKNOWN_BACKEND)
+        refuse("unknown back end '%s'; 'lastbit info' lists them", backend);
+    if (status != LB_SUCCESS)
+        return absent_subject(f, text_of("this processor does not run %s", backend));
+    return (struct subject){.function = f,
+                            .name = text_of("lastbit on %s", backend),
+                            .run = run_ours,
+                            .state = (void *)chosen};
+}
+
+static void run_code(const struct subject *self, size_t n, char *const arrays[])
+{
+    self->function->caller(self->code, n, arrays, false);
+}
+
+struct subject code_subject(const struct function *f, const char *name, any_function *code)
+{
+    return (struct subject){
+        .function = f, .name = text_of("%s", name), .run = run_code, .code = code};
+}
+
+struct subject library_subject(const struct function *f, const char *library, const char *symbol)
+{
+    fenv_t mode; /* a library linked with -ffast-math turns on flush-to-zero as it loads */
+    fegetenv(&mode);
+    void *handle = dlopen(library, RTLD_NOW | RTLD_LOCAL);
+    fesetenv(&mode);
+    if (!handle)
+        return absent_subject(f, text_of("cannot load the library %s: %s", library, dlerror()));
+    any_function *code = (any_function *)dlsym(handle, symbol);
+    if (!code)
+        return absent_subject(f, text_of("%s has no symbol '%s'", library, symbol));
+    return (struct subject){
+        .function = f, .name = text_of("%s in %s", symbol, library), .run = run_code, .code = code};
+}
+
+#define OPERATOR_LOOP(name, type, operator)                                        \
+    static void name(const struct subject *self, size_t n, char *const arrays[])   \
+    {                                                                              \
+        (void)self;                                                                \
+        for (size_t i = 0; i < n; i++)                                             \
+            ((type *)arrays[2])[i] =                                               \
+                ((const type *)arrays[0])[i] operator((const type *)arrays[1])[i]; \
+    }
+
+OPERATOR_LOOP(multiply_cf32, float complex, *)
+OPERATOR_LOOP(multiply_cf64, double complex, *)
+OPERATOR_LOOP(divide_cf32, float complex, /)
+OPERATOR_LOOP(divide_cf64, double complex, /)
+
+struct subject system_subject(const struct function *f)
+{
+    if (!f->system)
+        return absent_subject(f, text_of("C has no counterpart of %s %s", f->name, f->type));
+    bool single = f->in->bits == 32;
+    if (strcmp(f->system, "*") == 0)
+        return (struct subject){.function = f,
+                                .name = text_of("the compiler's product"),
+                                .run = single ? multiply_cf32 : multiply_cf64};
+    if (strcmp(f->system, "/") == 0)
+        return (struct subject){.function = f,
+                                .name = text_of("the compiler's division"),
+                                .run = single ? divide_cf32 : divide_cf64};
+    char *symbol = text_of("%s%s", f->system, single ? "f" : "");
+    struct subject s = library_subject(f, "libm.so.6", symbol);
+    free(symbol);
+    return s;
+}
+
+void close_subject(struct subject *s)
+{
+    if (s->release)
+        s->release(s->state);
+    free(s->name);
+}
+
+struct batch new_batch(const struct function *f, size_t n)
+{
+    struct batch b = {{NULL}};
+    for (int i = 0; i < f->inputs; i++)
+        b.arrays[i] = allocate(n, size_of(f->in));
+    for (int i = f->inputs; i < f->inputs + f->outputs; i++)
+        b.arrays[i] = allocate(n, size_of(f->out));
+    return b;
+}
+
+void free_batch(struct batch *b)
+{
+    for (int i = 0; i < MAX_ARRAYS; i++)
+        free(b->arrays[i]);
+}
+
+void put_point(const struct function *f, const struct batch *b, size_t i, const struct point *p)
+{
+    size_t parts = (size_t)f->in->parts, k = 0;
+    for (int array = 0; array < f->inputs; array++)
+        for (size_t part = 0; part < parts; part++)
+            set_part(f->in, b->arrays[array], i * parts + part, p->at[k++]);
+}
+
+struct result get_result(const struct function *f, const struct batch *b, size_t i)
+{
+    struct result result = {{0}};
+    size_t parts = (size_t)f->out->parts, k = 0;
+    for (int array = f->inputs; array < f->inputs + f->outputs; array++)
+        for (size_t part = 0; part < parts; part++)
+            result.at[k++] = get_part(f->out, b->arrays[array], i * parts + part);
+    return result;
+}
+
+void put_places(const struct function *f, const struct batch *b, uint64_t low, uint64_t span,
+                uint64_t first, size_t n)
+{
+    const struct type t = *f->in;
+    if (t.bits == 32) { /* at_place, in a form that vectorises */
+        uint32_t *bits = (uint32_t *)b->arrays[0], place = (uint32_t)(low + first);
+        for (size_t i = 0; i < n; i++, place++)
+            bits[i] = place >> 31 || t.integer ? place ^ 0x80000000U : ~place;
+        return;
+    }
+    uint16_t *quick = (uint16_t *)b->arrays[f->inputs - 1], *slow = (uint16_t *)b->arrays[0];
+    for (size_t i = 0; i < n;) {
+        uint64_t row = (first + i) / span, column = (first + i) % span;
+        for (; i < n && column < span; i++, column++) {
+            slow[i] = (uint16_t)at_place(&t, low + row);
+            quick[i] = (uint16_t)at_place(&t, low + column);
+        }
+    }
+}
+
+void evaluate(const struct subject *s, size_t n, const struct point *points, struct result *results)
+{
+    struct batch b = new_batch(s->function, n);
+    for (size_t i = 0; i < n; i++)
+        put_point(s->function, &b, i, &points[i]);
+    s->run(s, n, b.arrays);
+    for (size_t i = 0; i < n; i++)
+        results[i] = get_result(s->function, &b, i);
+    free_batch(&b);
+}

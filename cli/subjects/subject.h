@@ -1,0 +1,62 @@
+/* A subject is an implementation under test: ours on some back end, or anyone's. */
+#pragma once
+
+#include "catalogue/catalogue.h"
+
+struct subject {
+    const struct function *function;
+    char *name;
+    /* Applies it to n elements of each array: inputs, then outputs. Safe from several threads. */
+    void (*run)(const struct subject *self, size_t n, char *const arrays[]);
+    void (*release)(void *state); /* may be NULL */
+    void *state;
+    any_function *code;
+    bool on_device;
+};
+
+/* How many elements to run at once: what fits the cache, or what repays a kernel launch. */
+static inline size_t best_block(const struct subject *s)
+{
+    return s->on_device ? 1 << 22 : 1 << 15;
+}
+
+/* Each of these returns a subject whose run is NULL, and whose name says why, if what it needs is
+   not on this machine. */
+
+/* Ours, on a CPU back end, "opencl", "opencl:N" or "cuda"; NULL is the current CPU back end. A
+   device's compiler also gets `flags`, which may be NULL. An unknown name is refused. */
+struct subject our_subject(const struct function *f, const char *backend, const char *flags);
+
+/* A symbol in a shared library, with the ordinary C signature. */
+struct subject library_subject(const struct function *f, const char *library, const char *symbol);
+
+/* The system's counterpart: libm's function, or the compiler's operator. */
+struct subject system_subject(const struct function *f);
+
+/* A C function in this program, called once for each element. */
+struct subject code_subject(const struct function *f, const char *name, any_function *code);
+
+struct subject absent_subject(const struct function *f, char *reason);
+void close_subject(struct subject *s);
+
+/* Every back end that verify and report try, whether or not it is on this machine. */
+enum { MAX_BACKENDS = 8 };
+extern const char *const all_backends[MAX_BACKENDS]; /* ends with NULL */
+
+/* Arrays of the function's types. */
+struct batch {
+    char *arrays[MAX_ARRAYS];
+};
+
+struct batch new_batch(const struct function *f, size_t n);
+void free_batch(struct batch *b);
+void put_point(const struct function *f, const struct batch *b, size_t i, const struct point *p);
+struct result get_result(const struct function *f, const struct batch *b, size_t i);
+
+/* Numbers the inputs whose coordinates take `span` places from `low` on, and fills the arrays with
+   n of them from number `first` on. The function must be one that can be exhausted. */
+void put_places(const struct function *f, const struct batch *b, uint64_t low, uint64_t span,
+                uint64_t first, size_t n);
+
+void evaluate(const struct subject *s, size_t n, const struct point *points,
+              struct result *results);
