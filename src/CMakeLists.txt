@@ -1,17 +1,48 @@
-file(GLOB_RECURSE generator_inputs CONFIGURE_DEPENDS *.h *.in *.txt
-    ${PROJECT_SOURCE_DIR}/include/*.h ${PROJECT_SOURCE_DIR}/tools/*.py)
-set(generated include/lastbit/values.h include/lastbit/arrays.h include/lastbit/generic.h
-    include/lastbit/device.h include/lastbit/opencl_arrays.h include/lastbit/cuda_arrays.h
-    ufuncs.inc _core.pyi solve_kernels.h solve_kernels.inc registry.h algorithms.h catalogue.inc callers.inc device_text.inc)
-list(TRANSFORM generated PREPEND ${LASTBIT_GENERATED}/)
+# The builds of runtime/builds.h, each with its lane header and its flags.
+macro(lastbit_build build lanes)
+    list(APPEND LASTBIT_BUILDS ${build})
+    list(APPEND builds_and_lanes ${build}:${lanes})
+    set(LASTBIT_LANES_${build} ${lanes})
+    set(LASTBIT_FLAGS_${build} ${ARGN})
+endmacro()
+
+set(LASTBIT_BUILDS)
+set(builds_and_lanes)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+    # The baseline spends its time in libm's fma, so it is built small. The sanitizers see its twin.
+    lastbit_build(scalar scalar -DLB_COMPACT $<$<CONFIG:Release>:-O2>
+        $<$<BOOL:${LASTBIT_SANITIZE}>:-fno-sanitize=all>)
+    lastbit_build(scalar_fma scalar -mfma)
+    # GCC would copy lane values in 16-byte pieces, and loading one back would stall.
+    include(CheckCCompilerFlag)
+    check_c_compiler_flag(-mmove-max=256 LASTBIT_HAS_MOVE_MAX)
+    if(LASTBIT_HAS_MOVE_MAX)
+        set(whole_moves -mmove-max=256 -mstore-max=256)
+    endif()
+    lastbit_build(avx2 avx2 -mfma -mavx2 -mf16c ${whole_moves})
+    lastbit_build(avx512 avx512 -mfma -mavx512f -mavx512dq -mavx512bw -mavx512vl)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+    lastbit_build(scalar scalar)
+    lastbit_build(neon neon)
+else()
+    lastbit_build(scalar scalar)
+endif()
+
+# The generator runs now, to say which files there are, and again whenever a source has changed.
+set(generate ${Python3_EXECUTABLE} -B ${PROJECT_SOURCE_DIR}/tools/generate.py ${LASTBIT_GENERATED}
+    ${builds_and_lanes})
+execute_process(COMMAND ${generate} --list OUTPUT_VARIABLE generated COMMAND_ERROR_IS_FATAL ANY)
+file(GLOB generator ${PROJECT_SOURCE_DIR}/tools/generate.py ${PROJECT_SOURCE_DIR}/tools/generator/*.py)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS registry.txt ${generator})
+file(GLOB_RECURSE generator_inputs CONFIGURE_DEPENDS *.h *.in ties.txt ${PROJECT_SOURCE_DIR}/include/*.h)
 add_custom_command(OUTPUT generated.stamp BYPRODUCTS ${generated}
-    COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/tools/generate.py ${LASTBIT_GENERATED}
+    COMMAND ${generate}
     COMMAND ${CMAKE_COMMAND} -E touch generated.stamp
     DEPENDS ${generator_inputs} ${PROJECT_SOURCE_DIR}/records.json
     COMMENT "Expanding the registry")
 add_custom_target(lastbit_generated DEPENDS generated.stamp)
 
-add_library(lastbit arrays/entries.c arrays/run.c narrow/exported.c runtime/selftest.c
+add_library(lastbit arrays/run.c narrow/exported.c runtime/selftest.c
     runtime/settings.c runtime/status.c runtime/threads.c)
 add_library(lastbit::lastbit ALIAS lastbit)
 lastbit_target(lastbit)
@@ -42,32 +73,6 @@ if(CMAKE_CUDA_COMPILER AND LASTBIT_CUDA)
     add_subdirectory(cuda)
 endif()
 
-# The builds of runtime/builds.h, each with its lane header and its flags.
-macro(lastbit_build build lanes)
-    list(APPEND LASTBIT_BUILDS ${build})
-    set(LASTBIT_LANES_${build} ${lanes})
-    set(LASTBIT_FLAGS_${build} ${ARGN})
-endmacro()
-
-set(LASTBIT_BUILDS)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-    lastbit_build(scalar scalar $<$<BOOL:${LASTBIT_SANITIZE}>:-fno-sanitize=all>) # its twin has them
-    lastbit_build(scalar_fma scalar -mfma)
-    # GCC would copy lane values in 16-byte pieces, and loading one back would stall.
-    include(CheckCCompilerFlag)
-    check_c_compiler_flag(-mmove-max=256 LASTBIT_HAS_MOVE_MAX)
-    if(LASTBIT_HAS_MOVE_MAX)
-        set(whole_moves -mmove-max=256 -mstore-max=256)
-    endif()
-    lastbit_build(avx2 avx2 -mfma -mavx2 -mf16c ${whole_moves})
-    lastbit_build(avx512 avx512 -mfma -mavx512f -mavx512dq -mavx512bw -mavx512vl)
-elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
-    lastbit_build(scalar scalar)
-    lastbit_build(neon neon)
-else()
-    lastbit_build(scalar scalar)
-endif()
-
 # Compiles some of liblastbit's sources for one build.
 function(lastbit_objects target build)
     cmake_parse_arguments(PARSE_ARGV 2 unit "" "" "SOURCES;DEFINE;FLAGS")
@@ -83,18 +88,32 @@ endfunction()
 
 add_subdirectory(solve)
 
+# The generated units of each build. They are many and small, so each target parses its lane header
+# only once. A program takes from a static library only the units that it needs. A shared library is
+# loaded whole, so its units are compiled a few at a time, which takes a third less time.
+if(NOT DEFINED LASTBIT_BATCH AND BUILD_SHARED_LIBS)
+    set(LASTBIT_BATCH 5)
+elseif(NOT DEFINED LASTBIT_BATCH)
+    set(LASTBIT_BATCH 1)
+endif()
 foreach(build ${LASTBIT_BUILDS})
     set(lanes ${LASTBIT_LANES_${build}})
-    lastbit_objects(lastbit_${build}_elementwise ${build} SOURCES arrays/elementwise.c DEFINE LB_BUILD=${build})
-    foreach(bits 32 64)
-        # The vectoriser would pack a complex value through memory, which stalls.
-        lastbit_objects(lastbit_${build}_f${bits} ${build} SOURCES arrays/build.c
-            DEFINE LB_BITS=${bits} LB_BUILD=${build} LB_LANES="lanes/${lanes}.h"
-                $<$<STREQUAL:${lanes},scalar>:LB_ONE_VALUE_CALLS>
-            FLAGS -fno-tree-vectorize -fno-tree-slp-vectorize)
-        # The sanitizers see these algorithms in scalar form, and the tests fence the loops' arrays.
-        if(LASTBIT_SANITIZE AND NOT lanes STREQUAL scalar)
-            target_compile_options(lastbit_${build}_f${bits} PRIVATE -fno-sanitize=all)
+    foreach(kind f32 f64 inline)
+        set(target lastbit_${build}_${kind})
+        set(units ${generated})
+        list(FILTER units INCLUDE REGEX "/cpu/${build}/${kind}/[^/]*$")
+        lastbit_objects(${target} ${build} SOURCES ${units} FLAGS -Wno-missing-prototypes)
+        set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE ${LASTBIT_BATCH} UNITY_BUILD ON)
+        if(NOT kind STREQUAL inline)
+            string(SUBSTRING ${kind} 1 2 bits)
+            target_compile_definitions(${target} PRIVATE LB_BITS=${bits})
+            target_precompile_headers(${target} PRIVATE lanes/${lanes}.h arrays/operands.h)
+            # The vectoriser would pack a complex value through memory, which stalls.
+            target_compile_options(${target} PRIVATE -fno-tree-vectorize -fno-tree-slp-vectorize)
+            # The sanitizers see the algorithms in scalar form, and the tests fence the loops' arrays.
+            if(LASTBIT_SANITIZE AND NOT lanes STREQUAL scalar)
+                target_compile_options(${target} PRIVATE -fno-sanitize=all)
+            endif()
         endif()
     endforeach()
 endforeach()

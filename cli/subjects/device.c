@@ -14,7 +14,7 @@
 #define TEXT(...) QUOTED(__VA_ARGS__)
 
 static const char device_header[] =
-#include "device_text.inc"
+#include "device/header_text.inc"
     ;
 
 /* The device's number if the name is of this kind, and otherwise -1. */

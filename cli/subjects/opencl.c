@@ -24,7 +24,13 @@ void list_opencl_devices(void) { printf("  opencl    %s\n", not_built); }
 
 #include <lastbit/opencl.h>
 
-#include "registry.h"
+/* Each array call of liblastbit_opencl, on whole buffers and with no events. */
+struct array_call {
+    const char *symbol;
+    lb_status (*run)(cl_command_queue queue, size_t n, const cl_mem buffers[]);
+};
+
+#include "cli/opencl_calls.inc"
 
 enum { MAX_DEVICES = 64, GROUP = 256 };
 
@@ -75,30 +81,15 @@ struct loaded_kernel {
     cl_context context;
     cl_command_queue queue;
     cl_kernel kernel;         /* built from source; or else */
-    any_function *array_call; /* liblastbit_opencl's */
+    const struct array_call *array_call; /* liblastbit_opencl's */
 };
 
-static any_function *array_call_of(const struct function *f)
+static const struct array_call *array_call_of(const struct function *f)
 {
-#define ROW(name, ...) {"lb_" #name, (any_function *)lb_cl_##name##_array},
-    static const struct {
-        const char *symbol;
-        any_function *call;
-    } calls[] = {LB_DEVICE_ARRAYS(ROW)};
-    size_t i = 0;
-    while (strcmp(calls[i].symbol, f->symbol) != 0)
-        i++;
-    return calls[i].call;
-}
-
-static void call_library(const struct loaded_kernel *s, size_t n, int count, const cl_mem b[])
-{
-#define AS(model, ...) ((__typeof__(model) *)s->array_call)(s->queue, n, __VA_ARGS__, 0, NULL, NULL)
-    lb_status status = count == 2   ? AS(lb_cl_exp_f32_array, b[0], 0, b[1], 0)
-                       : count == 3 ? AS(lb_cl_add_f32_array, b[0], 0, b[1], 0, b[2], 0)
-                                    : AS(lb_cl_fma_f32_array, b[0], 0, b[1], 0, b[2], 0, b[3], 0);
-    if (status)
-        refuse("%s", lb_cl_error());
+    const struct array_call *call = array_calls;
+    while (strcmp(call->symbol, f->symbol) != 0)
+        call++;
+    return call;
 }
 
 static void call_kernel(const struct loaded_kernel *s, cl_uint n, int count, const cl_mem b[])
@@ -164,8 +155,8 @@ static void launch(const struct loaded_kernel *s, const struct function *f, size
     }
     if (s->kernel)
         call_kernel(s, (cl_uint)n, f->inputs + f->outputs, buffers);
-    else
-        call_library(s, n, f->inputs + f->outputs, buffers);
+    else if (s->array_call->run(s->queue, n, buffers) != LB_SUCCESS)
+        refuse("%s", lb_cl_error());
     for (int i = f->inputs; i < f->inputs + f->outputs; i++)
         CHECKED(clEnqueueReadBuffer, s->queue, buffers[i], CL_TRUE, 0, n * size_of(f->out),
                 arrays[i], 0, NULL, NULL);
@@ -198,7 +189,8 @@ struct subject opencl_subject(const struct function *f, int index,
         return absent_subject(f, count ? text_of("there is no OpenCL device %d", index)
                                        : text_of("%s", no_device));
     cl_device_id device = devices[index];
-    if ((source->ours || source->bits == 64) && lb_cl_supports(device, source->bits))
+    lb_status lack = source->ours || source->bits == 64 ? lb_cl_supports(device, source->bits) : 0;
+    if (source->ours ? lack : lack == LB_NO_F64) /* anyone else's kernel is judged as it is */
         return absent_subject(f, text_of("on opencl:%d, %s", index, lb_cl_error()));
 
     struct loaded_kernel *s = allocate(1, sizeof *s);

@@ -231,7 +231,7 @@ LB_COMPARISON_(==, eq) LB_COMPARISON_(<, lt) LB_COMPARISON_(>, gt)
 LB_COMPARISON_(!=, ne) LB_COMPARISON_(<=, le) LB_COMPARISON_(>=, ge)
 LB_BITWISE_(&) LB_BITWISE_(|) LB_BITWISE_(^)
 
-LB_REAL_FUNCTIONS_(LB_FUNCTION_)
+#include <lastbit/class_functions.inc>
 LB_FUNCTION_(1, sqrt) LB_FUNCTION_(3, fma) LB_FUNCTION_(2, copysign) LB_FUNCTION_(2, nextafter)
 LB_FUNCTION_(1, abs) LB_RENAMED_(1, fabs, abs) LB_RENAMED_(2, fmin, min) LB_RENAMED_(2, fmax, max)
 LB_CLASS_(signbit) LB_CLASS_(isnan) LB_CLASS_(isinf) LB_CLASS_(isfinite) LB_CLASS_(isnormal)

@@ -6,8 +6,8 @@
 
    A call only enqueues: it copies nothing and waits for nothing. Its last three arguments are those
    of clEnqueueNDRangeKernel, and the queue may be out of order. The first call of a function on a
-   device builds that function's program, which is kept for the context. Calls are safe from several
-   threads. */
+   device builds that function's program, which is kept for the context. The very first call on a device also
+   runs a self-test, on a queue of its own. Calls are safe from several threads. */
 #ifndef LASTBIT_OPENCL_H
 #define LASTBIT_OPENCL_H
 
@@ -33,7 +33,8 @@ extern "C" {
 LB_API const char *lb_cl_error(void);
 
 /* Whether a device can give our bits in f32 and the 16-bit types (`bits` is 32) or in f64 (64). If
-   not, the status says what it lacks, and calls in those types return the same. */
+   not, the status and lb_cl_error say why, and calls in those types return the same. The device's
+   word is not enough: lb_selftest runs there once, and must pass. */
 LB_API lb_status lb_cl_supports(cl_device_id device, int bits);
 
 /* For your own kernels: the options that this device needs, and the text of <lastbit/device.h>. */

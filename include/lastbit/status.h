@@ -35,11 +35,12 @@ typedef enum lb_status {
     LB_BAD_BUFFER = 41,
     LB_NO_F64 = 42,
     LB_NO_SUBNORMALS = 43,
-    LB_NO_EXACT_DIVIDE = 44
+    LB_NO_EXACT_DIVIDE = 44,
+    LB_FAILS_SELFTEST = 45
 } lb_status;
 
 /* A phrase that explains a status. */
-#ifndef LB_OPENCL
+#if !defined(LB_OPENCL) && !defined(__CUDACC_RTC__)
 LB_EXTERN_C_ LB_API const char *lb_status_message(lb_status status);
 #endif
 

@@ -2,7 +2,7 @@
 #include <lastbit/device.h>
 
 #include "cuda/launches.h"
-#include "solve_kernels.h"
+#include "device/solve_kernels.h"
 
 #define KERNELS(unused, type, T)                                                 \
     const void *lb_solve_kernel_##type(bool matrix)                              \

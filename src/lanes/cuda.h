@@ -4,9 +4,9 @@
 
 #include "lanes/precision.h"
 
-#define INLINE [[maybe_unused]] static __device__ __forceinline__
-#define RARE [[maybe_unused]] static __device__ __noinline__
-#define TABLE [[maybe_unused]] static __device__ const scalar
+#define INLINE __attribute__((unused)) static __device__ __forceinline__
+#define RARE __attribute__((unused)) static __device__ __noinline__
+#define TABLE __attribute__((unused)) static __device__ const scalar
 #define UNROLL _Pragma("unroll")
 #define UNLIKELY(condition) __builtin_expect((condition), 0)
 

@@ -1,11 +1,15 @@
-/* The mark of a function that must be inlined for speed. An unoptimised build keeps it a function,
-   which is far quicker to compile, and can be stepped through. */
+/* INLINE marks a function that must be inlined for speed. Two kinds of build leave that to the
+   compiler, which is much quicker: an unoptimised one, so that it can be stepped through, and one
+   that defines LB_COMPACT because its time goes elsewhere. */
 #pragma once
 
-#ifdef __OPTIMIZE__
+#if defined(__OPTIMIZE__) && !defined(LB_COMPACT)
 #define INLINE static inline __attribute__((always_inline, unused))
 #else
 #define INLINE static inline __attribute__((unused))
-#pragma GCC diagnostic ignored \
-    "-Wsign-conversion" /* GCC's intrinsics are then macros that fail it */
+#endif
+
+/* Without optimisation, GCC's intrinsics are macros that fail this check. */
+#ifndef __OPTIMIZE__
+#pragma GCC diagnostic ignored "-Wsign-conversion"
 #endif

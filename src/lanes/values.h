@@ -23,25 +23,3 @@ INLINE lb_f16 leave_f16(real x) { return lb_f16_from_f32(only_lane(x)); }
 #define enter_bf16_unordered enter_bf16
 #define leave_bf16_unordered leave_bf16
 #endif
-
-/* The body of a one-value call, for each shape in shapes.h. An algorithm with two results returns
-   them as a cplx. */
-#define ARGUMENTS_UNARY(enter) enter(lb_a)
-#define ARGUMENTS_BINARY(enter) enter(lb_a), enter(lb_b)
-#define ARGUMENTS_TERNARY(enter) enter(lb_a), enter(lb_b), enter(lb_c)
-#define ARGUMENTS_TWO_RESULTS(enter) enter(lb_a)
-
-#define GIVE_UNARY(leave, y) return leave(y)
-#define GIVE_BINARY GIVE_UNARY
-#define GIVE_TERNARY GIVE_UNARY
-#define GIVE_TWO_RESULTS(leave, y) *lb_first = leave((y).re), *lb_second = leave((y).im)
-
-#define BODY_PLAIN(f, f_rare, arguments, result, give, leave) \
-    result y = f(arguments);                                  \
-    give(leave, y)
-#define BODY_WITH_RARE(f, f_rare, arguments, result, give, leave) \
-    mask rare;                                                    \
-    result y = f(arguments, &rare);                               \
-    if (any(rare))                                                \
-        y = f_rare(arguments);                                    \
-    give(leave, y)

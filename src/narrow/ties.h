@@ -4,7 +4,7 @@
    value, unless it is the midpoint itself. Rounding then goes to the even side, which is wrong half
    of the time: for about one f16 input in 2^14. Even the result's low word cannot always tell, and
    a device may have no f64, so tools/ties.c asks MPFR and lists those inputs in ties.txt, each with
-   the right neighbour. tools/ties.py puts these calls after the function. */
+   the right neighbour. The generator puts these calls after the function. */
 #pragma once
 
 #include "lanes/lanes.h"
@@ -14,6 +14,10 @@ INLINE real untied(real y, real x, real tie, real neighbour)
     return choose(eq(x, tie), neighbour, y);
 }
 
-/* Several ties at once, by a hash a x + b that gives each a slot of its own. */
-#define UNTIED_BY_TABLE(y, x, a, b, ties, neighbours) \
-    untied(y, x, lookup(ties, bits(fma(x, a, b))), lookup(neighbours, bits(fma(x, a, b))))
+/* Several ties share a table. The generator finds a hash a x + b that gives each a slot of its own. */
+INLINE real untied_by_table(real y, real x, real a, real b, LB_TABLE_SPACE const scalar *ties,
+                            LB_TABLE_SPACE const scalar *neighbours)
+{
+    word slot = bits(fma(x, a, b));
+    return untied(y, x, lookup(ties, slot), lookup(neighbours, slot));
+}

@@ -1,4 +1,5 @@
 /* What can go wrong, and the words for it. */
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -8,11 +9,18 @@ static _Thread_local char message[2048];
 
 const char *lb_cl_error(void) { return message; }
 
+lb_status lb_cl_failed(lb_status status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
 lb_status lb_cl_noted(lb_status status)
 {
-    if (status)
-        (void)snprintf(message, sizeof message, "%s", lb_status_message(status));
-    return status;
+    return status ? lb_cl_failed(status, "%s", lb_status_message(status)) : status;
 }
 
 #define NAMED(code) \
@@ -42,8 +50,7 @@ lb_status lb_cl_checked(cl_int code, const char *call)
 {
     if (code == CL_SUCCESS)
         return LB_SUCCESS;
-    (void)snprintf(message, sizeof message, "%s gave %s (%d)", call, name_of(code), code);
-    return LB_DRIVER_ERROR;
+    return lb_cl_failed(LB_DRIVER_ERROR, "%s gave %s (%d)", call, name_of(code), code);
 }
 
 lb_status lb_cl_build_failed(cl_int code, cl_program program, cl_device_id device)
@@ -53,7 +60,7 @@ lb_status lb_cl_build_failed(cl_int code, cl_program program, cl_device_id devic
     char *log = calloc(size + 1, 1);
     if (log)
         clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    (void)snprintf(message, sizeof message, "clBuildProgram gave %s (%d)\n%s", name_of(code), code,
+    lb_cl_failed(LB_DRIVER_ERROR, "clBuildProgram gave %s (%d)\n%s", name_of(code), code,
                    log ? log : "");
     free(log);
     return LB_DRIVER_ERROR;
@@ -69,33 +76,24 @@ lb_status lb_cl_check_buffer(const char *name, cl_mem buffer, double first, doub
     size_t elements = size / element_size;
     if (status || (first >= 0 && end <= (double)elements))
         return status;
-    (void)snprintf(message, sizeof message,
-                   "%s %s %zu elements, and the call needs those from %.0f to %.0f", name,
+    return lb_cl_failed(LB_BAD_BUFFER, "%s %s %zu elements, and the call needs those from %.0f to %.0f", name,
                    buffer ? "is a buffer of" : "is null, with", elements, first, end - 1);
-    return LB_BAD_BUFFER;
 }
 
-/* OpenCL requires all that we need of an f64, and leaves it optional in f32. */
-lb_status lb_cl_supports(cl_device_id device, int bits)
+lb_status lb_cl_check_wait_list(const struct chain *c)
 {
-    cl_device_fp_config has = 0;
-    lb_status status = CHECKED(clGetDeviceInfo, device,
-                               bits == 64 ? CL_DEVICE_DOUBLE_FP_CONFIG : CL_DEVICE_SINGLE_FP_CONFIG,
-                               sizeof has, &has, NULL);
-    if (status)
-        return status;
-    if (bits == 64)
-        return lb_cl_noted(has ? LB_SUCCESS : LB_NO_F64);
-    return lb_cl_noted(!(has & CL_FP_DENORM)                          ? LB_NO_SUBNORMALS
-                       : !(has & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) ? LB_NO_EXACT_DIVIDE
-                                                                      : LB_SUCCESS);
-}
-
-/* A device without exact division fails a build that asks for it. */
-const char *lb_cl_build_options(cl_device_id device)
-{
-    cl_device_fp_config has = 0;
-    clGetDeviceInfo(device, CL_DEVICE_SINGLE_FP_CONFIG, sizeof has, &has, NULL);
-    return has & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT ? "-cl-fp32-correctly-rounded-divide-sqrt"
-                                                     : "";
+    if (!c->wait_count != !c->wait_list)
+        return lb_cl_checked(CL_INVALID_EVENT_WAIT_LIST,
+                             c->wait_list ? "a wait_list with a wait_count of 0" : "a null wait_list");
+    cl_context context = NULL, other = NULL;
+    lb_status status = c->wait_count ? CHECKED(clGetCommandQueueInfo, c->queue, CL_QUEUE_CONTEXT,
+                                               sizeof(cl_context), &context, NULL)
+                                     : LB_SUCCESS;
+    for (cl_uint i = 0; i < c->wait_count && !status; i++) {
+        if (clGetEventInfo(c->wait_list[i], CL_EVENT_CONTEXT, sizeof(cl_context), &other, NULL))
+            status = lb_cl_checked(CL_INVALID_EVENT_WAIT_LIST, "an invalid event in wait_list");
+        else if (other != context)
+            status = lb_cl_checked(CL_INVALID_CONTEXT, "another context's event in wait_list");
+    }
+    return status;
 }

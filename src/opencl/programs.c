@@ -21,7 +21,7 @@ static pthread_mutex_t entries_lock = PTHREAD_MUTEX_INITIALIZER;
 const char *lb_cl_device_source(void)
 {
     return
-#include "device_text.inc"
+#include "device/header_text.inc"
         ;
 }
 
@@ -62,25 +62,30 @@ void lb_cl_release(cl_context context)
     pthread_mutex_unlock(&entries_lock);
 }
 
-static lb_status build(struct entry *e)
+lb_status lb_cl_build(cl_context context, cl_device_id device, const struct recipe *recipe,
+                      cl_kernel *kernel)
 {
-    lb_status status = lb_cl_supports(e->device, e->recipe->bits);
-    if (status)
-        return status;
-    const char *texts[] = {lb_cl_device_source(), e->recipe->texts[0], e->recipe->texts[1]};
+    const char *texts[] = {lb_cl_device_source(), recipe->texts[0], recipe->texts[1]};
     cl_int code = 0;
-    cl_program program = clCreateProgramWithSource(e->context, 3, texts, NULL, &code);
+    cl_program program = clCreateProgramWithSource(context, texts[2] ? 3 : 2, texts, NULL, &code);
     if (code)
         return lb_cl_checked(code, "clCreateProgramWithSource");
-    code = clBuildProgram(program, 1, &e->device, lb_cl_build_options(e->device), NULL, NULL);
+    lb_status status = LB_SUCCESS;
+    code = clBuildProgram(program, 1, &device, lb_cl_build_options(device), NULL, NULL);
     if (code) {
-        status = lb_cl_build_failed(code, program, e->device);
+        status = lb_cl_build_failed(code, program, device);
     } else {
-        e->kernel = clCreateKernel(program, e->recipe->name, &code);
+        *kernel = clCreateKernel(program, recipe->name, &code);
         status = lb_cl_checked(code, "clCreateKernel");
     }
     clReleaseProgram(program);
+    return status;
+}
 
+static lb_status build(struct entry *e)
+{
+    lb_status status = lb_cl_check_device(e->context, e->device, e->recipe->bits);
+    status = status ? status : lb_cl_build(e->context, e->device, e->recipe, &e->kernel);
     size_t most = e->group = e->recipe->group;
     if (!status)
         clGetKernelWorkGroupInfo(e->kernel, e->device, CL_KERNEL_WORK_GROUP_SIZE, sizeof most,
@@ -111,8 +116,6 @@ static lb_status run(struct entry *e, struct chain *c, size_t items, int count,
 lb_status lb_cl_enqueue(struct chain *c, const struct recipe *recipe, size_t items, int count,
                         const struct argument arguments[])
 {
-    if (c->wait_count && !c->wait_list) /* on which PoCL would crash */
-        return lb_cl_checked(CL_INVALID_EVENT_WAIT_LIST, "a null wait_list");
     cl_context context = NULL;
     cl_device_id device = NULL;
     lb_status status = CHECKED(clGetCommandQueueInfo, c->queue, CL_QUEUE_CONTEXT,

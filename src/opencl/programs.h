@@ -5,7 +5,8 @@
 
 #include <lastbit/opencl.h>
 
-/* A program of one kernel, which follows <lastbit/device.h>. Its address is its identity. */
+/* A program of one kernel. Its source is <lastbit/device.h> and then one or two texts. A recipe is
+   known by its address. */
 struct recipe {
     const char *name, *texts[2];
     int bits;
@@ -27,6 +28,18 @@ struct chain {
     cl_event last;
 };
 
+/* Checks the caller's wait list as clEnqueueNDRangeKernel must. Drivers differ in how much of that
+   they do, and a call with no work never reaches one. */
+lb_status lb_cl_check_wait_list(const struct chain *c);
+
+/* Whether a device gives our bits in this precision. The first call for a device runs the self-test
+   there, in the context if it is not NULL, and on a queue of its own. */
+lb_status lb_cl_check_device(cl_context context, cl_device_id device, int bits);
+
+/* Builds a recipe's kernel, which the caller must release. */
+lb_status lb_cl_build(cl_context context, cl_device_id device, const struct recipe *recipe,
+                      cl_kernel *kernel);
+
 /* Runs a kernel on at least this many items, in whole work-groups. */
 lb_status lb_cl_enqueue(struct chain *c, const struct recipe *recipe, size_t items, int count,
                         const struct argument arguments[]);
@@ -39,7 +52,8 @@ lb_status lb_cl_end(struct chain *c, lb_status status, cl_event *event);
 lb_status lb_cl_check_buffer(const char *name, cl_mem buffer, double first, double end,
                              size_t element_size);
 
-/* Both set the message of lb_cl_error if there is a failure, and return the status. */
+/* These set the message of lb_cl_error if there is a failure, and return the status. */
+__attribute__((format(printf, 2, 3))) lb_status lb_cl_failed(lb_status status, const char *format, ...);
 lb_status lb_cl_noted(lb_status status);
 lb_status lb_cl_checked(cl_int code, const char *call);
 #define CHECKED(call, ...) lb_cl_checked(call(__VA_ARGS__), #call)

@@ -5,7 +5,7 @@
 #include "opencl/programs.h"
 
 static const char kernels[] =
-#include "solve_kernels.inc"
+#include "device/solve_kernels_text.inc"
     ;
 
 struct job {
@@ -55,6 +55,7 @@ static lb_status solve(const struct recipe recipes[2], struct chain c, const str
 {
     struct job j = {c, &recipes[lb_wants_matrix_kernel(r)], r};
     lb_status status = lb_cl_noted(check_request(r));
+    status = status ? status : lb_cl_check_wait_list(&c);
     if (!status && !is_empty(r)) {
         status = check_buffers(r, a_offset, b_offset);
         status =

@@ -2,8 +2,6 @@
    them as it runs. src/CMakeLists.txt gives each build its compiler flags. */
 #pragma once
 
-#include <lastbit/lastbit.h>
-
 /* The builds, slowest first. Each row is X(build, the name of its back end, the bytes in a lane
    value or 0 if that is one number, ...). Baseline x86-64 has no FMA instruction, so its scalar
    code is built twice. */

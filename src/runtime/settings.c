@@ -7,6 +7,8 @@
 #include <cpuid.h>
 #endif
 
+#include <lastbit/lastbit.h>
+
 #include "runtime/builds.h"
 
 #define NAME(build, name, ...) name,

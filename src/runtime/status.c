@@ -30,6 +30,7 @@ const char *lb_status_message(lb_status status)
     case LB_NO_F64: return "the device has no f64";
     case LB_NO_SUBNORMALS: return "the device flushes f32 subnormals";
     case LB_NO_EXACT_DIVIDE: return "the device has no exact f32 division and sqrt";
+    case LB_FAILS_SELFTEST: return "the device fails the self-test";
     } /* clang-format on */
     return "unknown status";
 }

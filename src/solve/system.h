@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <lastbit/lastbit.h>
+
 #include "lanes/inline.h"
 #include "runtime/builds.h"
 #include "solve/options.h"

@@ -47,7 +47,7 @@
 #endif
 
 #ifdef __CUDACC__
-#define LB_HELPER_ [[maybe_unused]] static __host__ __device__ __forceinline__
+#define LB_HELPER_ __attribute__((unused)) static __host__ __device__ __forceinline__
 #else
 #define LB_HELPER_ static inline LB_BOTH_SIDES_ __attribute__((always_inline, unused))
 #endif

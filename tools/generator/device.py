@@ -7,15 +7,18 @@ appear once for each of their four types, with that type as the prefix.
 """
 
 import re
+from decimal import Decimal
 from typing import NamedTuple
 
-from registry import ROOT, SOURCES, Function
+from . import c, headers, lanes, ties
+from .registry import ROOT, SOURCES, Function
 
 COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL)
 INCLUDE = re.compile(r'^#include (?:"(.+)"|<(lastbit/.+)>)$', re.MULTILINE)
 TOKEN = re.compile(
     r'"[^"\n]*"|\.\w+|\w+'
 )  # strings and members match whole, and so stay as they are
+HEX_FLOAT = re.compile(r"\b0x[0-9a-f.]+p[-+]?\d+")
 FUNCTION_HEAD = re.compile(r"^(?:INLINE|RARE)\b[^{;]*\{", re.MULTILINE)
 DEFINITIONS = [
     re.compile(pattern, re.MULTILINE)
@@ -40,11 +43,7 @@ def _flatten(path: str, seen: set[str]) -> str:
         return ""
     seen.add(path)
     folder = ROOT / "include" if path.startswith("lastbit/") else SOURCES
-    return _expanded((folder / path).read_text(encoding="utf-8"), seen)
-
-
-def _expanded(text: str, seen: set[str]) -> str:
-    text = COMMENT.sub("", text).replace("#pragma once", "")
+    text = COMMENT.sub("", (folder / path).read_text(encoding="utf-8")).replace("#pragma once", "")
     return INCLUDE.sub(lambda match: _flatten(match[1] or match[2], seen), text)
 
 
@@ -62,19 +61,19 @@ def _renamed(text: str, names: dict[str, str]) -> str:
     return TOKEN.sub(lambda match: names.get(match[0], match[0]), text)
 
 
+def _in_decimal(literal: re.Match[str]) -> str:
+    """The exact value of a hexadecimal literal, which C++ lacked before its 2017 edition."""
+    return f"{Decimal(float.fromhex(literal[0])):e}"
+
+
 def _filled(template: str, parts: dict[str, str]) -> str:
     text = (SOURCES / "device" / template).read_text(encoding="utf-8")
-    text = re.sub(r"@(\w+)@", lambda match: parts[match[1]], text)
+    text = HEX_FLOAT.sub(_in_decimal, re.sub(r"@(\w+)@", lambda match: parts[match[1]], text))
     return re.sub(r"\n{3,}", "\n\n", re.sub(r" +\n", "\n", text))
 
 
 def _entry(f: Function) -> str:
-    return (
-        f"LB_DEVICE_API LB_VALUE_{f.shape}({f.symbol}, {f.inputs[0]}, {f.outputs[0]}) "
-        f"{{ BODY_{f.paths}({f.algorithm}, {f.algorithm}_rare, "
-        f"ARGUMENTS_{f.shape}(enter_{f.input_lanes}), "
-        f"{f.result}, GIVE_{f.shape}, leave_{f.output_lanes}); }}"
-    )
+    return c.definition(f"LB_DEVICE_API {c.value_head(f, f.symbol)}", lanes.value_body(f))
 
 
 def _one_type(kind: str, seen: set[str], outer: dict[str, str]) -> Texts:
@@ -95,7 +94,7 @@ def _one_type(kind: str, seen: set[str], outer: dict[str, str]) -> Texts:
     return Texts("\n".join(header), f"{wanted}\n{_renamed(kernels, names)}\n#endif")
 
 
-def _one_precision(functions: list[Function], algorithms: str, bits: int) -> Texts:
+def _one_precision(functions: list[Function], bits: int) -> Texts:
     mine = [f for f in functions if f.has_device_entry and f.bits == bits]
     seen: set[str] = set()
     text = "\n".join(
@@ -109,7 +108,9 @@ def _one_precision(functions: list[Function], algorithms: str, bits: int) -> Tex
             _flatten("lanes/clang.h", seen),
             "#endif",
             _flatten("lanes/values.h", seen),
-            _expanded(algorithms, seen),
+            *(_flatten(f.source, seen) for f in mine),
+            _flatten("narrow/ties.h", seen) if bits == 32 else "",
+            *ties.menders(mine),
             _flatten("arith/faults.h", seen),
             _flatten("solve/options.h", seen),
             "#if LB_DEVICE_PASS_",
@@ -123,14 +124,13 @@ def _one_precision(functions: list[Function], algorithms: str, bits: int) -> Tex
     return Texts(header, f"{real.solve_kernels}\n{cplx.solve_kernels}")
 
 
-def assemble(functions: list[Function], declarations: str, algorithms: dict[int, str]) -> Texts:
-    single, double = (_one_precision(functions, algorithms[bits], bits) for bits in (32, 64))
+def files(functions: list[Function]) -> dict[str, str]:
+    single, double = (_one_precision(functions, bits) for bits in (32, 64))
     seen: set[str] = set()
     types = ["lastbit/narrow.h", "lastbit/selftest.h", "lastbit/status.h", "device/complex_cast.h"]
     header = {
         "TYPES": "\n".join(_flatten(path, seen) for path in types),
-        "DECLARATIONS": declarations.replace("#include <lastbit/narrow.h>", ""),
-        "SHAPES": _flatten("shapes.h", seen),
+        "DECLARATIONS": headers.values(functions).replace("#include <lastbit/narrow.h>", ""),
         "F32": single.header,
         "F64": double.header,
     }
@@ -138,4 +138,10 @@ def assemble(functions: list[Function], declarations: str, algorithms: dict[int,
         "LAUNCH": _flatten("device/launch.h", seen),
         "KERNELS": f"{single.solve_kernels}\n{double.solve_kernels}",
     }
-    return Texts(_filled("device.h.in", header), _filled("solve_kernels.h.in", kernels))
+    texts = Texts(_filled("device.h.in", header), _filled("solve_kernels.h.in", kernels))
+    return {
+        "include/lastbit/device.h": texts.header,
+        "device/solve_kernels.h": texts.solve_kernels,
+        "device/header_text.inc": "\n".join([*c.string(texts.header), ""]),
+        "device/solve_kernels_text.inc": "\n".join([*c.string(texts.solve_kernels), ""]),
+    }

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from registry import ROOT
+from .registry import ROOT
 
 Record = dict[str, Any]
 

@@ -1,0 +1,165 @@
+"""The units of liblastbit: one for each family of functions, precision and build.
+
+A family is the functions of one source file. The unit of the first build, which every processor
+runs, also has the family's public functions, which pass each call on to the right build.
+"""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+from . import c, lanes, ties
+from .registry import Function, Operand
+
+# The elements that a thread needs to repay starting it, for a function of each cost.
+THREAD_SHARES = {"one operation": "LB_LARGE_SHARE", "real": "LB_SHARE", "complex": "LB_SMALL_SHARE"}
+
+
+@dataclass(frozen=True)
+class Build:
+    name: str
+    lanes: str  # its header in src/lanes/
+
+    @property
+    def is_scalar(self) -> bool:
+        return self.lanes == "scalar"
+
+
+def _address(o: Operand) -> str:
+    return f"{o.name} + {o.type.size} * i"
+
+
+def _bytes(o: Operand) -> str:
+    return f"{'char' if o.is_result else 'const char'} *{o.name}"
+
+
+def _loads(f: Function) -> list[str]:
+    """Every argument is loaded before a result is stored, since the arrays may be the same."""
+    return [
+        f"{lanes.lane_type(o)} {o.name}_i = load_{lanes.route(f, o)}({_address(o)});"
+        for o in f.inputs
+    ]
+
+
+def _stores(f: Function) -> list[str]:
+    return [
+        f"store_{lanes.route(f, o)}({_address(o)}, {result});"
+        for o, result in zip(f.outputs, lanes.results(f), strict=True)
+    ]
+
+
+def _loop_head(f: Function, build: Build) -> str:
+    return f"void {f.symbol}_loop_{build.name}(size_t n, char *const arrays[])"
+
+
+def _loop(f: Function, build: Build, step: list[str]) -> str:
+    pointers = [f"{_bytes(o)} = arrays[{k}];" for k, o in enumerate(f.operands)]
+    stride = "i += LANES" if f.has_algorithm else "i++"
+    body = [*pointers, f"for (size_t i = 0; i < n; {stride}) {{", *c.indented(step), "}"]
+    return c.definition(_loop_head(f, build), body)
+
+
+def _inline_loop(f: Function, build: Build) -> str:
+    """A plain loop over the one-value call, which the compiler vectorises."""
+    values = [f"{o.name}_i" for o in f.operands]
+    step = [f"{o.type.c} {o.name}_i;" for o in f.operands]
+    step += [f"memcpy(&{o.name}_i, {_address(o)}, {o.type.size});" for o in f.inputs]
+    step += [c.value_call(f, f.symbol, values)]
+    step += [f"memcpy({_address(o)}, &{o.name}_i, {o.type.size});" for o in f.outputs]
+    return _loop(f, build, step)
+
+
+def _lane_loop(f: Function, build: Build) -> str:
+    if build.is_scalar or not f.has_rare_path:
+        return _loop(f, build, _loads(f) + lanes.both_paths(f) + _stores(f))
+
+    # A vector with a rare lane is finished out of line, so that no lane value has to live across a
+    # call in the loop. Each lane takes its own path's result, so its neighbours cannot matter. The
+    # mask is worked out again, since passing it would cost the loop an instruction.
+    kind, name = lanes.result_type(f), f"{f.stem}_finish_rare"
+    parts = ["y.re", "y.im"] if kind == "cplx" else ["y"]
+    kept = [f"load_real(kept[{k}])" for k in range(len(parts))]
+    common = c.call("make_cplx", kept) if kind == "cplx" else kept[0]
+    choose = "cplx_choose" if kind == "cplx" else "choose"
+    body = [*_loads(f), *lanes.common_path(f), f"y = {choose}(rare, {lanes.rare_path(f)}, {common});"]
+    parameters = ["size_t i", *map(_bytes, f.operands), "char kept[][sizeof(real)]"]
+    finish = c.definition(c.call(f"RARE void {name}", parameters), body + _stores(f))
+    finished = [f"char kept[{len(parts)}][sizeof(real)];"]
+    finished += [f"store_real(kept[{k}], {part});" for k, part in enumerate(parts)]
+    finished += [c.call(name, ["i", *(o.name for o in f.operands), "kept"]) + ";"]
+    step = _loads(f) + lanes.common_path(f)
+    step += ["if (any(rare)) {", *c.indented(finished), "} else {", *c.indented(_stores(f)), "}"]
+    return f"{finish}\n{_loop(f, build, step)}"
+
+
+def _value_call(f: Function, build: Build, builds: list[Build]) -> list[str]:
+    """x86-64 has two scalar builds, and the public function chooses between them."""
+    baseline, *better = (b for b in builds if b.is_scalar)
+    if not better:
+        return [c.definition(c.value_head(f, f.symbol), lanes.value_body(f))]
+    head, best = (c.value_head(f, f"{f.symbol}_{b.name}") for b in (build, better[0]))
+    if build != baseline:
+        return [c.definition(head, lanes.value_body(f))]
+    returns = len(f.outputs) == 1
+    passed = [o.name for o in (f.inputs if returns else f.operands)]
+    first, second = (
+        f"    {'return ' * returns}{c.call(f'{f.symbol}_{b.name}', passed)};"
+        for b in (better[0], baseline)
+    )
+    choice = [f"if (LIKELY(lb_scalar_build == LB_BUILD_{better[0].name}))", first, "else", second]
+    return [
+        c.definition(f"OUT_OF_LINE {head}", lanes.value_body(f)),
+        f"{best};\n",
+        c.definition(c.value_head(f, f.symbol), choice),
+    ]
+
+
+def _array_call(f: Function, builds: list[Build]) -> list[str]:
+    simple = f.promise == "rounded" and not f.has_rare_path
+    cost = "one operation" if simple else "complex" if f.type.parts == 2 else "real"
+    fields = [
+        f".loops = {{{', '.join(f'{f.symbol}_loop_{b.name}' for b in builds)}}},",
+        f".lane_size = {f.bits // 8},",
+        f".inputs = {len(f.inputs)},",
+        f".operands = {len(f.operands)},",
+        f".sizes = {{{', '.join(str(o.type.size) for o in f.operands)}}},",
+        f".thread_share = {THREAD_SHARES[cost]},",
+    ]
+    arrays = ", ".join(f"(char *){o.name}" for o in f.operands)
+    body = ["static const struct lb_kernel kernel = {", *c.indented(fields), "};"]
+    body += [f"lb_run(&kernel, n, (char *[]){{{arrays}}});"]
+    return [
+        "".join(f"{_loop_head(f, b)};\n" for b in builds[1:]),
+        c.definition(c.call(f"void {f.symbol}_array", c.array_parameters(f)), body),
+    ]
+
+
+def _unit(family: list[Function], build: Build, builds: list[Build]) -> str:
+    includes = ["<lastbit/arrays.h>", "<lastbit/values.h>", "arrays/kernel.h"] * (build == builds[0])
+    parts = ties.menders(family)
+    if family[0].has_algorithm:
+        includes += [f"lanes/{build.lanes}.h", "arrays/operands.h"]
+        includes += ["lanes/values.h"] * build.is_scalar + ["narrow/ties.h"] * bool(parts)
+        includes += [family[0].source]
+    else:
+        includes += ["<string.h>", "<lastbit/narrow.h>"]
+    for f in family:
+        parts += [(_lane_loop if f.has_algorithm else _inline_loop)(f, build)]
+        parts += _value_call(f, build, builds) if build.is_scalar and not f.is_inline else []
+        parts += _array_call(f, builds) if build == builds[0] else []
+    return c.source(includes, parts)
+
+
+def _place(f: Function) -> tuple[str, str]:
+    """The folder and the name of a function's unit. Units in one folder have the same flags."""
+    if f.has_algorithm:
+        return f"f{f.bits}", f"{f.source.removesuffix('.h').replace('/', '_')}_f{f.bits}"
+    return "inline", f"inline_{f.name}"
+
+
+def files(functions: list[Function], builds: list[Build]) -> dict[str, str]:
+    families = {at: list(fs) for at, fs in groupby(sorted(functions, key=_place), key=_place)}
+    return {
+        f"cpu/{build.name}/{folder}/{name}_{build.name}.c": _unit(family, build, builds)
+        for (folder, name), family in families.items()
+        for build in builds
+    }

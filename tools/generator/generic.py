@@ -1,0 +1,137 @@
+"""Fills in <lastbit/generic.h>: _Generic macros for C, and overloads for C++."""
+
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from . import c
+from .registry import SOURCES, Function, Operand
+
+
+@dataclass(frozen=True)
+class Form:
+    """A function, on our complex types or on the language's own."""
+
+    f: Function
+    native: bool
+
+    def _converts(self, o: Operand) -> bool:
+        return self.native and o.type.parts == 2
+
+    def _as_seen(self, o: Operand) -> Operand:
+        """With the user's type, and a name that no macro of theirs has."""
+        own = replace(o.type, c=f"lb_native_{o.type.name}") if self._converts(o) else o.type
+        return replace(o, name=f"lb_{o.name}_", type=own)
+
+    @property
+    def seen(self) -> Function:
+        inputs, outputs = (tuple(map(self._as_seen, s)) for s in (self.f.inputs, self.f.outputs))
+        return replace(self.f, inputs=inputs, outputs=outputs)
+
+    @property
+    def symbol(self) -> str:
+        return self.f.symbol + "_native" * self.native
+
+    @property
+    def has_value_call(self) -> bool:
+        """Reals cannot say which complex type they want back, so they get the native one."""
+        return self.native or any(o.type == self.f.type for o in self.f.inputs)
+
+    def value_call(self, name: str) -> str:
+        f, result = self.seen, self.seen.outputs[0]
+        passed = [
+            f"lb_{o.type.name}_from_native({o.name})" if self._converts(o) else o.name
+            for o in (f.operands if len(f.outputs) > 1 else f.inputs)
+        ]
+        value = c.call(f.symbol, passed)
+        value = f"lb_native_from_{result.type.name}({value})" if self._converts(result) else value
+        return f"inline {c.value_head(f, name)} {{ {'return ' * (len(f.outputs) == 1)}{value}; }}"
+
+    def array_call(self, name: str, cast: str) -> str:
+        passed = [
+            cast.format(ours.pointer, o.name) if self._converts(o) else o.name
+            for ours, o in zip(self.f.operands, self.seen.operands, strict=True)
+        ]
+        head = c.call(f"{name}_array", ["size_t lb_n_", *c.array_parameters(self.seen)[1:]])
+        return f"inline void {head} {{ {c.call(f'{self.f.symbol}_array', ['lb_n_', *passed])}; }}"
+
+
+def _converting_overload(name: str, f: Function) -> str:
+    """For arguments that are integers, or reals of different precisions."""
+    kinds = [f"lb_{o.name.upper()}_" for o in f.inputs]
+    classes = ", ".join(f"class {kind}" for kind in kinds)
+    parameters = (f"{kind} {o.name}" for kind, o in zip(kinds, f.inputs, strict=True))
+    converted = c.call(name, (f"static_cast<lb_T_>({o.name})" for o in f.inputs))
+    return (
+        f"template <{classes}, class lb_T_ = lb_real_of_<{', '.join(kinds)}>>\n"
+        f"auto {c.call(name, parameters)} -> decltype({converted}) {{ return {converted}; }}"
+    )
+
+
+def _overloads(name: str, forms: list[Form]) -> list[str]:
+    called = [form for form in forms if form.has_value_call]
+    lines = [form.value_call(name) for form in called]
+    for f in (form.seen for form in called):
+        if len(f.outputs) == 1 and all(o.type.name == "f64" for o in f.inputs):
+            lines.append(_converting_overload(name, f))
+    return lines + [form.array_call(name, "reinterpret_cast<{}>({})") for form in forms]
+
+
+def _macro(name: str, parameters: list[str], on: str, cases: dict[str, str]) -> str:
+    choices = ", \\\n".join(c.indented(f"{key}: {value}" for key, value in cases.items()))
+    return f"#define {c.call(name, parameters)} _Generic({on}, \\\n{c.call(choices + ')', parameters)}"
+
+
+def _value_macro(name: str, forms: list[Form]) -> str:
+    cases = {}
+    for form in (form for form in forms if form.has_value_call):
+        kind = max((o.type for o in form.seen.inputs), key=lambda t: t.parts).c
+        is_struct = kind.startswith("lb_") and not kind.startswith("lb_native")
+        cases[kind + " *" * is_struct] = form.symbol
+    cases |= {"long long": cases["double"]} if "double" in cases else {}
+    f = forms[0].f
+    total = " + ".join(
+        f"LB_TERM_({o.name})" if i else f"LB_FIRST_TERM_({o.name})" for i, o in enumerate(f.inputs)
+    )
+    parameters = [o.name for o in (f.operands if len(f.outputs) > 1 else f.inputs)]
+    return _macro(name, parameters, total, cases)
+
+
+def _array_macro(name: str, forms: list[Form]) -> str:
+    f = forms[0].f
+    telling = next(o for o in f.operands if o.type == f.type)
+    cases = {form.seen.type.c: f"{form.symbol}_array" for form in forms}
+    return _macro(f"{name}_array", ["n", *(o.name for o in f.operands)], f"*({telling.name})", cases)
+
+
+def _macros(name: str, forms: list[Form]) -> list[str]:
+    wrappers = [
+        f"static {call}"
+        for form in forms
+        if form.native
+        for call in (form.value_call(form.symbol), form.array_call(form.symbol, "({}){}"))
+    ]
+    return [*wrappers, _value_macro(name, forms), _array_macro(name, forms)]
+
+
+def _class_overload(f: Function) -> str:
+    """A real function of <lastbit/lastbit.hpp>'s classes, under <cmath>'s name."""
+    kind = {"bf16": "bfloat16", "f16": "float16"}[f.type.name]
+    parameters = (f"{kind if o.type == f.type else o.type.c} {o.name}" for o in f.inputs)
+    value = c.call(f.symbol, (o.name for o in f.inputs))
+    return f"inline LB_BOTH_SIDES_ {kind} {c.call(f.name, parameters)} {{ return {value}; }}\n"
+
+
+def files(functions: list[Function]) -> dict[str, str]:
+    named = sorted((f for f in functions if not f.is_conversion), key=lambda f: f.name)
+    overloads, macros = [], []
+    for name, family in groupby(named, key=lambda f: f.name):
+        forms = [Form(f, native) for f in family for native in (False, True)[: f.type.parts]]
+        overloads += [*_overloads(f"lb_{name}", forms), ""]
+        macros += [*_macros(f"lb_{name}", forms), ""]
+    text = (SOURCES / "generic.h.in").read_text(encoding="utf-8")
+    text = text.replace("@OVERLOADS@", "\n".join(overloads)).replace("@MACROS@", "\n".join(macros))
+    narrow = [f for f in named if f.type.bits == 16 and not f.is_inline and len(f.outputs) == 1]
+    return {
+        "include/lastbit/generic.h": text,
+        "include/lastbit/class_functions.inc": "".join(map(_class_overload, narrow)),
+    }

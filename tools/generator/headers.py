@@ -1,0 +1,44 @@
+"""The public headers that only declare: values.h, arrays.h, opencl_arrays.h and cuda_arrays.h."""
+
+from collections.abc import Callable
+from itertools import groupby
+
+from . import c, cuda, opencl
+from .registry import Function
+
+
+def _value(f: Function) -> str:
+    text = f"LB_VALUE_API {c.value_head(f, f.symbol)};"
+    return f"#if LB_DEVICE_PASS_\n{text}\n#endif" if f.is_inline else text
+
+
+def _array(f: Function) -> str:
+    return f"LB_API void {c.call(f'{f.symbol}_array', c.array_parameters(f))};"
+
+
+def _header(
+    name: str, includes: list[str], functions: list[Function], declare: Callable[[Function], str]
+) -> str:
+    guard = f"LASTBIT_{name.upper()}_H"
+    parts = ['#ifdef __cplusplus\nextern "C" {\n#endif\n']
+    for comment, forms in groupby(functions, lambda f: f"{f.name}: {f.summary}; {f.promise_text}"):
+        parts.append("\n".join([f"/* {comment}. */", *map(declare, forms), ""]))
+    parts += ["#ifdef __cplusplus\n}\n#endif\n", "#endif\n"]
+    return f"#ifndef {guard}\n#define {guard}\n\n{c.source(includes, parts)}"
+
+
+def values(functions: list[Function]) -> str:
+    declared = [f for f in functions if f.has_device_entry]
+    return _header("values", ["<lastbit/narrow.h>"], declared, _value)
+
+
+def files(functions: list[Function]) -> dict[str, str]:
+    arrays: dict[str, tuple[list[str], Callable[[Function], str]]] = {
+        "arrays": (["<stddef.h>", "<lastbit/narrow.h>"], _array),
+        "opencl_arrays": (["<lastbit/opencl.h>"], lambda f: f"LB_API {opencl.head(f)};"),
+        "cuda_arrays": (["<lastbit/cuda.h>"], lambda f: f"LB_API {cuda.head(f)};"),
+    }
+    return {"include/lastbit/values.h": values(functions)} | {
+        f"include/lastbit/{name}.h": _header(name, includes, functions, declare)
+        for name, (includes, declare) in arrays.items()
+    }

@@ -1,0 +1,66 @@
+"""The statements that apply a function's algorithm to lanes, on a CPU or in a kernel.
+
+They take the lanes of an argument NAME from the variable NAME_i.
+"""
+
+from . import c, ties
+from .registry import Function, Operand
+
+
+def route(f: Function, o: Operand) -> str:
+    """How an operand goes into or out of lanes: the NAME in load_NAME, store_NAME, enter_NAME and
+    leave_NAME."""
+    if all(other.type.name == "bf16" for other in f.operands):
+        return "bf16_unordered"
+    if o.type.parts == 2:
+        return "complex"
+    if o.type.name == f"f{f.bits}":
+        return "part" if f.type.parts == 2 else "real"
+    return o.type.name
+
+
+def lane_type(o: Operand) -> str:
+    return "cplx" if o.type.parts == 2 else "word" if o.type.is_integer else "real"
+
+
+def result_type(f: Function) -> str:
+    """An algorithm with two results returns them as the parts of a cplx."""
+    return "cplx" if len(f.outputs) == 2 else lane_type(f.outputs[0])
+
+
+def _arguments(f: Function) -> list[str]:
+    return [f"{o.name}_i" for o in f.inputs]
+
+
+def results(f: Function) -> list[str]:
+    """Each result, once the algorithm's value is in y."""
+    if len(f.outputs) == 1:
+        return [ties.mended(f, f.outputs[0], "y", _arguments(f)[0])]
+    return [
+        f"bits({part})" if o.type.is_integer else ties.mended(f, o, part, _arguments(f)[0])
+        for o, part in zip(f.outputs, ["y.re", "y.im"], strict=True)
+    ]
+
+
+def common_path(f: Function) -> list[str]:
+    """Declares y, and the mask `rare` if the algorithm has one."""
+    value = c.call(f.algorithm, _arguments(f) + ["&rare"] * f.has_rare_path)
+    return ["mask rare;"] * f.has_rare_path + [f"{result_type(f)} y = {value};"]
+
+
+def rare_path(f: Function) -> str:
+    return c.call(f"{f.algorithm}_rare", _arguments(f))
+
+
+def both_paths(f: Function) -> list[str]:
+    """Declares y, where a lane is one number."""
+    return common_path(f) + ["if (any(rare))", f"    y = {rare_path(f)};"] * f.has_rare_path
+
+
+def value_body(f: Function) -> list[str]:
+    entered = [f"{lane_type(o)} {o.name}_i = enter_{route(f, o)}({o.name});" for o in f.inputs]
+    left = [
+        f"{'return' if len(f.outputs) == 1 else f'*{o.name} ='} leave_{route(f, o)}({result});"
+        for o, result in zip(f.outputs, results(f), strict=True)
+    ]
+    return entered + both_paths(f) + left

@@ -1,0 +1,71 @@
+"""Mends the results of the 16-bit functions that have ties, as src/narrow/ties.h explains."""
+
+import struct
+from collections.abc import Iterator
+from functools import cache
+from random import Random
+
+from . import c
+from .registry import SOURCES, Function, Operand, rows_of
+
+Tie = tuple[str, str]  # an input, and the right result there
+
+SLOTS = 16
+PER_TABLE = 10  # one hash in 40 gives this many ties a slot each
+WORTH_A_TABLE = 3
+
+
+@cache
+def _listed() -> list[list[str]]:
+    return [line.split() for line in rows_of(SOURCES / "narrow/ties.txt")]
+
+
+def _ties(f: Function, o: Operand) -> list[Tie]:
+    own = {"first": "sin", "second": "cos"}[o.name] if f.name == "sincos" else f.name
+    return [(x, y) for name, type, x, y in _listed() if (name, type) == (own, f.type.name)]
+
+
+def _hashes() -> Iterator[tuple[float, float]]:
+    random = Random(1)
+    while True:
+        a, b = (int(2**23 * (1 + random.random())) / 2**23 for _ in "ab")
+        yield a * 2 ** int(random.random() * 16), b
+
+
+def _table(name: str, ties: list[Tie]) -> tuple[str, str]:
+    """Its definition and the statement that uses it. A spare slot repeats a tie."""
+    for a, b in _hashes():
+        slots = {struct.pack("<f", float.fromhex(x) * a + b)[0] % SLOTS: (x, y) for x, y in ties}
+        if len(slots) == len(ties):
+            break
+    rows = [slots.get(slot, ties[0]) for slot in range(SLOTS)]
+    definition = "".join(
+        f"TABLE {name}_{role}[] = {{{', '.join(f'{row[column]}f' for row in rows)}}};\n"
+        for column, role in enumerate(("x", "y"))
+    )
+    return definition, f"y = untied_by_table(y, x, K({a.hex()}), K({b.hex()}), {name}_x, {name}_y);"
+
+
+def _mender(name: str, ties: list[Tie]) -> str:
+    if len(ties) < WORTH_A_TABLE:
+        tables = [("", f"y = untied(y, x, K({x}), K({y}));") for x, y in ties]
+    else:
+        starts = range(0, len(ties), PER_TABLE)
+        tables = [_table(f"{name}_{i}", ties[i : i + PER_TABLE]) for i in starts]
+    body = [*(use for _, use in tables), "return y;"]
+    function = c.definition(f"INLINE real {name}(real y, real x)", body)
+    return "".join(definition for definition, _ in tables) + function
+
+
+def menders(functions: list[Function]) -> list[str]:
+    """The definitions that `mended` calls, which need narrow/ties.h."""
+    return [
+        _mender(f"{f.stem}_{o.name}_untied", _ties(f, o))
+        for f in functions
+        for o in f.outputs
+        if _ties(f, o)
+    ]
+
+
+def mended(f: Function, o: Operand, result: str, argument: str) -> str:
+    return f"{f.stem}_{o.name}_untied({result}, {argument})" if _ties(f, o) else result
