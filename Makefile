@@ -4,7 +4,7 @@ MAKEFLAGS += --no-print-directory
 JOBS ?= $(shell nproc)
 LASTBIT = $(BUILD)/lastbit
 
-.PHONY: build run test sweep record ties symbols sycl-check clean
+.PHONY: build run test ulp bench sweep record ties symbols sycl-check clean
 .PHONY: gpu-check gpu-build gpu-tests gpu-bench gpu-verify gpu-verify-fast-math gpu-sanitize
 
 build:
@@ -18,14 +18,26 @@ run:
 
 test:
 	@tools/packages.sh test
+	@$(MAKE) $(BUILD)/venv/complete
 	@$(MAKE) build OPTIONS="-DLASTBIT_TESTS=ON -DLASTBIT_CUDA_CHECKS=ON $(OPTIONS)"
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
+
+$(BUILD)/venv/complete: tests/requirements.txt
+	python3 -m venv $(BUILD)/venv
+	$(BUILD)/venv/bin/pip install -q --no-compile -r $<
+	@touch $@
+
+# The quick loop: make ulp F=exp T=f64, or make bench F=exp. It builds only what the command needs.
+ulp bench:
+	@test -e $(BUILD)/Makefile || cmake -S . -B $(BUILD) $(OPTIONS)
+	@cmake --build $(BUILD) --parallel $(JOBS) --target lastbit_command
+	$(LASTBIT) $@ $(F) $(T) $(FLAGS)
 
 # The long runs: every back end on all inputs of each function that has 2^32 or fewer, and the inline
 # 16-bit calls beside the arrays.
 sweep: build
 	$(LASTBIT) verify --exhaustive
-	$(CC) -Ofast -march=native -Iinclude -I$(BUILD)/generated/include tests/user_flags.c -o $(BUILD)/user_flags -L$(BUILD) -llastbit
+	$(CC) -Ofast -march=native -Iinclude -I$(BUILD)/generated/include tests/headers/user_flags.c -o $(BUILD)/user_flags -L$(BUILD) -llastbit
 	LD_LIBRARY_PATH=$(BUILD) $(BUILD)/user_flags all
 
 # make record F=log10 T=f32 measures one function again; without F and T, all of them.

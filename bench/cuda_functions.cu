@@ -5,7 +5,7 @@
 
 #include <lastbit/device.h>
 
-#include "support.h"
+#include "helpers/cuda_support.h"
 
 constexpr int threads = 1024, calls = 4096;
 
@@ -28,16 +28,14 @@ __global__ void __launch_bounds__(threads) spin(Call call, T *sums, long long *c
 
 template <class T, class Call> double rate(int sms)
 {
-    T *sums = nullptr;
-    must(cudaMalloc(&sums, size_t(sms) * threads * sizeof(T)));
-    long long *cycles = managed<long long>(sms);
+    T *sums = on_device<T>(size_t(sms) * threads);
+    long long *cycles = on_device<long long>(sms);
     double best = 0;
     for (int run = 0; run < 5; run++) {
         spin<<<sms, threads>>>(Call{}, sums, cycles);
-        must(cudaGetLastError());
-        must(cudaDeviceSynchronize());
-        best = std::max(best,
-                        double(threads) * calls / double(*std::min_element(cycles, cycles + sms)));
+        std::vector<long long> taken = on_host(sms, cycles);
+        best = std::max(best, double(threads) * calls /
+                                  double(*std::min_element(taken.begin(), taken.end())));
     }
     must(cudaFree(sums));
     must(cudaFree(cycles));

@@ -4,7 +4,7 @@
 
 #include <cublas_v2.h>
 
-#include "support.h"
+#include "helpers/cuda_support.h"
 
 /* The best of several runs, in microseconds. */
 template <class Work, class Reset> static double timed(Work work, Reset reset)

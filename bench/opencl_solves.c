@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "opencl_support.h"
+#include "helpers/opencl_support.h"
 
 #include <clblast_c.h>
 

@@ -57,6 +57,7 @@ else()
 endif()
 
 # Here, since it must cross-compile with none of the tests' libraries.
-add_executable(short_digests EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/short_digests.c)
+add_executable(short_digests EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/packaging/short_digests.c)
 lastbit_target(short_digests)
+target_include_directories(short_digests PRIVATE ../tests)
 target_link_libraries(short_digests PRIVATE lastbit_tools)

@@ -12,11 +12,11 @@ __global__ void fill(float *y) { y[threadIdx.x] = gelu(static_cast<int>(threadId
 int main()
 {
     const int n = 1024;
-    float *y = nullptr;
-    cudaError_t status = cudaMallocManaged(&y, n * sizeof *y);
+    float y[n], *on_device = nullptr;
+    cudaError_t status = cudaMalloc(&on_device, sizeof y);
     if (status == cudaSuccess) {
-        fill<<<1, n>>>(y);
-        status = cudaDeviceSynchronize();
+        fill<<<1, n>>>(on_device);
+        status = cudaMemcpy(y, on_device, sizeof y, cudaMemcpyDeviceToHost);
     }
     if (status != cudaSuccess) {
         std::fprintf(stderr, "CUDA: %s\n", cudaGetErrorString(status));

@@ -1,45 +1,39 @@
+# Each test_*.c is a cmocka program and each test_*.py a pytest file, and CTest runs them side by
+# side. The interpreter must have the packages of requirements.txt.
+set(LASTBIT_PYTEST ${PROJECT_BINARY_DIR}/venv/bin/python -B -m pytest CACHE STRING "How to run pytest")
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
-foreach(name accuracy arrays complex hunter narrow properties solves)
-    add_executable(test_${name} test_${name}.c)
-    lastbit_target(test_${name})
-    target_compile_definitions(test_${name} PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
-    target_link_libraries(test_${name} PRIVATE lastbit_tools PkgConfig::CMOCKA)
-    add_test(NAME ${name} COMMAND test_${name})
-endforeach()
-
-add_executable(test_memory test_memory.c)
-lastbit_target(test_memory)
-target_link_libraries(test_memory PRIVATE lastbit_tools lastbit_blas PkgConfig::CMOCKA)
-add_test(NAME memory COMMAND test_memory)
-
-add_executable(test_opencl test_opencl.c)
-add_executable(opencl_solves opencl_solves.c device_solves.c)
-foreach(name test_opencl opencl_solves)
+function(lastbit_test_program name)
+    add_executable(${name} ${ARGN})
     lastbit_target(${name})
-    target_link_libraries(${name} PRIVATE lastbit_tools lastbit_opencl PkgConfig::CMOCKA)
-endforeach()
-add_library(pretend_device MODULE pretend_device.c)
-add_test(NAME opencl COMMAND test_opencl)
-add_test(NAME opencl_solves COMMAND opencl_solves)
+    target_include_directories(${name} PRIVATE .)
+    target_compile_definitions(${name} PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+    target_link_libraries(${name} PRIVATE lastbit_tools lastbit_blas lastbit_opencl PkgConfig::CMOCKA)
+endfunction()
 
-add_dependencies(test_memory short_digests)
-foreach(name blas command devices install portability python)
-    add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest -v test_${name}
-             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-endforeach()
+lastbit_test_program(opencl_solves opencl/solves.c helpers/device_solves.c)
+add_library(pretend_device MODULE opencl/pretend_device.c)
+add_dependencies(opencl_solves short_digests)
 
-foreach(backend cpu opencl)
-    add_test(NAME digests_${backend} COMMAND lastbit_command verify --backend ${backend})
-endforeach()
-
-# Tests run side by side, so OpenMP's threads must not spin while they wait.
+# Tests run side by side, so OpenMP's threads in the command must not spin while they wait.
 set(environment OMP_WAIT_POLICY=passive LASTBIT_BUILD=${PROJECT_BINARY_DIR} POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl
     LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/data/leaks.supp:print_suppressions=0)
-get_directory_property(all_tests TESTS)
-set_tests_properties(${all_tests} PROPERTIES ENVIRONMENT "${environment}")
 
-# These run other people's compilers and drivers, which the sanitizers cannot vouch for.
-set_tests_properties(blas devices install portability python digests_opencl opencl opencl_solves PROPERTIES LABELS foreign COST 100)
-set_tests_properties(digests_opencl portability python PROPERTIES COST 200) # the longest go first
+file(GLOB files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */test_*.c */test_*.py)
+list(FILTER files EXCLUDE REGEX "^python/") # which packaging/test_wheel.py runs on the wheel
+foreach(file ${files})
+    if(file MATCHES "test_(.*)\\.c$")
+        lastbit_test_program(test_${CMAKE_MATCH_1} ${file})
+        add_test(NAME ${file} COMMAND test_${CMAKE_MATCH_1})
+    else()
+        add_test(NAME ${file} COMMAND ${LASTBIT_PYTEST} -q ${file} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+    endif()
+    set_tests_properties(${file} PROPERTIES ENVIRONMENT "${environment}" SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
+    # These run other people's compilers and drivers, which the sanitizers cannot vouch for.
+    if(file MATCHES "^(blas|cuda|device|generator|headers|opencl|packaging)/|test_(devices|unloading)")
+        set_tests_properties(${file} PROPERTIES LABELS foreign COST 100)
+    endif()
+endforeach()
+set_tests_properties(opencl/test_digests.py packaging/test_portability.py packaging/test_wheel.py
+    PROPERTIES COST 200) # the longest go first

@@ -1,5 +1,5 @@
 /* The error hunter itself: its verdicts, its filter, and faults planted for it to find. */
-#include "support.h"
+#include "helpers/support.h"
 
 #include <complex.h>
 

@@ -1,44 +1,15 @@
 /* Every array call of liblastbit_cuda against the CPU's, at odd lengths and alignments, and in
    place. `lastbit verify --backend cuda` covers NVRTC, and the hard inputs. */
-#include <cstring>
 #include <random>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 #include <lastbit/lastbit.h>
 
-#include "registry.h"
-#include "shapes.h"
-#include "support.h"
+#include "helpers/cuda_support.h"
 
 constexpr size_t span = 1 << 20; /* bytes for each array */
-
-struct call {
-    const char *name;
-    int bits;
-    size_t in_size, out_size;
-    int inputs, arrays;
-    void (*run)(bool on_device, size_t n, char *const p[]);
-};
-
-#define POINTERS_UNARY(in, out) (in *)p[0], (out *)p[1]
-#define POINTERS_BINARY(in, out) (in *)p[0], POINTERS_AFTER(1, in, out)
-#define POINTERS_TERNARY(in, out) (in *)p[0], (in *)p[1], POINTERS_AFTER(2, in, out)
-#define POINTERS_TWO_RESULTS(in, out) POINTERS_UNARY(in, out), (out *)p[2]
-#define POINTERS_AFTER(i, in, out) (in *)p[i], (out *)p[(i) + 1]
-#define ROW(name, shape, in, out, bits, paths)                                                \
-    {#name,                                                                                   \
-     bits,                                                                                    \
-     sizeof(LB_TYPE_##in),                                                                    \
-     sizeof(LB_TYPE_##out),                                                                   \
-     LB_INPUTS_##shape,                                                                       \
-     LB_INPUTS_##shape + LB_OUTPUTS_##shape,                                                  \
-     [](bool on_device, size_t n, char *const p[]) {                                          \
-         if (on_device)                                                                       \
-             succeeds(lb_cuda_##name##_array(nullptr, n,                                      \
-                                             POINTERS_##shape(LB_TYPE_##in, LB_TYPE_##out))); \
-         else                                                                                 \
-             lb_##name##_array(n, POINTERS_##shape(LB_TYPE_##in, LB_TYPE_##out));             \
-     }},
 
 /* Numbers of any bits at all take turns with numbers within a few binades of 1. */
 static std::vector<uint64_t> random_words(int bits)
@@ -52,34 +23,46 @@ static std::vector<uint64_t> random_words(int bits)
     return words;
 }
 
-static bool matches(const call &f, char *device, size_t n, size_t shift, bool in_place)
+/* The arrays lie one after another, each shifted by some elements. In place, the first output is
+   the first input, if their elements are of one size. */
+template <class... T, class Call, size_t... k>
+static void call_at(uint64_t *start, size_t shift, bool in_place, Call call,
+                    std::index_sequence<k...>)
 {
-    std::vector<uint64_t> words = random_words(f.bits);
-    std::memcpy(device, words.data(), 4 * span);
-    for (char *start : {device, reinterpret_cast<char *>(words.data())}) {
-        char *p[4] = {};
-        for (int i = 0; i < f.arrays; i++)
-            p[i] = start + size_t(i) * span + shift * (i < f.inputs ? f.in_size : f.out_size);
-        if (in_place && f.in_size == f.out_size)
-            p[f.inputs] = p[0];
-        f.run(start == device, n, p);
+    constexpr size_t sizes[] = {sizeof(T)...}, inputs = (size_t{std::is_const_v<T>} + ...);
+    in_place = in_place && sizes[0] == sizes[inputs];
+    call(reinterpret_cast<T *>(start + (in_place && k == inputs ? 0 : k) * span / 8) + shift...);
+}
+
+static int passed, failed;
+
+template <class... T>
+static void check(const char *name, int bits, void (*on_cpu)(size_t, T *...),
+                  lb_status (*on_gpu)(lb_cuda_stream, size_t, T *...))
+{
+    bool same = true;
+    for (size_t shift : {0U, 1U}) {
+        size_t n = shift ? 4099 : 65531;
+        std::vector<uint64_t> words = random_words(bits);
+        uint64_t *device = on_device(words.size(), words.data());
+        call_at<T...>(
+            device, shift, shift != 0, [&](T *...p) { succeeds(on_gpu(nullptr, n, p...)); },
+            std::index_sequence_for<T...>{});
+        call_at<T...>(
+            words.data(), shift, shift != 0, [&](T *...p) { on_cpu(n, p...); },
+            std::index_sequence_for<T...>{});
+        same = same && on_host(words.size(), device) == words;
+        must(cudaFree(device));
     }
-    must(cudaDeviceSynchronize());
-    return std::memcmp(device, words.data(), 4 * span) == 0;
+    (same ? passed : failed)++;
+    if (!same)
+        std::printf("%s differs from the CPU's\n", name);
 }
 
 int main()
 {
-    static const call calls[] = {LB_DEVICE_ARRAYS(ROW)};
     std::puts(first_gpu().name);
-    char *device = managed<char>(4 * span);
-    int passed = 0, failed = 0;
-    for (const call &f : calls) {
-        bool same = matches(f, device, 65531, 0, false) && matches(f, device, 4099, 1, true);
-        (same ? passed : failed)++;
-        if (!same)
-            std::printf("%s differs from the CPU's\n", f.name);
-    }
+#include "tests/cuda_checks.inc"
     std::printf("%d passed, %d failed\n", passed, failed);
     return failed != 0;
 }

@@ -11,7 +11,8 @@
 #include <lastbit/lastbit.h>
 
 #include "cuda/packs.h"
-#include "support.h"
+#include "elements.hpp"
+#include "helpers/cuda_support.h"
 
 #define EXPECT(condition)                                        \
     do {                                                         \
@@ -52,42 +53,33 @@ static lb_cf32 expected(int i)
 
 __global__ void run(lb_cf32 *out) { out[blockIdx.x] = formula(static_cast<int>(blockIdx.x)); }
 
-/* An array kernel's threads, one after another, on every length and alignment. */
-template <class Call, class Reference> static void check_threads(Reference reference)
+/* An array kernel's threads, one after another, on every length and alignment. Each array is a
+   stretch of one block of bytes, whose values are ordinary numbers in every type. */
+template <class Call, class... T, size_t... k>
+static void check_threads(void (*reference)(size_t, T *...), std::index_sequence<k...>)
 {
-    using In = typename Call::In;
-    using Out = typename Call::Out;
+    constexpr size_t stretch = 1024;
     for (size_t n = 0; n < 40; n++) {
-        for (size_t shift = 0; shift < 4; shift++) {
-            std::vector<In> x(48);
-            for (size_t i = 0; i < x.size() * sizeof(In); i++)
-                reinterpret_cast<unsigned char *>(x.data())[i] =
-                    static_cast<unsigned char>(60 + i * 7 % 9);
-            std::vector<Out> y(96), right(96);
-            arrays<Call> a = {n, {}, {}};
-            for (int i = 0; i < Call::inputs; i++)
-                a.in[i] = x.data() + shift % 2 * (i + 1);
-            for (int i = 0; i < Call::outputs; i++)
-                a.out[i] = y.data() + 48 * i + shift / 2;
+        for (size_t shifts = 0; shifts < 1 << sizeof...(T); shifts++) {
+            alignas(16) char found[sizeof...(T) * stretch], right[sizeof found];
+            for (size_t i = 0; i < sizeof found; i++)
+                found[i] = right[i] = static_cast<char>(60 + i * 7 % 9);
             for (size_t thread = 0; thread < 50; thread++)
-                apply(a, thread);
-            reference(n, a.in, right.data() + shift / 2);
-            EXPECT(memcmp(y.data(), right.data(), y.size() * sizeof(Out)) == 0);
+                apply<Call>(thread, n,
+                            reinterpret_cast<T *>(found + k * stretch) + (shifts >> k & 1)...);
+            reference(n, reinterpret_cast<T *>(right + k * stretch) + (shifts >> k & 1)...);
+            EXPECT(memcmp(found, right, sizeof found) == 0);
         }
     }
 }
 
 static void check_host()
 {
-    check_threads<call_log_f32>([](size_t n, auto x, auto y) { lb_log_f32_array(n, x[0], y); });
-    check_threads<call_bf16_from_f64>(
-        [](size_t n, auto x, auto y) { lb_bf16_from_f64_array(n, x[0], y); });
-    check_threads<call_fma_f16>(
-        [](size_t n, auto x, auto y) { lb_fma_f16_array(n, x[0], x[1], x[2], y); });
-    check_threads<call_div_cf64>(
-        [](size_t n, auto x, auto y) { lb_div_cf64_array(n, x[0], x[1], y); });
-    check_threads<call_sincos_f64>(
-        [](size_t n, auto x, auto y) { lb_sincos_f64_array(n, x[0], y, y + 48); });
+    check_threads<log_f32>(lb_log_f32_array, std::make_index_sequence<2>{});
+    check_threads<bf16_from_f64>(lb_bf16_from_f64_array, std::make_index_sequence<2>{});
+    check_threads<fma_f16>(lb_fma_f16_array, std::make_index_sequence<4>{});
+    check_threads<div_cf64>(lb_div_cf64_array, std::make_index_sequence<3>{});
+    check_threads<sincos_f64>(lb_sincos_f64_array, std::make_index_sequence<3>{});
 
     float x = 1;
     EXPECT(lb_cuda_exp_f32_array(nullptr, 0, nullptr, nullptr) == LB_SUCCESS);
@@ -111,10 +103,9 @@ int main(int words, char **)
         check_host();
     } else {
         first_gpu();
-        lb_cf32 *out = managed<lb_cf32>(count);
+        lb_cf32 *out = on_device<lb_cf32>(count);
         run<<<count, 1>>>(out);
-        must(cudaGetLastError());
-        must(cudaMemcpy(found.data(), out, count * sizeof *out, cudaMemcpyDefault));
+        found = on_host(count, out);
     }
     EXPECT(memcmp(found.data(), right.data(), count * sizeof(lb_cf32)) == 0);
 }

@@ -1,6 +1,6 @@
 /* <lastbit/lastbit.hpp> in kernels, and beside CUDA's own 16-bit types. */
-#include "class_checks.h"
-#include "support.h"
+#include "helpers/class_checks.h"
+#include "helpers/cuda_support.h"
 
 template <class T, class Theirs> __device__ int failing_device_line(const T *three)
 {
@@ -21,15 +21,12 @@ template <class T, class Theirs> __global__ void run(const T *three, int *line)
 
 template <class T, class Theirs> bool passes(const char *name)
 {
-    T *three = managed<T>(1);
-    int *line = managed<int>(1);
-    *three = 3;
-    run<T, Theirs><<<1, 1>>>(three, line);
-    must(cudaGetLastError());
-    must(cudaDeviceSynchronize());
-    int on_host = failing_line(*three);
-    std::printf("%s: failing line %d on the device, %d on the host\n", name, *line, on_host);
-    return !*line && !on_host;
+    const T three = 3;
+    int *line = on_device<int>(1);
+    run<T, Theirs><<<1, 1>>>(on_device(1, &three), line);
+    int there = on_host(1, line)[0], here = failing_line(three);
+    std::printf("%s: failing line %d on the device, %d on the host\n", name, there, here);
+    return !there && !here;
 }
 
 int main()

@@ -1,8 +1,8 @@
 /* device_solves.c on CUDA. */
 #include <lastbit/cuda.h>
 
-#include "device_solves.h"
-#include "support.h"
+#include "helpers/cuda_support.h"
+#include "helpers/device_solves.h"
 
 static void *copy_of(struct array x)
 {

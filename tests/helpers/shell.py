@@ -2,12 +2,15 @@
 
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("LASTBIT_BUILD", ROOT / "build"))
 LASTBIT = BUILD / "lastbit"
+EXAMPLE = ROOT / "examples/first.c"
+EXAMPLE_OUTPUT = "3\n1 0\n0 1 2 3\n"
 
 
 class Shell:
@@ -46,3 +49,19 @@ class Shell:
         message = self.run(LASTBIT, *words.split(), status=2, **options).stderr
         for cause in causes:
             assert cause in message
+
+    def build(self, source, *options, targets=()):
+        """Configures and builds a CMake project, and returns its build folder."""
+        folder = self.folder / f"build-{Path(source).name}"
+        self.run("cmake", "-S", source, "-B", folder, *options)
+        self.run("cmake", "--build", folder, "--parallel", "2", *(f"-t{name}" for name in targets))
+        return folder
+
+    def repository(self):
+        """The URL of a new git repository, whose main is the working tree."""
+        copy = self.folder / "repository"
+        shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "build", "build-*"))
+        git = ["git", "-C", copy, "-c", "user.name=test", "-c", "user.email=test@localhost"]
+        for words in ("init -q -b main", "add .", "commit -q -m test"):
+            self.run(*git, *words.split())
+        return copy.as_uri()

@@ -39,7 +39,7 @@ def files(functions: list[Function]) -> dict[str, str]:
             for f in functions
         ),
         "tests/sycl_checks.inc": "".join(
-            f'check<{f.stem}, {", ".join(o.pointer for o in f.operands)}>("{f.symbol}");\n'
+            f'check<{f.stem}>("{f.symbol}", {f.symbol}_array);\n'
             for f in functions
         ),
     }

@@ -1,0 +1,65 @@
+/* What the CUDA tests and benchmarks share, in C and C++. */
+#pragma once
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#ifdef __cplusplus
+#include <cstdio>
+#include <vector>
+
+#include <cuda_runtime.h>
+#else
+#include <cuda_runtime_api.h>
+#endif
+
+#include <lastbit/cuda.h>
+
+static inline void must(cudaError_t status)
+{
+    if (status == cudaSuccess)
+        return;
+    fprintf(stderr, "CUDA error: %s\n", cudaGetErrorString(status));
+    exit(1);
+}
+
+static inline void succeeds(lb_status status)
+{
+    if (status == LB_SUCCESS)
+        return;
+    fprintf(stderr, "lastbit: %s\n", lb_cuda_error());
+    exit(1);
+}
+
+/* Exits with CTest's code for a skipped test if there is no GPU. */
+static inline struct cudaDeviceProp first_gpu(void)
+{
+    struct cudaDeviceProp gpu;
+    cudaError_t status = cudaGetDeviceProperties(&gpu, 0);
+    if (status != cudaSuccess) {
+        printf("skipped: there is no usable NVIDIA GPU (%s)\n", cudaGetErrorString(status));
+        exit(77);
+    }
+    return gpu;
+}
+
+#ifdef __cplusplus
+/* Device memory, which starts as a copy of `from` if that is given. */
+template <class T> T *on_device(size_t count, const T *from = nullptr)
+{
+    T *memory = nullptr;
+    must(cudaMalloc(&memory, count * sizeof(T)));
+    if (from)
+        must(cudaMemcpy(memory, from, count * sizeof(T), cudaMemcpyHostToDevice));
+    return memory;
+}
+
+/* Waits for the kernels that have been launched, and copies what they wrote. */
+template <class T> std::vector<T> on_host(size_t count, const T *from)
+{
+    std::vector<T> copy(count);
+    must(cudaGetLastError());
+    must(cudaMemcpy(copy.data(), from, count * sizeof(T), cudaMemcpyDeviceToHost));
+    return copy;
+}
+#endif

@@ -1,0 +1,46 @@
+"""The OpenCL library and the command on real drivers, and on ones that pretend to fall short."""
+
+import re
+
+import pytest
+from helpers.shell import BUILD
+
+PRETENDING = {"LD_PRELOAD": str(BUILD / "libpretend_device.so")}
+SOLVES = BUILD / "opencl_solves"
+
+
+def test_solves_give_the_cpus_bits(shell):
+    assert re.search(r"^(\d{4,}) of \1 solves", shell.run(SOLVES).stdout, re.M)
+
+
+def test_solves_have_no_races_or_stray_accesses(shell):
+    """Oclgrind's division is exact, though it does not say so."""
+    run = f'LD_PRELOAD="{BUILD}/libpretend_device.so $LD_PRELOAD" {SOLVES} few'
+    checks = ["--data-races", "--uniform-writes", "--check-api"]
+    assert shell.run("oclgrind", *checks, "sh", "-c", run, env={"FLIP_F32": "128"}).stderr == ""
+
+
+@pytest.mark.parametrize(
+    ("lack", "kind", "words"),
+    [
+        ({"FLIP_F32": "1"}, "bf16", "flushes f32 subnormals"),
+        ({"FLIP_F32": "128"}, "cf32", "has no exact f32 division"),
+        ({"FLIP_F64": "all"}, "f64", "has no f64"),
+        ({"SECRET_OPTIONS": "-cl-denorms-are-zero"}, "f32", "in f32; it flushes subnormals"),
+        ({"SECRET_OPTIONS": "-cl-no-signed-zeros"}, "f32", "in f32; it loses NaN"),
+        ({"SECRETLY_FUSES": "1"}, "f32", "self-test in f32; it fuses"),
+    ],
+)
+def test_a_device_that_falls_short_is_named_and_refuses(shell, lack, kind, words):
+    env = PRETENDING | lack
+    assert words in shell.lastbit("info", env=env)
+    shell.refused(f"verify exp {kind} --backend opencl", words, env=env)
+    assert words in shell.run(SOLVES, status=2, env=env).stderr
+    if kind == "f64":
+        assert "4 of 4 digests" in shell.lastbit("verify exp --backend opencl", env=env)
+
+
+def test_a_missing_driver_is_reported(shell):
+    no_drivers = {"OCL_ICD_VENDORS": str(shell.folder)}
+    assert "no OpenCL driver" in shell.lastbit("verify exp", env=no_drivers)
+    shell.refused("verify --backend opencl", "no OpenCL driver", env=no_drivers)

@@ -1,0 +1,108 @@
+/* Prints a hash of each function's results, and of the solves', for test_portability.py to compare
+   between builds. They are short enough for an emulator, and for -O0.
+
+   Each is taken on every back end, with the floating-point mode set wrong, and on a 64 KiB stack.
+   The program fails if they differ, or if the mode is not restored. It needs no test library, so it
+   cross-compiles. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "console/messages.h"
+#include "digests/inputs.h"
+#include "helpers/small_stack.h"
+#include "helpers/solve_calls.h"
+#include "helpers/unusual_mode.h"
+#include "subjects/subject.h"
+
+enum { POINTS = 4096 + 7 };
+
+static uint64_t hash_of(uint64_t hash, const char *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        hash = hash * 0x100000001b3 + (unsigned char)bytes[i];
+    return hash;
+}
+
+static void agree(int backend, uint64_t *first, uint64_t hash, const char *name, const char *type)
+{
+    if (!leave_unusual_mode())
+        refuse("%s %s on %s does not restore the mode", name, type, lb_backend());
+    if (backend > 0 && hash != *first)
+        refuse("%s %s has other bits on %s", name, type, lb_backend());
+    *first = hash;
+}
+
+static void digest_function(const struct function *f)
+{
+    struct batch b = new_batch(f, POINTS);
+    for (size_t i = 0; i < POINTS; i++) {
+        struct random r = {mix(i)};
+        struct point p = i < 512    ? special_point(f, i * 7919 % special_points(f))
+                         : i < 3584 ? hard_point(f, &r)
+                                    : ordinary_point(f, &r);
+        put_point(f, &b, i, &p);
+    }
+    uint64_t first = 0;
+    for (int i = 0; lb_set_backend(lb_available_backend(i)) == LB_SUCCESS; i++) {
+        set_unusual_mode();
+        f->array(POINTS, b.arrays);
+        uint64_t hash = 0;
+        for (int k = f->inputs; k < f->inputs + f->outputs; k++)
+            hash = hash_of(hash, b.arrays[k], POINTS * size_of(f->out));
+        agree(i, &first, hash, f->name, f->type);
+    }
+
+    f->caller(f->value, POINTS, b.arrays, false);
+    printf("%s %s %016" PRIx64 ", one value %016" PRIx64 "\n", f->name, f->type, first,
+           hash_of(0, b.arrays[f->inputs], POINTS * size_of(f->out)));
+    free_batch(&b);
+}
+
+static uint64_t digest_solve(const struct type *t, struct call c, int64_t n)
+{
+    struct random r = {16};
+    size_t a_size = (size_t)(c.count * c.stride_a), b_size = (size_t)(c.count * c.stride_b);
+    char *a = allocate(a_size + b_size, size_of(t)), *given = a + a_size * size_of(t);
+    for (size_t i = 0; i < (a_size + b_size) * (size_t)t->parts; i++)
+        set_part(t, a, i, nearest(t, draw_real(&r, 0.5, 1) / (c.diag == LB_UNIT ? (double)n : 1)));
+    c.a = a;
+    c.b = allocate(b_size, size_of(t));
+    uint64_t first = 0;
+    for (int i = 0; lb_set_backend(lb_available_backend(i)) == LB_SUCCESS; i++) {
+        memcpy(c.b, given, b_size * size_of(t));
+        set_unusual_mode();
+        if (make_call(t, c))
+            refuse("a solve's arguments are wrong");
+        agree(i, &first, hash_of(0, c.b, b_size * size_of(t)), "a solve in", t->name);
+    }
+    free(a);
+    free(c.b);
+    return first;
+}
+
+static void *print_digests(void *unused)
+{
+    FOR_FUNCTIONS (f, NULL, NULL)
+        digest_function(f);
+
+    static const int shapes[][4] = {{TRSV, 7, 1, 1},   {TRSV, 150, 1, 1},  {TPSV, 41, 1, 1},
+                                    {TBSV, 140, 1, 1}, {TRSM, 133, 19, 1}, {TRSV_BATCH, 6, 1, 37}};
+    for (size_t k = 0; k < LENGTH(solve_types) * LENGTH(shapes); k++) {
+        const int *s = shapes[k / LENGTH(solve_types)];
+        uint64_t hash = 0;
+        for (int variant = (int)k % 3; variant < VARIANTS; variant += 3) {
+            struct call c = variant_call((enum routine)s[0], s[1], 20, s[2], variant % 2, variant);
+            c.count = s[3];
+            c.stride_a = c.lda * s[1];
+            c.stride_b = (int64_t)(s[1] + 2) * (s[2] + 2);
+            hash += digest_solve(solve_types[k % LENGTH(solve_types)], c, s[1]);
+        }
+        printf("solve %zu %016" PRIx64 "\n", k, hash);
+    }
+    for (int i = 0; lb_available_backend(i); i++)
+        fprintf(stderr, "%s ", lb_available_backend(i));
+    return unused;
+}
+
+int main(void) { on_small_stack(print_digests, NULL); }

@@ -1,0 +1,43 @@
+"""Every example in the manual runs. The Python ones are doctests in tests/python."""
+
+import os
+import re
+import textwrap
+
+import pytest
+from helpers.shell import EXAMPLE, ROOT
+
+
+def blocks(language):
+    pages = "\n".join(page.read_text() for page in sorted((ROOT / "docs").glob("*.md")))
+    found = re.findall(rf"^ *```{language}\n(.*?)^ *```", pages, re.M | re.S)
+    assert found
+    return [textwrap.dedent(text) for text in found]
+
+
+def test_the_front_pages_show_real_files():
+    assert EXAMPLE.read_text() in (ROOT / "README.md").read_text()
+    exp = textwrap.indent((ROOT / "src/real/exp.h").read_text(), "   ")
+    assert exp in (ROOT / "CONTRIBUTING.md").read_text()
+
+
+@pytest.mark.parametrize(("language", "compiler"), [("c", "cc"), ("cpp", "c++")])
+def test_c_and_cxx(shell, compile, language, compiler):
+    for text in blocks(language):
+        include, body = text.split("\n", 1)
+        source = f"#include <assert.h>\n{include}\nint main(void) {{ {body} }}\n"
+        compile(compiler, shell.write(f"example.{language}", source))
+        shell.run("./a.out")
+
+
+def test_shell(shell, library):
+    shell.write("mine.cl", "float my_exp(float x) { return exp(x); }")
+    call = "cblas_strsv(102, 122, 111, 131, 1, &a, 1, &x, 1)"
+    declared = "void cblas_strsv(int, int, int, int, int, float *, int, float *, int);"
+    shell.write(
+        "program.c", f"{declared} int main() {{ float a = 2, x = 6; {call}; return x != 3; }}"
+    )
+    places = dict.fromkeys(("LIBRARY_PATH", "LD_LIBRARY_PATH"), str(library.parent))
+    places["PATH"] = f"{library.parents[1]}/bin:{os.environ['PATH']}"
+    for text in blocks("sh"):
+        shell.run("bash", "-e", "-o", "pipefail", "-c", text, env=places)
