@@ -1,7 +1,7 @@
 # Everything but the verbs is a library, which the tests use too.
 add_library(lastbit_tools STATIC console/messages.c console/progress.c numbers/notation.c numbers/types.c
-    catalogue/catalogue.c subjects/cuda.c subjects/device.c subjects/opencl.c subjects/subject.c
-    digests/digest.c digests/inputs.c bench/peers.c bench/timing.c)
+    catalogue/catalogue.c subjects/cuda.c subjects/device.c subjects/isolation.c subjects/opencl.c
+    subjects/subject.c digests/digest.c digests/inputs.c bench/peers.c bench/timing.c)
 lastbit_target(lastbit_tools)
 target_include_directories(lastbit_tools PUBLIC .)
 target_compile_definitions(lastbit_tools PUBLIC _GNU_SOURCE)

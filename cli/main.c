@@ -24,9 +24,9 @@ static const struct verb {
 } verbs[] = {
     {"report", "[FUNCTION [TYPE]]", 0, 2, "A",
      "error and speed beside the system's, and which back ends agree", WITH_REFERENCE(run_report)},
-    {"eval", "FUNCTION TYPE NUMBER...", 2, INT_MAX, "bylumf",
+    {"eval", "FUNCTION TYPE NUMBER...", 2, INT_MAX, "bylumfT",
      "one result, the exact value and the error", WITH_REFERENCE(run_eval)},
-    {"ulp", "FUNCTION TYPE", 2, 2, "bylumfxaisedrhtpjoX",
+    {"ulp", "FUNCTION TYPE", 2, 2, "bylumfTxaisedrhtpjoX",
      "hunt for the worst input of our function, or anyone's", WITH_REFERENCE(run_ulp)},
     {"merge", "SHARD...", 1, INT_MAX, "joX", "join the shards of one run",
      WITH_REFERENCE(run_merge)},

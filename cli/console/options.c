@@ -22,6 +22,7 @@ static const struct description {
     {'u', "source", "FILE", "check --symbol in this OpenCL (.cl) or CUDA (.cu) file"},
     {'m', "symbol", "NAME", "the function's name there"},
     {'f', "flags", "TEXT", "more flags for the device's compiler"},
+    {'T', "timeout", "S", "seconds after which another's function has hung (default 10)"},
     {'x', "exhaustive", NULL, "every input, if there are at most 2^32"},
     {'a', "sample", NULL, "plain random sampling, not a search"},
     {'i', "inputs", "FILE", "the numbers in this file (- for standard input)"},
@@ -88,6 +89,7 @@ static void take(struct options *o, const struct description *d, const char *val
     case 'u': o->source = value; break;
     case 'm': o->symbol = value; break;
     case 'f': o->flags = value; break;
+    case 'T': o->timeout = real_option(d->name, value, 0.1); break;
     case 'x': o->exhaustive = true; break;
     case 'a': o->sample = true; break;
     case 'i': o->inputs = value; break;
@@ -117,7 +119,8 @@ struct options read_options(int argc, char **argv, const char *verb, const char 
             table[n++] = (struct option){descriptions[i].name, descriptions[i].value != NULL, NULL,
                                          256 + (int)i};
 
-    struct options o = {.words = argv, .max_ulp = -1, .seed = 1}; /* the words move down in argv */
+    /* The words move down in argv, over the options that have been read. */
+    struct options o = {.words = argv, .max_ulp = -1, .timeout = 10, .seed = 1};
     while (optind < argc) {
         char *argument = argv[optind];
         if (strncmp(argument, "--", 2) != 0 || !argument[2]) {

@@ -13,6 +13,7 @@ struct options {
     const char *low, *high, *inputs, *plot, *output, *records;
     bool all, system, exhaustive, sample, json, memory, whole_range, latency;
     double seconds, max_ulp; /* 0 and -1 if not given */
+    double timeout;
     uint64_t evaluations, seed;
     int threads;       /* 0 if not given */
     int shard, shards; /* shard counts from 0; shards is 0 if not given */

@@ -12,9 +12,14 @@ struct findings {
     struct tally tally;
     uint64_t digest; /* the subject's quick digest, which tells shards of different code apart */
     bool complete;
+    const struct failure *failure; /* NULL unless the subject exited, crashed or hung */
 };
 
 void print_findings(const struct findings *found);
+
+/* Prints on standard error. */
+void print_failure(const struct function *f, const char *subject, const struct failure *failure);
+
 void print_input(const struct function *f, const struct point *p);
 void print_result(const struct function *f, const struct point *p, const struct result *y,
                   int component);

@@ -41,7 +41,7 @@ static json_t *component_to_json(const struct findings *found, int i)
 {
     const struct function *f = found->function;
     const struct component_tally *c = &found->tally.of[i];
-    uint64_t judged = found->tally.evaluations - found->tally.outside_domain;
+    uint64_t judged = count_judged(&found->tally);
     json_t *faults = json_object();
     for (int kind = 0; kind < FAULT_KINDS; kind++)
         if (c->faults[kind].count)
@@ -51,6 +51,14 @@ static json_t *component_to_json(const struct findings *found, int i)
                      "share_correctly_rounded", judged ? (double)c->rounded / (double)judged : 0,
                      "worst", example_to_json(f, &c->worst, i), "broken_promise",
                      example_to_json(f, &c->broken, i), "special_failures", faults);
+}
+
+static json_t *failure_to_json(const struct function *f, const struct failure *failure)
+{
+    return json_pack("{ss sI so}", "cause", failure->cause, "suspects",
+                     (json_int_t)failure->suspects, "input",
+                     failure->suspects ? numbers_to_json(f->in, failure->input.at, coordinates(f))
+                                       : json_null());
 }
 
 json_t *findings_to_json(const struct findings *found)
@@ -65,7 +73,7 @@ json_t *findings_to_json(const struct findings *found)
         json_array_append_new(parts, component_to_json(found, i));
     json_t *subject = json_string(found->subject);
     return json_pack(
-        "{ss si ss ss so ss sb sf so sI sI sI so so sI sI sf si si so}", "format", format_name,
+        "{ss si ss ss so ss sb sf so sI sI sI so so sI sI sf si si so so*}", "format", format_name,
         "version", FINDINGS_VERSION, "function", f->name, "type", f->type, "subject",
         subject ? subject : json_string("(a name that is not UTF-8)"), "evidence",
         method_names[h->method], "complete", found->complete, "max_ulp", worst->ulp, "worst_input",
@@ -75,7 +83,8 @@ json_t *findings_to_json(const struct findings *found)
         h->last - h->first == all_bits(f->in) ? json_null() : numbers_to_json(f->in, ends, 2),
         "seed", (json_int_t)h->seed, "evaluation_budget", (json_int_t)h->evaluations, "seconds",
         h->seconds, "shard", h->shard + 1, "shards", h->shards, "digest",
-        digest_to_json(found->digest));
+        digest_to_json(found->digest), "subject_failure",
+        found->failure ? failure_to_json(f, found->failure) : NULL);
 }
 
 #define UNPACK(json, ...)                                              \
@@ -137,6 +146,8 @@ struct findings findings_from_json(json_t *json, const char *path)
     if (version != FINDINGS_VERSION)
         refuse("%s has format version %d, and this lastbit reads version %d", path, version,
                FINDINGS_VERSION);
+    if (json_object_get(json, "subject_failure"))
+        refuse("the subject failed in %s: see its subject_failure", path);
 
     struct findings found = {0};
     struct hunt *h = &found.hunt;

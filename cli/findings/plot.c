@@ -271,6 +271,10 @@ void plot(const char *path, const struct subject *s, struct findings *found,
     bool is_new = found->hunt.method == SEARCHED || found->hunt.method == SAMPLED;
     struct survey v =
         take_survey(s, &found->hunt, list, count, is_new ? &found->tally : &counted_already);
+    if (failure_of(s)) {
+        free(v.dots);
+        return;
+    }
 
     int panel_width = coordinates(f) > 1 ? SIDE : GRAPH_WIDTH,
         panels = components(f) * (LEFT + panel_width);

@@ -46,7 +46,7 @@ static void print_component(const struct findings *found, int i)
                                          "beyond the stated bound"};
     const struct function *f = found->function;
     const struct component_tally *c = &found->tally.of[i];
-    uint64_t judged = found->tally.evaluations - found->tally.outside_domain;
+    uint64_t judged = count_judged(&found->tally);
     if (c->worst.count) {
         printf("\n%s: largest error %.6g ulp%s", component_name(f, i), c->worst.ulp,
                f->promise == NORMWISE ? " of the larger part" : "");
@@ -70,13 +70,31 @@ static void print_component(const struct findings *found, int i)
     }
 }
 
+void print_failure(const struct function *f, const char *subject, const struct failure *failure)
+{
+    fflush(stdout);
+    fprintf(stderr, "lastbit: FAILURE: %s %s", subject, failure->cause);
+    if (!failure->suspects) {
+        fputs(" as it loaded\n", stderr);
+        return;
+    }
+    if (failure->suspects > 1)
+        fprintf(stderr, ", though not a second time, within %zu inputs that start",
+                failure->suspects);
+    fprintf(stderr, " at the input %s (%s)\n",
+            in_hex(f->in, failure->input.at, coordinates(f)).text,
+            in_decimal(f->in, failure->input.at, coordinates(f)).text);
+}
+
 void print_findings(const struct findings *found)
 {
     const struct function *f = found->function;
     const struct hunt *h = &found->hunt;
     printf("%s %s, %s\n%s%s: %" PRIu64 " inputs", f->name, f->type, found->subject,
-           found->complete ? "" : "INTERRUPTED, so only partly ", method_names[h->method],
-           found->tally.evaluations);
+           found->failure    ? "FAILED, so only partly "
+           : found->complete ? ""
+                             : "INTERRUPTED, so only partly ",
+           method_names[h->method], found->tally.evaluations);
     if (h->last - h->first != all_bits(f->in)) {
         uint64_t ends[] = {at_place(f->in, h->first), at_place(f->in, h->last)};
         printf(" from %s to %s", in_decimal(f->in, ends, 1).text,
@@ -93,6 +111,8 @@ void print_findings(const struct findings *found)
     putchar('\n');
     for (int i = 0; i < components(f); i++)
         print_component(found, i);
-    if (!count_faults(&found->tally))
+    if (!count_judged(&found->tally))
+        puts("\nno input was judged");
+    else if (!count_faults(&found->tally) && !found->failure)
         puts("\nno wrong infinity, NaN or sign of zero");
 }

@@ -100,9 +100,7 @@ static void sift(const struct function *f, const struct batch *b, size_t start, 
     for (size_t i = 0; i < n; i++) {
         if (filtered && errors[0][i] >= 0 && errors[last][i] >= 0)
             continue;
-        struct point p = {{0}};
-        for (int k = 0; k < f->inputs; k++)
-            p.at[k] = get_part(f->in, b->arrays[k], start + i);
+        struct point p = get_point(f, b, start + i);
         struct result y = get_result(f, b, start + i);
         struct judgement j = judge(f, &p, &y);
         count_in(t, f, &p, &y, &j);
@@ -123,13 +121,13 @@ void exhaust(const struct subject *s, const struct hunt *h, struct tally *t)
         struct tally mine = {0};
 #pragma omp for schedule(dynamic) nowait
         for (uint64_t turn = (uint64_t)h->shard; turn < blocks; turn += (uint64_t)h->shards) {
-            if (interrupted())
+            if (must_stop(s))
                 continue;
             uint64_t start = turn * stride % blocks * block;
             size_t n = total - start < block ? total - start : block;
             put_places(s->function, &b, h->first, span, start, n);
             s->run(s, n, b.arrays);
-            for (size_t i = 0; i < n; i += CHUNK)
+            for (size_t i = 0; i < n && !failure_of(s); i += CHUNK)
                 sift(s->function, &b, i, n - i < CHUNK ? n - i : CHUNK, &mine);
 #pragma omp critical(progress)
             show_progress(&progress, (double)(done += n) * h->shards / (double)total,

@@ -1,6 +1,7 @@
 /* The ways of looking for a subject's worst input. */
 #pragma once
 
+#include "console/progress.h"
 #include "hunt/tally.h"
 
 enum method { SEARCHED, SAMPLED, EXHAUSTIVE, LISTED, METHODS };
@@ -22,6 +23,8 @@ static inline struct hunt whole_hunt(const struct function *f, enum method metho
     return (struct hunt){.method = method, .last = all_bits(f->in), .seed = 1, .shards = 1};
 }
 
-/* Each adds to the tally, and stops early on Ctrl-C. */
+static inline bool must_stop(const struct subject *s) { return interrupted() || failure_of(s); }
+
+/* Each adds to the tally, and ends early on Ctrl-C or when the subject fails. */
 void exhaust(const struct subject *s, const struct hunt *h, struct tally *t);
 void search(const struct subject *s, const struct hunt *h, struct tally *t); /* or plain sampling */

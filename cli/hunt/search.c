@@ -298,7 +298,7 @@ void search(const struct subject *subject, const struct hunt *h, struct tally *t
                           : UINT64_MAX;
     struct progress progress = start_progress();
     bool last_round = false;
-    for (uint64_t round = 0; !last_round && !interrupted(); round++) {
+    for (uint64_t round = 0; !last_round && !must_stop(subject); round++) {
         double time_used = h->seconds > 0 ? (seconds_now() - progress.started) / h->seconds : 0;
         size_t n = budget - used < ROUND ? budget - used : ROUND;
         last_round = time_used >= 1 || used + n == budget;

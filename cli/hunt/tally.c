@@ -73,6 +73,7 @@ void examine(const struct subject *s, size_t n, const struct point *points,
 {
     struct result *results = allocate(n, sizeof *results);
     evaluate(s, n, points, results);
+    n = failure_of(s) ? 0 : n;
 #pragma omp parallel
     {
         struct tally mine = {0};

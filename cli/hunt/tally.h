@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hunt/judge.h"
-#include "subjects/subject.h"
+#include "subjects/isolation.h"
 
 struct example {
     uint64_t count; /* of inputs like it; 0 if there is none */
@@ -27,11 +27,17 @@ void count_in(struct tally *t, const struct function *f, const struct point *p,
               const struct result *y, const struct judgement *j);
 void add_tally(struct tally *t, const struct tally *more);
 
+static inline uint64_t count_judged(const struct tally *t)
+{
+    return t->evaluations - t->outside_domain;
+}
+
 int worst_component(const struct tally *t);
 double max_ulp(const struct tally *t);
 uint64_t count_faults(const struct tally *t);
 uint64_t count_broken(const struct tally *t); /* faults included */
 
-/* Evaluates and judges points on all cores, and counts them in. `judgements` may be NULL. */
+/* Evaluates and judges points on all cores, and counts them in, unless the subject fails.
+   `judgements` may be NULL. */
 void examine(const struct subject *s, size_t n, const struct point *points,
              struct judgement *judgements, struct tally *t);

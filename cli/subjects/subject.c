@@ -3,6 +3,7 @@
 #include <complex.h>
 #include <dlfcn.h>
 #include <fenv.h>
+#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -60,19 +61,45 @@ struct subject code_subject(const struct function *f, const char *name, any_func
         .function = f, .name = text_of("%s", name), .run = run_code, .code = code};
 }
 
+/* Why an address from dlsym, which also searches a library's dependencies, is not a function of
+   the library itself; or NULL. The code that an IFUNC symbol chooses has no entry of its own. */
+static char *objection_to(void *address, void *handle, const char *library, const char *symbol)
+{
+    Dl_info place;
+    struct link_map *named = NULL, *owner = NULL;
+    const ElfW(Sym) *entry = NULL;
+    if (!address)
+        return text_of("%s has no symbol '%s'", library, symbol);
+    dlinfo(handle, RTLD_DI_LINKMAP, (void *)&named);
+    if (!dladdr1(address, &place, (void **)&owner, RTLD_DL_LINKMAP) ||
+        !dladdr1(address, &place, (void **)&entry, RTLD_DL_SYMENT) ||
+        (entry && ELF64_ST_TYPE(entry->st_info) == STT_OBJECT))
+        return text_of("'%s' in %s is a variable, not a function", symbol, library);
+    if (owner != named)
+        return text_of("%s does not define '%s' itself: that is a function of %s", library, symbol,
+                       place.dli_fname);
+    return NULL;
+}
+
 struct subject library_subject(const struct function *f, const char *library, const char *symbol)
 {
-    fenv_t mode; /* a library linked with -ffast-math turns on flush-to-zero as it loads */
+    /* Without deep binding, a library's calls to its own expf would reach the libm that this
+       command has loaded. AddressSanitizer does not allow it. */
+    int binding = dlsym(RTLD_DEFAULT, "__asan_init") ? 0 : RTLD_DEEPBIND;
+    fenv_t mode; /* A library linked with -ffast-math turns on flush-to-zero as it loads. */
     fegetenv(&mode);
-    void *handle = dlopen(library, RTLD_NOW | RTLD_LOCAL);
+    void *handle = dlopen(library, RTLD_NOW | RTLD_LOCAL | binding);
     fesetenv(&mode);
     if (!handle)
         return absent_subject(f, text_of("cannot load the library %s: %s", library, dlerror()));
-    any_function *code = (any_function *)dlsym(handle, symbol);
-    if (!code)
-        return absent_subject(f, text_of("%s has no symbol '%s'", library, symbol));
-    return (struct subject){
-        .function = f, .name = text_of("%s in %s", symbol, library), .run = run_code, .code = code};
+    void *address = dlsym(handle, symbol);
+    char *objection = objection_to(address, handle, library, symbol);
+    if (objection)
+        return absent_subject(f, objection);
+    return (struct subject){.function = f,
+                            .name = text_of("%s in %s", symbol, library),
+                            .run = run_code,
+                            .code = (any_function *)address};
 }
 
 #define OPERATOR_LOOP(name, type, operator)                                        \
@@ -137,6 +164,16 @@ void put_point(const struct function *f, const struct batch *b, size_t i, const 
     for (int array = 0; array < f->inputs; array++)
         for (size_t part = 0; part < parts; part++)
             set_part(f->in, b->arrays[array], i * parts + part, p->at[k++]);
+}
+
+struct point get_point(const struct function *f, const struct batch *b, size_t i)
+{
+    struct point p = {{0}};
+    size_t parts = (size_t)f->in->parts, k = 0;
+    for (int array = 0; array < f->inputs; array++)
+        for (size_t part = 0; part < parts; part++)
+            p.at[k++] = get_part(f->in, b->arrays[array], i * parts + part);
+    return p;
 }
 
 struct result get_result(const struct function *f, const struct batch *b, size_t i)

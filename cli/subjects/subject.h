@@ -27,7 +27,7 @@ static inline size_t best_block(const struct subject *s)
    device's compiler also gets `flags`, which may be NULL. An unknown name is refused. */
 struct subject our_subject(const struct function *f, const char *backend, const char *flags);
 
-/* A symbol in a shared library, with the ordinary C signature. */
+/* A function with the ordinary C signature, which the shared library itself must define. */
 struct subject library_subject(const struct function *f, const char *library, const char *symbol);
 
 /* The system's counterpart: libm's function, or the compiler's operator. */
@@ -51,6 +51,7 @@ struct batch {
 struct batch new_batch(const struct function *f, size_t n);
 void free_batch(struct batch *b);
 void put_point(const struct function *f, const struct batch *b, size_t i, const struct point *p);
+struct point get_point(const struct function *f, const struct batch *b, size_t i);
 struct result get_result(const struct function *f, const struct batch *b, size_t i);
 
 /* Numbers the inputs whose coordinates take `span` places from `low` on, and fills the arrays with

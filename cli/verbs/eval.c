@@ -8,9 +8,14 @@ int run_eval(const struct options *o)
 {
     const struct function *f = find_function(word(o, 0), word(o, 1));
     struct point p = read_point(f, o->word_count - 2, o->words + 2);
-    struct subject s = chosen_subject(o);
+    struct subject s = chosen_subject(o, 1);
     struct result y;
     evaluate(&s, 1, &p, &y);
+    if (failure_of(&s)) {
+        print_failure(f, s.name, failure_of(&s));
+        close_subject(&s);
+        return EXIT_FAILED;
+    }
     struct judgement j = judge(f, &p, &y);
 
     printf("%s %s, %s\n", f->name, f->type, s.name);

@@ -3,6 +3,7 @@
 
 #include "console/messages.h"
 #include "findings/findings.h"
+#include "subjects/device.h"
 #include "verbs/verbs.h"
 
 static json_t *load(const char *path)
@@ -16,8 +17,15 @@ static json_t *load(const char *path)
     return json;
 }
 
+/* The name of a subject on a device ends with that device's. */
+static bool ran_on_device(const struct findings *found)
+{
+    const char *space = strrchr(found->subject, ' ');
+    return space && is_device_name(space + 1);
+}
+
 /* What makes two shards parts of different runs, or NULL. The back end may differ if the bits do
- * not. */
+   not. But a device takes larger blocks than a CPU, so their exhaustive shards would leave gaps. */
 static const char *difference(const struct findings *a, const struct findings *b)
 {
     const struct hunt *g = &a->hunt, *h = &b->hunt;
@@ -33,6 +41,8 @@ static const char *difference(const struct findings *a, const struct findings *b
         return "seed";
     if (g->evaluations != h->evaluations || g->seconds != h->seconds)
         return "budget";
+    if (g->method == EXHAUSTIVE && ran_on_device(a) != ran_on_device(b))
+        return "way in which a CPU and a device share out the inputs";
     return a->digest != b->digest ? "code under test" : NULL;
 }
 

@@ -75,7 +75,7 @@ static void store(const char *path, const struct function *f, json_t *record)
 int run_record(const struct options *o)
 {
     const char *path = o->records ? o->records : "records.json";
-    struct subject s = chosen_subject(o);
+    struct subject s = chosen_subject(o, 1);
     const struct function *f = s.function;
     json_decref(load_records(path));
     require_writable(path);

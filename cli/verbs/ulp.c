@@ -1,6 +1,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include <omp.h>
+
 #include "console/messages.h"
 #include "console/progress.h"
 #include "digests/digest.h"
@@ -69,7 +71,7 @@ static void check_list(const struct subject *s, const struct point *list, size_t
 {
     enum { CHUNK = 1 << 14 };
     struct progress progress = start_progress();
-    for (size_t start = 0; start < count && !interrupted(); start += CHUNK) {
+    for (size_t start = 0; start < count && !must_stop(s); start += CHUNK) {
         examine(s, count - start < CHUNK ? count - start : CHUNK, list + start, NULL, t);
         show_progress(&progress, (double)t->evaluations / (double)count, max_ulp(t));
     }
@@ -90,9 +92,21 @@ int conclude(const struct findings *found, const struct options *o)
         refuse("cannot write %s", o->output);
     json_decref(json);
 
+    if (found->failure) {
+        print_failure(found->function, found->subject, found->failure);
+        return EXIT_FAILED;
+    }
     if (o->max_ulp >= 0 && (max_ulp(&found->tally) > o->max_ulp || count_faults(&found->tally)))
         return EXIT_FAILED;
-    return found->complete ? EXIT_PASSED : EXIT_INTERRUPTED;
+    if (!found->complete)
+        return EXIT_INTERRUPTED;
+    /* One shard of a small run may rightly be empty, so that is left to the merge. */
+    if (o->max_ulp >= 0 && !count_judged(&found->tally) && found->hunt.shards == 1) {
+        fputs("lastbit: no input was inside the domain, so --max-ulp has nothing to pass\n",
+              stderr);
+        return EXIT_FAILED;
+    }
+    return EXIT_PASSED;
 }
 
 int run_ulp(const struct options *o)
@@ -105,7 +119,8 @@ int run_ulp(const struct options *o)
         require_writable(o->output);
     size_t count = 0;
     struct point *list = o->inputs ? read_points(f, o->inputs, &count) : NULL;
-    struct subject s = chosen_subject(o);
+    struct subject s =
+        chosen_subject(o, found.hunt.method == EXHAUSTIVE ? omp_get_max_threads() : 1);
     found.subject = s.name;
     if (o->shards) {
         struct batch inputs = quick_inputs(f);
@@ -119,8 +134,10 @@ int run_ulp(const struct options *o)
     else
         (found.hunt.method == EXHAUSTIVE ? exhaust : search)(&s, &found.hunt, &found.tally);
     found.complete = !interrupted();
-    if (o->plot)
+    if (o->plot && !failure_of(&s))
         plot(o->plot, &s, &found, list, count);
+    found.failure = failure_of(&s);
+    found.complete &= !found.failure;
     int status = conclude(&found, o);
     free(list);
     close_subject(&s);

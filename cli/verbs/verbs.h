@@ -15,8 +15,9 @@ int run_merge(const struct options *o);
 int run_record(const struct options *o);
 int run_report(const struct options *o);
 
-/* The subject that FUNCTION, TYPE and the options name. One that cannot be had is refused. */
-struct subject chosen_subject(const struct options *o);
+/* The subject that FUNCTION, TYPE and the options name, for so many threads to run at once. One
+   that cannot be had is refused, and anyone's but ours is isolated. */
+struct subject chosen_subject(const struct options *o, int threads);
 
 /* Prints and writes a run as the options ask, and gives the exit status. */
 struct findings;
