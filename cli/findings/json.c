@@ -100,7 +100,7 @@ static void numbers_from_json(const struct type *t, json_t *array, uint64_t *par
     for (int i = 0; i < count; i++) {
         const char *text = json_string_value(json_array_get(array, (size_t)i));
         uint64_t read[2];
-        if (!text || read_number(t, text, read) != 1)
+        if (!text || read_number(t, text, read) != REAL_NUMBER)
             refuse("%s is not a lastbit shard: a number is missing or cannot be read", path);
         parts[i] = read[0];
     }

@@ -6,55 +6,46 @@
 #include <string.h>
 
 #include "console/messages.h"
-#include "numbers/notation.h"
+#include "hunt/input_line.h"
 
-static const char separators[] = " \t\f,;\"'()[]{}";
-
-struct numbers {
-    uint64_t *at;
-    size_t count, room;
+/* The lines at the end of the file so far that are alike in starting with a whole number, and in
+   holding more than one input. A table that was printed with its row labels looks like that. */
+struct column {
+    size_t rows, first_line, width;
+    unsigned long label;
+    bool counts_up, has_fraction;
 };
 
-static void append(struct numbers *list, uint64_t bits)
+struct reader {
+    const struct function *f;
+    const char *path; /* NULL for the command line */
+    size_t line, rows;
+    struct numbers list;
+    bool has_heading, indented_heading;
+    char label_end; /* the delimiter after each row's label, if a heading has shown that there are
+                       any */
+    struct column first_column;
+};
+
+static _Noreturn void refuse_line(const struct reader *r, const char *cause)
 {
-    if (list->count == list->room) {
-        list->room = 2 * list->room + 64;
-        uint64_t *larger = reallocarray(list->at, list->room, sizeof *list->at);
-        if (!larger)
-            refuse("out of memory for %zu numbers", list->room);
-        list->at = larger;
-    }
-    list->at[list->count++] = bits;
+    if (r->path)
+        refuse("%s, line %zu: %s", r->path, r->line, cause);
+    refuse("%s", cause);
 }
 
-/* Turns no-break spaces into plain ones, and closes up "1 + 2i" to "1+2i". */
-static void tidy(char *line)
+static void require_readable(const struct reader *r, const struct line *line)
 {
-    for (char *space; (space = strstr(line, "\xc2\xa0"));)
-        space[0] = space[1] = ' ';
-    char *to = line;
-    for (const char *from = line; *from;) {
-        bool spaced_sign = from[0] == ' ' && (from[1] == '+' || from[1] == '-') && from[2] == ' ';
-        *to++ = from[spaced_sign];
-        from += spaced_sign ? 3 : 1;
-    }
-    *to = '\0';
-}
-
-/* Appends the numbers in the text, and returns the first word that is not one, or NULL. */
-static const char *read_words(const struct type *t, char *text, struct numbers *list)
-{
-    const char *unread = NULL;
-    char *rest = NULL;
-    for (char *word = strtok_r(text, separators, &rest); word;
-         word = strtok_r(NULL, separators, &rest)) {
-        uint64_t parts[2];
-        int count = read_number(t, word, parts);
-        unread = count || unread ? unread : word;
-        for (int i = 0; i < count; i++)
-            append(list, parts[i]);
-    }
-    return unread;
+    if (line->unread &&
+        (strcmp(line->unread, "...") == 0 || strcmp(line->unread, "\xe2\x80\xa6") == 0))
+        refuse_line(r, "'...' stands for numbers that were left out; save the whole array");
+    if (line->unread)
+        refuse_line(
+            r, text_of("cannot read '%s' as a number in %s's range", line->unread, r->f->in->name));
+    if (line->splits_pair ||
+        (line->has_real && line->has_complex && line->count > (size_t)coordinates(r->f)))
+        refuse_line(r, "real and complex numbers are mixed; write every value as a+bi, or every "
+                       "value as two numbers");
 }
 
 static struct point point_from(const struct function *f, const uint64_t *numbers)
@@ -66,84 +57,211 @@ static struct point point_from(const struct function *f, const uint64_t *numbers
 
 struct point read_point(const struct function *f, int count, char *const words[])
 {
-    struct numbers list = {0};
-    for (int i = 0; i < count; i++) {
-        tidy(words[i]);
-        const char *unread = read_words(f->in, words[i], &list);
-        if (unread)
-            refuse("cannot read '%s' as a number in %s's range", unread, f->in->name);
-    }
-    if (!list.at || list.count != (size_t)coordinates(f))
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    for (int i = 0; i < count; i++)
+        fprintf(stream, "%s ", words[i]);
+    fclose(stream);
+    struct reader r = {.f = f};
+    struct line line = read_line(f->in, text, &r.list);
+    require_readable(&r, &line);
+    if (!r.list.at || line.count != (size_t)coordinates(f))
         refuse("%s %s takes %d number%s, not %zu", f->name, f->type, coordinates(f),
-               coordinates(f) > 1 ? "s" : "", list.count);
-    struct point p = point_from(f, list.at);
-    free(list.at);
+               coordinates(f) > 1 ? "s" : "", line.count);
+    struct point p = point_from(f, r.list.at);
+    free(r.list.at);
+    free(text);
     return p;
 }
 
-/* Whether a comma stands between digits with a plain integer on one side: 1,5 or 1,234.5. */
-static bool has_doubtful_comma(const char *line)
+/* A # starts a comment, but not in Microsoft C's 1.#INF, or in a spreadsheet's #N/A or #DIV/0!. */
+static void cut_comment(char *text)
 {
-    for (const char *comma = strchr(line, ','); comma; comma = strchr(comma + 1, ',')) {
-        const char *left = comma, *right = comma + 1;
-        while (left > line && isdigit((unsigned char)left[-1]))
-            left--;
-        while (isdigit((unsigned char)*right))
-            right++;
-        if (left == comma || right == comma + 1)
-            continue;
-        left -= left > line && (left[-1] == '-' || left[-1] == '+');
-        if (left == line || strchr(separators, left[-1]) || strchr(separators, *right))
-            return true;
-    }
-    return false;
+    char *mark = strchr(text, '#');
+    if (!mark)
+        return;
+    size_t capitals = strspn(mark + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    bool is_value = capitals && ((mark > text && mark[-1] == '.') || mark[1 + capitals] == '!' ||
+                                 strncmp(mark, "#N/A", 4) == 0);
+    if (!is_value)
+        *mark = '\0';
 }
 
-static void read_line(const struct function *f, char *line, const char *path, size_t number,
-                      struct numbers *list)
+/* R prints "[3] " or "[3,] " before a row, and "[,3]" above a column. This blanks them, and returns
+   whether there were any. */
+static bool blank_r_indices(char *text)
 {
-    line[strcspn(line, "#")] = '\0';
-    tidy(line);
-    bool doubtful = has_doubtful_comma(line);
-    bool starts_with_letter = isalpha((unsigned char)line[strspn(line, separators)]);
-    size_t before = list->count, needed = (size_t)coordinates(f);
-    const char *unread = read_words(f->in, line, list);
-    size_t count = list->count - before;
-    if (unread && !before && starts_with_letter && unread == line + strspn(line, separators)) {
-        fprintf(stderr, "lastbit: %s, line %zu: taken as a heading\n", path, number);
-        list->count = 0;
-    } else if (unread) {
-        refuse("%s, line %zu: cannot read '%s' as a number in %s's range", path, number, unread,
-               f->in->name);
-    } else if (doubtful && count != needed) {
-        refuse(
-            "%s, line %zu: a comma could be a decimal mark or a separator; write decimal points, "
-            "and %zu number%s on each line",
-            path, number, needed, needed > 1 ? "s" : "");
-    } else if (count % needed) { // NOLINT(clang-analyzer-core.DivideZero): at least 1
-        refuse("%s, line %zu: has %zu number%s, and %s %s takes %zu", path, number, count,
-               count > 1 ? "s" : "", f->name, f->type, needed);
+    bool found = false;
+    for (char *open = text; *(open += strspn(open, " ")) == '['; found = true) {
+        size_t length = 1 + strspn(open + 1, "0123456789,");
+        if (open[length] != ']')
+            break;
+        size_t gap = strspn(open + length + 1, " ");
+        bool before_row =
+            gap && !strchr("[],;", open[length + 1 + gap]) && strcspn(open, ",") >= length - 1;
+        if (open[1] != ',' && !before_row)
+            break;
+        memset(open, ' ', length + 1);
+    }
+    return found;
+}
+
+/* pandas and R leave the first cell of the heading empty when each row starts with a label. This
+   gives the delimiter after such a cell, or 0. */
+static char empty_corner(const char *text)
+{
+    text += strncmp(text, "\"\"", 2) == 0 ? 2 : 0;
+    return *text && strchr(",;\t", *text) ? *text : '\0';
+}
+
+/* pandas names the columns 0, 1 and so on if nobody else has. Without labels in the next row, the
+   same line is data beside an empty column. */
+static bool numbers_columns(const char *text, const char *next_line)
+{
+    return empty_corner(text) && text[1] == '0' && (!text[2] || text[2] == *text) &&
+           isalnum((unsigned char)*next_line);
+}
+
+static char *after_label(const struct reader *r, char *text)
+{
+    char *quote = *text == '"' ? strchr(text + 1, '"') : NULL;
+    char *end = strchr(quote ? quote : text, r->label_end), *number_end = NULL;
+    if (!end)
+        return text;
+    (void)strtod(text, &number_end);
+    if (number_end == end && memchr(text, '.', (size_t)(end - text)))
+        refuse_line(r, "the first column has no heading, so it could be row labels or inputs; name "
+                       "it or remove it");
+    for (const char *cut = end; cut && end > text; cut = strchr(cut + 1, r->label_end))
+        if (!cut[1] || cut[1] == r->label_end)
+            refuse_line(r, "a cell is empty; write nan if that is meant");
+    return end + 1;
+}
+
+/* A title starts with a letter, and is no word for a missing value. In UTF-8, signs and symbols
+   start with the bytes C2, E2 and EF, as does the letter for micro. */
+static bool starts_title(const char *word)
+{
+    static const char *const missing[] = {"NA", "n/a", "None", "null", "missing"};
+    for (size_t i = 0; i < LENGTH(missing); i++)
+        if (strcasecmp(word, missing[i]) == 0)
+            return false;
+    unsigned char c = (unsigned char)*word;
+    return isalpha(c) || (c > 0xc2 && c != 0xe2 && c != 0xef) || strncmp(word, "\xc2\xb5", 2) == 0;
+}
+
+static bool leaves_bracket_open(const char *text)
+{
+    long depth = 0;
+    for (; *text; text++)
+        depth += (strchr("([{", *text) != NULL) - (strchr(")]}", *text) != NULL);
+    return depth > 0;
+}
+
+/* What a line's own text shows, before it is cut into words. */
+struct outline {
+    bool indented, open, ends_with_colon, doubtful, has_label, has_fraction;
+    char corner;
+    unsigned long label;
+};
+
+static struct outline outline_of(const char *text)
+{
+    const char *first = text + strspn(text, " \""), *end = first + strspn(first, "0123456789");
+    return (struct outline){.indented = *text == ' ',
+                            .open = leaves_bracket_open(text),
+                            .ends_with_colon = *text && text[strlen(text) - 1] == ':',
+                            .doubtful = has_doubtful_mark(text),
+                            .has_label = end > first && strchr(" \t,;\"", *end),
+                            .has_fraction = strchr(text, '.') != NULL,
+                            .corner = empty_corner(text),
+                            .label = strtoul(first, NULL, 10)};
+}
+
+static void watch_first_column(struct reader *r, const struct outline *o, size_t width)
+{
+    struct column *c = &r->first_column;
+    bool labelled = o->has_label && width > (size_t)coordinates(r->f) && !r->label_end;
+    if (!labelled || !c->rows || width != c->width)
+        *c = (struct column){
+            .first_line = r->line, .width = width, .label = o->label - 1, .counts_up = true};
+    c->rows += labelled;
+    c->counts_up &= o->label == c->label + 1;
+    c->has_fraction |= o->has_fraction;
+    c->label = o->label;
+}
+
+/* One row may come before the column, since numbers can be the names of a table's columns. */
+static void require_no_labels(struct reader *r)
+{
+    const struct column *c = &r->first_column;
+    bool counts = c->counts_up && c->rows >= 2 && (r->has_heading || c->has_fraction);
+    r->line = c->first_line;
+    if (c->rows && c->rows + 1 >= r->rows && (counts || r->indented_heading))
+        refuse_line(r, "the first column could be row labels or inputs; remove it, or write one "
+                       "input on each line");
+}
+
+static void take_line(struct reader *r, char *text, const char *next_line)
+{
+    const struct function *f = r->f;
+    if (strcmp(text, "\"\"") == 0) /* pandas writes this for a NaN that is alone in its row. */
+        refuse_line(r, "a cell is empty; write nan if that is meant");
+    cut_comment(text);
+    bool indexed = blank_r_indices(text);
+    bool numbered = !r->rows && numbers_columns(text, next_line);
+    struct outline whole = outline_of(text);
+    char *cells = r->label_end && !numbered ? after_label(r, text) : text;
+    struct outline o = cells == text ? whole : outline_of(cells);
+    struct line line = read_line(f->in, cells, &r->list);
+
+    bool titled =
+        !indexed && line.starts_unread && (starts_title(line.unread) || o.ends_with_colon);
+    if (!r->rows && (numbered || (titled && !(o.open && line.count)))) {
+        fprintf(stderr, "lastbit: %s, line %zu: taken as a heading%s\n", r->path, r->line,
+                whole.corner ? ", and the first column as row labels" : "");
+        r->list.count = 0;
+        r->has_heading = true;
+        r->indented_heading = whole.indented;
+        r->label_end = whole.corner;
+        return;
+    }
+    require_readable(r, &line);
+    size_t needed = (size_t)coordinates(f);
+    if (o.doubtful && line.count != needed)
+        refuse_line(r, text_of("a comma or other mark between digits could be part of a number; "
+                               "write decimal points, "
+                               "and %zu number%s on each line",
+                               needed, needed > 1 ? "s" : ""));
+    if (line.count % needed) // NOLINT(clang-analyzer-core.DivideZero): at least 1
+        refuse_line(r, text_of("has %zu number%s, and %s %s takes %zu", line.count,
+                               line.count > 1 ? "s" : "", f->name, f->type, needed));
+    if (line.count) {
+        r->rows++;
+        watch_first_column(r, &o, line.count);
     }
 }
 
 struct point *read_points(const struct function *f, const char *path, size_t *count)
 {
     char *text = read_text(path, (size_t)256 << 20);
-    struct numbers list = {0};
-    size_t number = 1;
-    for (char *line = text, *next; *line; line = next, number++) {
+    struct reader r = {.f = f, .path = path};
+    for (char *line = text, *next; *line; line = next) {
         char *end = line + strcspn(line, "\r\n");
         next = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
         *end = '\0';
-        read_line(f, line, path, number, &list);
+        r.line++;
+        take_line(&r, line, next);
     }
-    *count = list.count / (size_t)coordinates(f);
+    require_no_labels(&r);
+    *count = r.list.count / (size_t)coordinates(f);
     if (!*count)
         refuse("%s holds no numbers that can be read", path);
     struct point *points = allocate(*count, sizeof *points);
     for (size_t i = 0; i < *count; i++)
-        points[i] = point_from(f, list.at + i * (size_t)coordinates(f));
-    free(list.at);
+        points[i] = point_from(f, r.list.at + i * (size_t)coordinates(f));
+    free(r.list.at);
     free(text);
     return points;
 }

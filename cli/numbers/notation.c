@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "console/messages.h"
+
 static double read_rounded(const char *text, int direction)
 {
     fesetround(direction);
@@ -58,20 +60,38 @@ static bool is_imaginary_unit(const char *text)
     return text && (strcmp(text, "im") == 0 || (strlen(text) == 1 && strchr("ijIJ", *text)));
 }
 
-int read_number(const struct type *t, const char *text, uint64_t parts[2])
+static enum notation read_as_c(const struct type *t, const char *text, uint64_t parts[2])
 {
     const char *rest = read_real(t, text, &parts[0]);
-    if (!rest || !*rest)
-        return rest != NULL;
-    if (t->parts == 1)
-        return 0;
+    if (rest && !*rest)
+        return REAL_NUMBER;
+    if (!rest || t->parts == 1)
+        return NOT_A_NUMBER;
     if (is_imaginary_unit(rest)) {
         parts[1] = parts[0];
         parts[0] = 0;
-        return 2;
+        return IMAGINARY_NUMBER;
     }
     rest += strncmp(rest, "+-", 2) == 0; /* older NumPy writes 1+-2j */
-    return strchr("+-\xe2", *rest) && is_imaginary_unit(read_real(t, rest, &parts[1])) ? 2 : 0;
+    return strchr("+-\xe2", *rest) && is_imaginary_unit(read_real(t, rest, &parts[1]))
+               ? COMPLEX_NUMBER
+               : NOT_A_NUMBER;
+}
+
+enum notation read_number(const struct type *t, const char *text, uint64_t parts[2])
+{
+    enum notation kind = read_as_c(t, text, parts);
+    if (kind != NOT_A_NUMBER || !*text || strpbrk(text, "xX"))
+        return kind;
+    /* Fortran writes 1.5e-3 as 1.5D-03, and Julia as 1.5f-3. */
+    char *copy = text_of("%s", text);
+    const char *letters = strchr(text, '.') ? "dDf" : "dD";
+    for (char *letter = copy + 1; (letter = strpbrk(letter, letters)); letter++)
+        if (isdigit((unsigned char)letter[-1]) || letter[-1] == '.')
+            *letter = 'e';
+    kind = read_as_c(t, copy, parts);
+    free(copy);
+    return kind;
 }
 
 static struct short_text printed(const struct type *t, const uint64_t *parts, int count, bool hex)

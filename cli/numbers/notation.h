@@ -3,10 +3,11 @@
 
 #include "numbers/types.h"
 
-/* Reads one number (decimal, hex, inf or nan, with an optional f) rounded once to the type; or a
-   complex one such as 1-2i or 3j, as two. Returns how many, or 0 if it is neither. A number too
-   large for the type is not read. */
-int read_number(const struct type *t, const char *text, uint64_t parts[2]);
+enum notation { NOT_A_NUMBER, REAL_NUMBER, COMPLEX_NUMBER, IMAGINARY_NUMBER };
+
+/* Reads one number, rounded once to the type: decimal, hex, inf or nan, with an optional f. A
+   complex type also takes 1-2i or 3j, as two parts. A number too large for the type is not read. */
+enum notation read_number(const struct type *t, const char *text, uint64_t parts[2]);
 
 struct short_text {
     char text[160];

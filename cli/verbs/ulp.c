@@ -16,7 +16,7 @@ enum { DEFAULT_SECONDS = 10 };
 static double bound_of(const char *text)
 {
     uint64_t parts[2];
-    if (read_number(&type_f64, text, parts) != 1 || isnan(value_of(&type_f64, parts[0])))
+    if (read_number(&type_f64, text, parts) != REAL_NUMBER || isnan(value_of(&type_f64, parts[0])))
         refuse("--range: cannot read '%s' as a number", text);
     return value_of(&type_f64, parts[0]);
 }
