@@ -37,8 +37,8 @@ endif()
 if(LASTBIT_REFERENCE AND REFERENCE_FOUND AND MPC_LIBRARY AND FLINT_LIBRARY AND ARB_INCLUDE)
     target_sources(lastbit_tools PRIVATE reference/arithmetic.c reference/complex.c reference/half_pi.c
         reference/real.c reference/reference.c reference/unrounded.c
-        hunt/exhaust.c hunt/input_line.c hunt/input_list.c hunt/judge.c hunt/search.c
-        hunt/survey.c hunt/tally.c findings/json.c findings/plot.c findings/text.c)
+        hunt/exhaust.c hunt/generator.c hunt/input_line.c hunt/input_list.c hunt/judge.c
+        hunt/search.c hunt/survey.c hunt/tally.c findings/json.c findings/plot.c findings/text.c)
     target_sources(lastbit_command PRIVATE verbs/choice.c verbs/eval.c verbs/merge.c verbs/record.c
         verbs/report.c verbs/ulp.c)
     set_source_files_properties(hunt/exhaust.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)

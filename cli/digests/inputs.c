@@ -1,4 +1,4 @@
-/* Every digest depends on these inputs: after a change here, every record has to be made again. */
+/* Every record depends on these inputs. Add new kinds of hard input to hunt/generator.c instead. */
 #include "digests/inputs.h"
 
 #include <math.h>

@@ -1,5 +1,6 @@
-/* Inputs for digests, benchmarks and the search. A seed gives the same ones on every machine: they
-   are made from integers and correctly rounded operations alone. */
+/* The inputs of the digests. They are FROZEN: a change here, or in numbers/random.h, voids every
+   record. The hunter's generator builds on them and is free to change. A seed gives the same inputs
+   on every machine, since they are made from integers and correctly rounded operations alone. */
 #pragma once
 
 #include "catalogue/catalogue.h"

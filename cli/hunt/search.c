@@ -11,14 +11,10 @@
    number of evaluations fix the whole run. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "console/messages.h"
 #include "console/progress.h"
-#include "digests/inputs.h"
-#include "hunt/hunt.h"
-#include "numbers/complex_number.h"
-#include "reference/half_pi.h"
+#include "hunt/generator.h"
 
 const char *const method_names[METHODS] = {"searched", "sampled", "exhaustive", "listed"};
 
@@ -28,7 +24,6 @@ enum {
     BRACKET_GROUPS = 80,
     ROUND = 2048,
     NICHES = 2048,
-    KEPT_EDGES = 512,
     COVER_ROUNDS = 8, /* before there is anything worth splitting */
     ROUNDS_PER_RANKING = 4,
     NARROWEST = 2
@@ -49,14 +44,12 @@ struct edge {
 struct state {
     const struct function *f;
     const struct hunt *h;
-    struct random random;
-    uint64_t *half_pi_multiples;
-    size_t specials_done;
+    struct generator cover;
+    struct random *random; /* the generator's, so that one seed fixes everything */
 
     struct bracket niches[MAX_COMPONENTS][NICHES], *ranked[MAX_COMPONENTS][NICHES];
     size_t occupied[MAX_COMPONENTS];
-    struct edge closing[EDGE_GROUPS], found[KEPT_EDGES];
-    size_t edges_found;
+    struct edge closing[EDGE_GROUPS];
 
     struct point points[ROUND];
     struct judgement judgements[ROUND];
@@ -65,82 +58,14 @@ struct state {
 
 static int widest(const struct state *s) { return s->f->in->digits + !s->f->in->integer; }
 
-static bool in_range(const struct state *s, uint64_t bits)
-{
-    uint64_t place = place_of(s->f->in, bits);
-    return place >= s->h->first && place <= s->h->last;
-}
-
-/* Evenly by bit pattern or by value, or close to an end. */
-static uint64_t draw_in_range(struct state *s)
-{
-    const struct type *t = s->f->in;
-    uint64_t first = s->h->first, span = s->h->last - first, step = draw_up_to(&s->random, span);
-    if (one_in(&s->random, 2)) {
-        double x = draw_real(&s->random, value_of(t, at_place(t, first)),
-                             value_of(t, at_place(t, first + span)));
-        if (isfinite(x) && in_range(s, nearest(t, x)))
-            return nearest(t, x);
-    } else if (s->h->method == SEARCHED && one_in(&s->random, 8)) {
-        step >>= draw_between(&s->random, 0, t->bits - 1);
-        step = one_in(&s->random, 2) ? step : span - step;
-    }
-    return at_place(t, first + step);
-}
-
-static struct point confined(struct state *s, struct point p)
-{
-    for (int i = 0; i < coordinates(s->f); i++) {
-        if (!in_range(s, p.at[i]))
-            p.at[i] ^= sign_bit(s->f->in);
-        if (!in_range(s, p.at[i]))
-            p.at[i] = draw_in_range(s);
-    }
-    return p;
-}
-
-/* A complex power's error grows with |w log z|, so w is scaled to bring that near its limit. */
-static void stretch_exponent(const struct type *t, struct point *p, struct random *r)
-{
-    double complex logarithm = clog(complex_of(value_of(t, p->at[0]), value_of(t, p->at[1])));
-    double size = cabs(logarithm * complex_of(value_of(t, p->at[2]), value_of(t, p->at[3])));
-    double factor = ldexp(draw_real(r, 0.5, 1), pow_reach(t)) / size;
-    for (int i = 2; i < 4 && isfinite(factor); i++)
-        p->at[i] = nearest(t, value_of(t, p->at[i]) * factor);
-}
-
-static struct point cover_point(struct state *s)
-{
-    const struct function *f = s->f;
-    struct random *r = &s->random;
-    if (s->h->method == SAMPLED)
-        return confined(s, one_in(r, 2) ? any_point(f, r) : ordinary_point(f, r));
-    if (s->specials_done < special_points(f) && one_in(r, 2))
-        return confined(s, special_point(f, s->specials_done++));
-
-    struct point p = hard_point(f, r);
-    if (coordinates(f) == 4 && strcmp(f->name, "pow") == 0 && one_in(r, 2))
-        stretch_exponent(f->in, &p, r);
-    if (s->edges_found && one_in(r, 8)) {
-        size_t kept = s->edges_found < KEPT_EDGES ? s->edges_found : KEPT_EDGES;
-        const struct edge *e = &s->found[draw_up_to(r, kept - 1)];
-        p = one_in(r, 4) ? p : e->at;
-        p.at[e->coordinate] = nudged(f->in, at_place(f->in, e->low), f->in->digits - 2, r);
-    } else if (one_in(r, 32)) {
-        int coordinate = draw_between(r, 0, coordinates(f) - 1);
-        p.at[coordinate] = s->half_pi_multiples[draw_between(r, 0, f->in->emax - 1)];
-    }
-    return confined(s, p);
-}
-
 /* Edges. */
 
 static void open_edge(struct state *s, struct edge *e)
 {
-    e->at = cover_point(s);
-    e->coordinate = draw_between(&s->random, 0, coordinates(s->f) - 1);
+    e->at = cover_point(&s->cover);
+    e->coordinate = draw_between(s->random, 0, coordinates(s->f) - 1);
     uint64_t a = place_of(s->f->in, e->at.at[e->coordinate]);
-    uint64_t b = s->h->first + draw_up_to(&s->random, s->h->last - s->h->first);
+    uint64_t b = s->h->first + draw_up_to(s->random, s->h->last - s->h->first);
     e->low = a < b ? a : b;
     e->high = a < b ? b : a;
 }
@@ -167,14 +92,14 @@ static void narrow_edge(struct state *s, struct edge *e, const struct judgement 
     for (int i = 0; i + 1 < GROUP; i++) {
         bool differs = j[i].of[0].region != j[i + 1].of[0].region ||
                        j[i].of[1].region != j[i + 1].of[1].region;
-        if (differs && one_in(&s->random, ++changes))
+        if (differs && one_in(s->random, ++changes))
             chosen = i;
     }
     uint64_t low = cut_of(e, chosen), high = cut_of(e, chosen + 1);
     e->low = low;
     e->high = changes && high - low > 1 ? high : low;
     if (changes && e->high == low)
-        s->found[s->edges_found++ % KEPT_EDGES] = *e;
+        remember_edge(&s->cover, (struct known_edge){e->at, e->coordinate, low});
 }
 
 /* Brackets. */
@@ -216,14 +141,14 @@ static void rank_brackets(struct state *s)
 static struct point point_in_box(struct state *s, struct point p, int width)
 {
     int count = coordinates(s->f),
-        only = one_in(&s->random, 2) ? draw_between(&s->random, 0, count - 1) : -1;
+        only = one_in(s->random, 2) ? draw_between(s->random, 0, count - 1) : -1;
     for (int i = 0; i < count; i++) {
         if (only >= 0 && i != only)
             continue;
         uint64_t place = place_of(s->f->in, p.at[i]), reach = UINT64_C(1) << width;
         uint64_t low = place - s->h->first > reach ? place - reach : s->h->first;
         uint64_t high = s->h->last - place > reach ? place + reach : s->h->last;
-        p.at[i] = at_place(s->f->in, low + draw_up_to(&s->random, high - low));
+        p.at[i] = at_place(s->f->in, low + draw_up_to(s->random, high - low));
     }
     return p;
 }
@@ -231,7 +156,7 @@ static struct point point_in_box(struct state *s, struct point p, int width)
 /* Samples a bracket, the worse the likelier, and halves it. The last round takes the very worst. */
 static void draw_bracket(struct state *s, int component, size_t start, bool last_round)
 {
-    uint64_t rank = draw_length(&s->random, last_round ? 2 : 9) % s->occupied[component];
+    uint64_t rank = draw_length(s->random, last_round ? 2 : 9) % s->occupied[component];
     struct bracket *b = s->ranked[component][rank];
     for (size_t i = start; i < start + GROUP; i++) {
         s->widths[i] = last_round ? NARROWEST : b->width;
@@ -270,7 +195,7 @@ static void draw_round(struct state *s, uint64_t round, bool last_round)
         if (edge)
             draw_edge(s, &s->closing[group - BRACKET_GROUPS], &s->points[start]);
         for (size_t i = start; i < start + GROUP; i++) {
-            s->points[i] = edge ? s->points[i] : cover_point(s);
+            s->points[i] = edge ? s->points[i] : cover_point(&s->cover);
             s->widths[i] = widest(s);
         }
     }
@@ -289,8 +214,8 @@ void search(const struct subject *subject, const struct hunt *h, struct tally *t
     struct state *s = allocate(1, sizeof *s);
     s->f = subject->function;
     s->h = h;
-    s->random.state = mix(mix(h->seed) + (uint64_t)h->shard);
-    s->half_pi_multiples = nearest_to_half_pi_multiples(s->f->in);
+    open_generator(&s->cover, s->f, h);
+    s->random = &s->cover.random;
 
     uint64_t shards = (uint64_t)h->shards, used = 0;
     uint64_t budget = h->evaluations
@@ -310,6 +235,6 @@ void search(const struct subject *subject, const struct hunt *h, struct tally *t
         show_progress(&progress, fmax(time_used, (double)used / (double)budget), max_ulp(t));
     }
     end_progress(&progress);
-    free(s->half_pi_multiples);
+    close_generator(&s->cover);
     free(s);
 }

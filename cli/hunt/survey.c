@@ -5,7 +5,7 @@
 
 #include "console/messages.h"
 #include "console/progress.h"
-#include "digests/inputs.h"
+#include "numbers/random.h"
 
 double axis_position(const struct axis *a, uint64_t bits)
 {

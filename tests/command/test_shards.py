@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from helpers.shell import ROOT
 
 RUN = "ulp log10 f32 --system --range 0.9 1"
