@@ -112,7 +112,7 @@ static bool blank_r_indices(char *text)
 static char empty_corner(const char *text)
 {
     text += strncmp(text, "\"\"", 2) == 0 ? 2 : 0;
-    return *text && strchr(",;\t", *text) ? *text : '\0';
+    return (char)(strchr(",;\t", *text) ? *text : 0);
 }
 
 /* pandas names the columns 0, 1 and so on if nobody else has. Without labels in the next row, the

@@ -17,8 +17,8 @@ PRELUDE = """
 static int deep(volatile char *above) { volatile char page[999] = {*above}; return deep(page) + 1; }
 """
 MINE = "--library mine.so --symbol mine"
-# AddressSanitizer would turn the subject's crash into an exit.
-PLAIN_CRASHES = {"ASAN_OPTIONS": "handle_segv=0"}
+# AddressSanitizer would change how the subject ends, by catching its crash or checking its exit.
+PLAIN_CRASHES = {"ASAN_OPTIONS": "handle_segv=0:detect_leaks=0"}
 SANITIZED = b"__asan_report" in LASTBIT.read_bytes()
 
 
