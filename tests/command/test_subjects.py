@@ -94,7 +94,7 @@ def test_a_failure_while_loading(shell, deed):
 def test_a_failure_that_does_not_come_again(shell):
     misbehave(shell, "static int calls; if (++calls == 1000) exit(0)", when="1")
     message = failing(shell, f"ulp sqrt f32 {MINE} --range 1 1.01 --threads 1").stderr
-    assert "not a second time, within 64 inputs" in message
+    assert "not a second time, within 256 inputs" in message
 
 
 def test_a_slow_subject_has_not_hung(shell):
