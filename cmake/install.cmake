@@ -2,7 +2,7 @@ include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/lastbit)
 
 install(TARGETS lastbit EXPORT lastbit-targets)
-install(DIRECTORY include/lastbit ${LASTBIT_GENERATED}/include/lastbit TYPE INCLUDE)
+install(DIRECTORY include/lastbit ${LASTBIT_GENERATED}/include/lastbit TYPE INCLUDE PATTERN *.in EXCLUDE)
 install(FILES LICENSE TYPE DOC)
 if(LASTBIT_COMMAND)
     install(TARGETS lastbit_command)

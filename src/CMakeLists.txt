@@ -34,7 +34,7 @@ set(generate ${Python3_EXECUTABLE} -B ${PROJECT_SOURCE_DIR}/tools/generate.py ${
 execute_process(COMMAND ${generate} --list OUTPUT_VARIABLE generated COMMAND_ERROR_IS_FATAL ANY)
 file(GLOB generator ${PROJECT_SOURCE_DIR}/tools/generate.py ${PROJECT_SOURCE_DIR}/tools/generator/*.py)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS registry.txt ${generator})
-file(GLOB_RECURSE generator_inputs CONFIGURE_DEPENDS *.h *.in ties.txt ${PROJECT_SOURCE_DIR}/include/*.h)
+file(GLOB_RECURSE generator_inputs CONFIGURE_DEPENDS *.h *.in ties.txt ${PROJECT_SOURCE_DIR}/include/*)
 add_custom_command(OUTPUT generated.stamp BYPRODUCTS ${generated}
     COMMAND ${generate}
     COMMAND ${CMAKE_COMMAND} -E touch generated.stamp

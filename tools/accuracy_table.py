@@ -2,8 +2,7 @@
 
 import sys
 
-import records
-import registry
+from generator import records, registry
 
 PAGE = registry.ROOT / "docs/accuracy.md"
 MARK = "<!-- The rest is made from records.json by tools/accuracy_table.py. -->\n"
@@ -14,14 +13,14 @@ def row(function: registry.Function, record: records.Record) -> str:
     if evidence == "searched":
         evidence += f", {record['seconds']:.0f} s, {record['evaluations'] / 1e6:.1f} million inputs"
     worst = " and ".join(f"`{text}`" for text in dict.fromkeys(record["worst_inputs"]))
-    cells = [function.name, function.type, function.promise_text, f"{record['max_ulp']:.5f}"]
+    cells = [function.name, function.type.name, function.promise_text, f"{record['max_ulp']:.5f}"]
     return "| " + " | ".join([*cells, evidence, worst]) + " |\n"
 
 
 def needs_no_row(function: registry.Function, record: records.Record) -> bool:
     """The page has one sentence for these."""
-    narrow = {function.inputs[0], function.outputs[0]} & set(registry.NARROW)
-    return bool(narrow) and (function.promise, record["evidence"]) == ("rounded", "exhaustive")
+    narrow = any(o.type.name in registry.NARROW for o in function.operands)
+    return narrow and (function.promise, record["evidence"]) == ("rounded", "exhaustive")
 
 
 def main() -> None:
@@ -32,9 +31,9 @@ def main() -> None:
         + "|\n"
     )
     for function in registry.load():
-        key = f"{function.name} {function.type}"
+        key = function.key
         if function.source != "-" and key not in recorded:
-            sys.exit(f"{key} has no record: make record F={function.name} T={function.type}")
+            sys.exit(f"{key} has no record: make record F={function.name} T={function.type.name}")
         if function.source != "-" and not needs_no_row(function, recorded[key]):
             table += row(function, recorded[key])
     before = PAGE.read_text(encoding="utf-8")

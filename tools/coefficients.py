@@ -10,7 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from registry import ROOT, SOURCES
+from generator.registry import ROOT, SOURCES
 
 TABLE = re.compile(
     r"(?P<head>^// sollya(?: f(?P<bits>32|64))?: (?P<recipe>.*(?:\n//.*)*)\nTABLE \w+\[\] = )"

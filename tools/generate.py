@@ -23,11 +23,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("builds", nargs="*", metavar="BUILD:LANES", help="slowest first")
-    parser.add_argument("--registry", type=Path, default=registry.SOURCES / "registry.txt")
     parser.add_argument("--list", action="store_true", help="print the files as a CMake list")
     arguments = parser.parse_args()
     builds = [cpu.Build(*word.split(":")) for word in arguments.builds]
-    files = all_files(registry.load(arguments.registry), builds)
+    files = all_files(registry.load(), builds)
     for name, text in files.items():
         path = arguments.folder / name
         text = (f"# {NOTICE}\n" if path.suffix == ".pyi" else f"/* {NOTICE} */\n") + text

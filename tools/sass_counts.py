@@ -15,14 +15,14 @@ import tempfile
 from itertools import product
 from pathlib import Path
 
-import registry
-from registry import C_TYPES, Function
+from generator import registry
+from generator.registry import Function
 
 LIMITS = {"lb_log10_f32": 32, "lb_asinh_cf32": 280}
 INSTRUCTION = re.compile(r"/\*([0-9a-f]{4,})\*/\s+(@!?\w+ )?([\w.]+)(.*);")
 CUDA_SPELLINGS = {"add": "a + b", "sub": "a - b", "mul": "a * b", "div": "a / b"}
 CUDA_SPELLINGS |= {"neg": "-a", "recip": "1.0f / a", "mul_fast": "a * b"}
-CUDA_LACKS = {"f32": "sigmoid", "cf32": "div_smith div_fast expm1 log2 log1p"}
+CUDA_SPELLINGS |= {"polar": "cuda::std::polar(a, b)", "rsqrt": "rsqrtf(a)"}
 
 
 PRELUDE = """#include <cuda/std/complex>
@@ -36,7 +36,7 @@ __device__ float ours(float x) { return x; }
 
 
 def kernel(name: str, f: Function, statement: str) -> str:
-    source, result = C_TYPES[f.inputs[0]], C_TYPES[f.outputs[0]]
+    source, result = f.inputs[0].type.c, f.outputs[0].type.c
     wrap = "theirs" if name.startswith("cuda") else ""
     loads = "".join(
         f"auto {v} = {wrap}(in[{k * 64} + threadIdx.x]); "
@@ -56,21 +56,23 @@ def call(f: Function, name: str) -> str:
 
 
 def cuda_statement(f: Function) -> str | None:
-    if f.name in CUDA_LACKS[f.type].split():
-        return None
+    """CUDA has what C has, under the same names, and the few functions spelled out above."""
     if f.name in CUDA_SPELLINGS:
         return f"y = ours({CUDA_SPELLINGS[f.name]})"
-    if f.type == "f32":
+    if not (f.system and f.system.isalnum()):
+        return None
+    if f.type.parts == 1:
         return call(f, f"{f.name}f")
     return call(f, f"ours(cuda::std::{f.name}") + ")"
 
 
 def copy_statement(f: Function) -> tuple[str, int]:
     """With the number of loads that it spares."""
-    loads = len(f.inputs) * (2 if f.input_lanes == "complex" else 1)
-    if f.inputs[0] == f.outputs[0]:
-        return "z = y = a", loads - loads // len(f.inputs)
-    return ("y = a.re" if f.input_lanes == "complex" else "y = {a, a}"), loads - 1
+    given, taken = f.inputs[0].type, f.outputs[0].type
+    loads = len(f.inputs) * given.parts
+    if given == taken:
+        return "z = y = a", loads - given.parts
+    return ("y = a.re" if given.parts == 2 else "y = {a, a}"), loads - 1
 
 
 def path_length(sass: str, longest: bool) -> int:
@@ -94,7 +96,7 @@ def path_length(sass: str, longest: bool) -> int:
 
 
 def count(include: Path) -> list[tuple[Function, int, int | None]]:
-    functions = [f for f in registry.load() if f.has_device_entry and f.type in ("f32", "cf32")]
+    functions = [f for f in registry.load() if f.has_device_entry and f.type.bits == 32]
     text = PRELUDE
     for f in functions:
         text += kernel(f"ours_{f.symbol}", f, call(f, f.symbol))
@@ -113,7 +115,7 @@ def count(include: Path) -> list[tuple[Function, int, int | None]]:
     kernels = {part.split()[0]: part for part in sass.split("Function : ")[1:]}
 
     def net(who: str, f: Function) -> int:
-        length = path_length(kernels[f"{who}_{f.symbol}"], (who, f.type) == ("cuda", "cf32"))
+        length = path_length(kernels[f"{who}_{f.symbol}"], who == "cuda" and f.type.parts == 2)
         return length - path_length(kernels[f"copy_{f.symbol}"], False) - copy_statement(f)[1]
 
     return [(f, net("ours", f), net("cuda", f) if cuda_statement(f) else None) for f in functions]
@@ -124,7 +126,7 @@ def main() -> None:
     parser.add_argument("include", type=Path, help="the folder that holds lastbit/device.h")
     counts = count(parser.parse_args().include)
     for f, ours, theirs in counts:
-        print(f"{f.name:10}{f.type:5}{ours:5}{'-' if theirs is None else theirs:>5}")
+        print(f"{f.name:10}{f.type.name:5}{ours:5}{'-' if theirs is None else theirs:>5}")
     for f, ours, _ in counts:
         if ours > LIMITS.get(f.symbol, ours):
             sys.exit(f"{f.symbol} takes {ours} instructions, over its limit of {LIMITS[f.symbol]}")

@@ -10,13 +10,13 @@ struct random {
     uint64_t state;
 };
 
-/* A macro, since kernels take it as text. */
-#define MIX(x)                                     \
-    (x) = ((x) ^ (x) >> 30) * 0xbf58476d1ce4e5b9U; \
-    (x) = ((x) ^ (x) >> 27) * 0x94d049bb133111ebU; \
-    return (x) ^ (x) >> 31;
-
-static inline uint64_t mix(uint64_t x) { MIX(x) }
+/* subjects/device.c has the same steps as kernel source. */
+static inline uint64_t mix(uint64_t x)
+{
+    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9U;
+    x = (x ^ x >> 27) * 0x94d049bb133111ebU;
+    return x ^ x >> 31;
+}
 
 static inline uint64_t draw(struct random *r)
 {

@@ -8,10 +8,6 @@
 
 #include "console/messages.h"
 #include "console/progress.h"
-#include "numbers/random.h"
-
-#define QUOTED(...) #__VA_ARGS__
-#define TEXT(...) QUOTED(__VA_ARGS__)
 
 static const char device_header[] =
 #include "device/header_text.inc"
@@ -116,7 +112,11 @@ static char *digest_text(const struct function *f, int block)
                                         : "(x.v[0])";
     static const char *const words[] = {"", "unsigned short", "unsigned", "", "lb_u64_"};
     return text_of(
-        "lb_u64_ lb_mix(lb_u64_ x) { %s }\n"
+        "lb_u64_ lb_mix(lb_u64_ x) {\n"
+        "    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9U;\n"
+        "    x = (x ^ x >> 27) * 0x94d049bb133111ebU;\n"
+        "    return x ^ x >> 31;\n"
+        "}\n"
         "lb_i64 lb_digest(int block) {\n"
         "    lb_u64_ sum = 0;\n"
         "    for (unsigned i = 0; i < %d; i++) {\n"
@@ -130,7 +130,7 @@ static char *digest_text(const struct function *f, int block)
         "    }\n"
         "    return (lb_i64)sum;\n"
         "}\n",
-        TEXT(MIX(x)), block, words[f->in->bits / 16], f->in->our_name, block,
+        block, words[f->in->bits / 16], f->in->our_name, block,
         words[f->out->bits / 16], f->out->our_name, f->outputs == 2 ? "" : "y.v[0] = ", f->symbol,
         call, f->inputs, f->outputs);
 }

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from . import c
-from .registry import SOURCES, Function, Operand
+from .registry import ROOT, Function, Operand
 
 
 @dataclass(frozen=True)
@@ -89,9 +89,9 @@ def _value_macro(name: str, forms: list[Form]) -> str:
         cases[kind + " *" * is_struct] = form.symbol
     cases |= {"long long": cases["double"]} if "double" in cases else {}
     f = forms[0].f
-    total = " + ".join(
-        f"LB_TERM_({o.name})" if i else f"LB_FIRST_TERM_({o.name})" for i, o in enumerate(f.inputs)
-    )
+    kind_of_terms = max((o.type for o in f.inputs), key=lambda t: t.parts)
+    first, *rest = (o.name for o in f.inputs if o.type == kind_of_terms)
+    total = " + ".join([f"LB_FIRST_TERM_({first})", *(f"LB_TERM_({name})" for name in rest)])
     parameters = [o.name for o in (f.operands if len(f.outputs) > 1 else f.inputs)]
     return _macro(name, parameters, total, cases)
 
@@ -128,7 +128,7 @@ def files(functions: list[Function]) -> dict[str, str]:
         forms = [Form(f, native) for f in family for native in (False, True)[: f.type.parts]]
         overloads += [*_overloads(f"lb_{name}", forms), ""]
         macros += [*_macros(f"lb_{name}", forms), ""]
-    text = (SOURCES / "generic.h.in").read_text(encoding="utf-8")
+    text = (ROOT / "include/lastbit/generic.h.in").read_text(encoding="utf-8")
     text = text.replace("@OVERLOADS@", "\n".join(overloads)).replace("@MACROS@", "\n".join(macros))
     narrow = [f for f in named if f.type.bits == 16 and not f.is_inline and len(f.outputs) == 1]
     return {

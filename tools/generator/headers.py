@@ -35,8 +35,8 @@ def values(functions: list[Function]) -> str:
 def files(functions: list[Function]) -> dict[str, str]:
     arrays: dict[str, tuple[list[str], Callable[[Function], str]]] = {
         "arrays": (["<stddef.h>", "<lastbit/narrow.h>"], _array),
-        "opencl_arrays": (["<lastbit/opencl.h>"], lambda f: f"LB_API {opencl.head(f)};"),
-        "cuda_arrays": (["<lastbit/cuda.h>"], lambda f: f"LB_API {cuda.head(f)};"),
+        "opencl_arrays": (["<lastbit/opencl_base.h>"], lambda f: f"LB_API {opencl.head(f)};"),
+        "cuda_arrays": (["<lastbit/cuda_base.h>"], lambda f: f"LB_API {cuda.head(f)};"),
     }
     return {"include/lastbit/values.h": values(functions)} | {
         f"include/lastbit/{name}.h": _header(name, includes, functions, declare)

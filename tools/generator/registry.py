@@ -172,11 +172,11 @@ def _functions(row: dict[str, str], narrow_names: set[str]) -> list[Function]:
     return wide + [replace(f, promise=promise, system=None) for f in narrow]
 
 
-def load(path: Path = SOURCES / "registry.txt") -> list[Function]:
+def load() -> list[Function]:
     """Every function that the command knows. Those that the library lacks have the source "-"."""
     rows = [
         {key.strip(): value.strip() for key, value in row.items()}
-        for row in csv.DictReader(rows_of(path), delimiter="|")
+        for row in csv.DictReader(rows_of(SOURCES / "registry.txt"), delimiter="|")
     ]
     narrow_names = {row["name"] for row in rows if "narrow" in row["shape"]}
     functions = [function for row in rows for function in _functions(row, narrow_names)]
