@@ -27,21 +27,21 @@ template <class Work, class Reset> static double timed(Work work, Reset reset)
     return 1e3 * best;
 }
 
-template <class T> struct on_device {
+template <class T> struct device_array {
     T *at = nullptr; // NOLINT(misc-non-private-member-variables-in-classes)
-    explicit on_device(const std::vector<T> &values)
+    explicit device_array(const std::vector<T> &values)
     {
         must(cudaMalloc(&at, values.size() * sizeof(T)));
         must(cudaMemcpy(at, values.data(), values.size() * sizeof(T), cudaMemcpyDefault));
     }
-    on_device(const on_device &) = delete;
-    ~on_device() { cudaFree(at); }
+    device_array(const device_array &) = delete;
+    ~device_array() { cudaFree(at); }
 };
 
 static void bench_arrays()
 {
     constexpr size_t span = size_t{1} << 28; /* bytes in the widest array: far beyond the cache */
-    on_device<char> memory(
+    device_array<char> memory(
         std::vector<char>(3 * span, 0x3f)); /* an ordinary number in every type */
     void *a = memory.at, *b = memory.at + span, *c = memory.at + 2 * span;
     double copy =
@@ -95,12 +95,12 @@ static void bench_solves(const char *type, Ours ours, Trsv trsv, Trsm trsm, Batc
         std::vector<T> entries(a_size * count);
         for (size_t i = 0; i < entries.size(); i++)
             entries[i] = i % a_size % (n + 1) ? T(i % 7) / T(7 * n) : T(1.5);
-        on_device<T> a(entries), given(std::vector<T>(b_size * count, 1)),
+        device_array<T> a(entries), given(std::vector<T>(b_size * count, 1)),
             b(std::vector<T>(b_size * count));
         std::vector<T *> starts(2 * count);
         for (int i = 0; i < 2 * count; i++)
             starts[i] = i < count ? a.at + i * a_size : b.at + (i - count) * b_size;
-        on_device<T *> pointers(starts);
+        device_array<T *> pointers(starts);
         auto reset = [&] {
             must(cudaMemcpyAsync(b.at, given.at, b_size * count * sizeof(T), cudaMemcpyDefault));
         };

@@ -12,7 +12,7 @@ static void expect_promise_kept(const struct function *f, size_t n, const struct
     examine(&s, n, points, NULL, t);
     assert_int_equal(t->evaluations, n);
     if (count_broken(t)) {
-        print_findings(&(struct findings){f, s.name, whole_hunt(f, LISTED), *t, 0, true});
+        print_findings(&(struct findings){f, s.name, whole_hunt(f, LISTED), *t, 0, true, NULL});
         fail();
     }
     close_subject(&s);

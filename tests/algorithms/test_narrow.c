@@ -39,7 +39,8 @@ static void expect_rounded(const struct function *f, const struct tally *t)
 {
     for (int i = 0; i < components(f); i++) {
         if (t->of[i].rounded != t->evaluations) {
-            print_findings(&(struct findings){f, "lastbit", whole_hunt(f, LISTED), *t, 0, true});
+            print_findings(
+                &(struct findings){f, "lastbit", whole_hunt(f, LISTED), *t, 0, true, NULL});
             fail();
         }
     }
