@@ -1,35 +1,105 @@
-/* Array calls that NumPy's names need and that C does not: C has operators for these. */
+/* Array calls that NumPy's names need and that the library lacks, since C has operators for them.
+ */
 #pragma once
 
+#include <math.h>
 #include <string.h>
 
 #include <lastbit/lastbit.h>
 
-#define EACH(name, In, Out, result)                              \
-    static void lb_##name##_array(size_t n, const In *x, Out *y) \
-    {                                                            \
-        for (size_t i = 0; i < n; i++)                           \
-            y[i] = result;                                       \
-    }
+static void lb_neg_f32_array(size_t n, const float *x, float *y)
+{
+    for (size_t i = 0; i < n; i++)
+        y[i] = -x[i];
+}
 
-#define RECIPROCAL(type, T, one)                                                  \
-    static void lb_recip_##type##_array(size_t n, const T *x, T *y)               \
-    {                                                                             \
-        T ones[256];                                                              \
-        for (size_t i = 0; i < 256 && i < n; i++)                                 \
-            ones[i] = one;                                                        \
-        for (size_t i = 0; i < n; i += 256)                                       \
-            lb_div_##type##_array(n - i < 256 ? n - i : 256, ones, x + i, y + i); \
-    }                                                                             \
-    EACH(conj_##type, T, T, x[i])
+static void lb_neg_f64_array(size_t n, const double *x, double *y)
+{
+    for (size_t i = 0; i < n; i++)
+        y[i] = -x[i];
+}
 
-EACH(neg_f32, float, float, -x[i])
-EACH(neg_f64, double, double, -x[i])
-EACH(abs_f32, float, float, __builtin_fabsf(x[i]))
-EACH(abs_f64, double, double, __builtin_fabs(x[i]))
-EACH(bf16_from_u64, uint64_t, lb_bf16, lb_bf16_from_f32(lb_odd_from_u64_(x[i])))
-EACH(f16_from_u64, uint64_t, lb_f16, lb_f16_from_f32(lb_odd_from_u64_(x[i])))
-RECIPROCAL(bf16, lb_bf16, lb_bf16_from_f32(1))
-RECIPROCAL(f16, lb_f16, lb_f16_from_f32(1))
-RECIPROCAL(f32, float, 1)
-RECIPROCAL(f64, double, 1)
+static void lb_abs_f32_array(size_t n, const float *x, float *y)
+{
+    for (size_t i = 0; i < n; i++)
+        y[i] = fabsf(x[i]);
+}
+
+static void lb_abs_f64_array(size_t n, const double *x, double *y)
+{
+    for (size_t i = 0; i < n; i++)
+        y[i] = fabs(x[i]);
+}
+
+static void lb_bf16_from_u64_array(size_t n, const uint64_t *x, lb_bf16 *y)
+{
+    for (size_t i = 0; i < n; i++)
+        y[i] = lb_bf16_from_f32(lb_odd_from_u64_(x[i]));
+}
+
+static void lb_f16_from_u64_array(size_t n, const uint64_t *x, lb_f16 *y)
+{
+    for (size_t i = 0; i < n; i++)
+        y[i] = lb_f16_from_f32(lb_odd_from_u64_(x[i]));
+}
+
+/* A real number is its own conjugate. */
+
+static void lb_conj_bf16_array(size_t n, const lb_bf16 *x, lb_bf16 *y)
+{
+    memmove(y, x, n * sizeof *x);
+}
+
+static void lb_conj_f16_array(size_t n, const lb_f16 *x, lb_f16 *y)
+{
+    memmove(y, x, n * sizeof *x);
+}
+
+static void lb_conj_f32_array(size_t n, const float *x, float *y) { memmove(y, x, n * sizeof *x); }
+
+static void lb_conj_f64_array(size_t n, const double *x, double *y)
+{
+    memmove(y, x, n * sizeof *x);
+}
+
+/* A reciprocal is the library's division, with a short array of ones as the numerators. */
+
+enum { ONES = 256 };
+
+static size_t at_most_ones(size_t n) { return n < ONES ? n : ONES; }
+
+static void lb_recip_bf16_array(size_t n, const lb_bf16 *x, lb_bf16 *y)
+{
+    lb_bf16 ones[ONES];
+    for (size_t i = 0; i < at_most_ones(n); i++)
+        ones[i] = lb_bf16_from_f32(1);
+    for (size_t i = 0; i < n; i += ONES)
+        lb_div_bf16_array(at_most_ones(n - i), ones, x + i, y + i);
+}
+
+static void lb_recip_f16_array(size_t n, const lb_f16 *x, lb_f16 *y)
+{
+    lb_f16 ones[ONES];
+    for (size_t i = 0; i < at_most_ones(n); i++)
+        ones[i] = lb_f16_from_f32(1);
+    for (size_t i = 0; i < n; i += ONES)
+        lb_div_f16_array(at_most_ones(n - i), ones, x + i, y + i);
+}
+
+static void lb_recip_f32_array(size_t n, const float *x, float *y)
+{
+    float ones[ONES];
+    for (size_t i = 0; i < at_most_ones(n); i++)
+        ones[i] = 1;
+    for (size_t i = 0; i < n; i += ONES)
+        lb_div_f32_array(at_most_ones(n - i), ones, x + i, y + i);
+}
+
+static void lb_recip_f64_array(size_t n, const double *x, double *y)
+{
+    double ones[ONES];
+    for (size_t i = 0; i < at_most_ones(n); i++)
+        ones[i] = 1;
+    for (size_t i = 0; i < n; i += ONES)
+        lb_div_f64_array(at_most_ones(n - i), ones, x + i, y + i);
+}

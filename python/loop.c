@@ -7,7 +7,11 @@
 
 #include <lastbit/lastbit.h>
 
-enum { BLOCK_BYTES = 16384 };
+#include "warnings.h"
+
+/* A block of one operand has at most this many bytes. So has the buffer, which the operands that
+   need it share, since a call must fit on a 64 KiB stack with Python's and NumPy's own frames. */
+enum { BLOCK_BYTES = 16384, CACHE_LINE = 64 };
 
 static const struct operands *kind_of(const struct loop *loop, int k)
 {
@@ -72,17 +76,19 @@ static struct plan plan_for(const struct loop *loop, char *const arguments[],
     return p;
 }
 
-/* The processor's flags are enough only if no other thread does part of the work. */
-static intptr_t block_for(const struct loop *loop, const struct plan *p, intptr_t n, bool *checked)
+/* The number of elements in a block. */
+static intptr_t block_for(const struct loop *loop, const struct plan *p, intptr_t n)
 {
-    bool direct = !(p->buffered[0] || p->buffered[1] || p->buffered[2] || p->buffered[3]);
-    bool threaded = direct && lb_threads() > 1;
-    *checked = loop->warnings != PROCESSOR || threaded;
     if (p->feeds_back)
         return 1;
-    if (threaded || (direct && !*checked))
+    int buffered_size = 0;
+    for (int k = 0; k < loop->in.count + loop->out.count; k++)
+        buffered_size += p->buffered[k] ? kind_of(loop, k)->size : 0;
+    if (buffered_size == 0 && (loop->warnings == PROCESSOR || lb_threads() > 1))
         return n;
-    return BLOCK_BYTES / (loop->in.size > loop->out.size ? loop->in.size : loop->out.size);
+    int widest = loop->in.size > loop->out.size ? loop->in.size : loop->out.size;
+    int elements = BLOCK_BYTES / (buffered_size > widest ? buffered_size : widest);
+    return elements / CACHE_LINE * CACHE_LINE; /* so that each operand's share is aligned */
 }
 
 static void give_results(const struct loop *loop, char *to, intptr_t stride, const char *from,
@@ -96,14 +102,20 @@ static void give_results(const struct loop *loop, char *to, intptr_t stride, con
 
 void run_loop(char **arguments, const intptr_t *dimensions, const intptr_t *strides, void *data)
 {
-    _Alignas(64) char buffers[MAX_OPERANDS][BLOCK_BYTES];
+    _Alignas(CACHE_LINE) char buffer[BLOCK_BYTES];
     const struct loop *loop = data;
     const int count = loop->in.count + loop->out.count;
     const intptr_t n = dimensions[0];
     const struct plan p = plan_for(loop, arguments, strides, n);
-    bool checked = false;
-    const intptr_t block = block_for(loop, &p, n, &checked);
+    const intptr_t block = block_for(loop, &p, n);
+    const bool checked = loop->warnings != PROCESSOR;
     int flags = checked ? fetestexcept(FE_ALL_EXCEPT) : 0;
+
+    char *buffers[MAX_OPERANDS] = {NULL}, *unused = buffer;
+    for (int k = 0; k < count; k++) {
+        buffers[k] = unused;
+        unused += p.buffered[k] ? block * kind_of(loop, k)->size : 0;
+    }
 
     for (intptr_t first = 0; first < n; first += block) {
         intptr_t some = n - first < block ? n - first : block;
@@ -116,7 +128,8 @@ void run_loop(char **arguments, const intptr_t *dimensions, const intptr_t *stri
                 copy(buffers[k], loop->in.size, at, strides[k], some, loop->in.size);
         }
         loop->call((size_t)some, arrays);
-        flags |= checked ? true_flags(loop, (size_t)some, arrays) : 0;
+        if (checked)
+            flags = add_true_flags(flags, loop, (size_t)some, arrays);
         for (int k = loop->in.count; k < count; k++)
             if (p.buffered[k])
                 give_results(loop, arguments[k] + first * strides[k], strides[k], buffers[k], some);

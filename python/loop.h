@@ -13,11 +13,30 @@ enum format { INTEGER, BF16, F16, F32, F64 };
 /* Where a function's warnings come from. An infinity from finite arguments is an overflow, unless
    the function has a pole there. */
 enum warnings {
-    PROCESSOR, /* it is one IEEE operation, whose flags are true */
+    PROCESSOR, /* it is one IEEE operation, so the flags are true, from threads too */
     OVERFLOWS,
     POLES,         /* it cannot overflow */
     POLE_AT_FIRST, /* where that argument is zero */
     POLE_AT_SECOND,
+};
+
+/* When a function's tiny results, the zeros and subnormals, are exact. Any other tiny result from
+   finite arguments is an underflow. */
+enum tiny_results {
+    ALWAYS_EXACT,
+    EXACT_IF_ZERO, /* as with sin(0) and log(1) */
+    /* For the rest, a zero is exact if the first or second argument is zero. */
+    OTHERWISE_INEXACT,
+    /* For these, a tiny result is also exact if the named formula gives it without rounding. */
+    CONVERSION,
+    PRODUCT,
+    PRODUCT_AND_SUM,
+    QUOTIENT,
+    RECIPROCAL,
+    POWER,
+    POWER_OF_TWO,
+    HYPOTENUSE,
+    POLAR,
 };
 
 struct operands {
@@ -29,11 +48,9 @@ struct loop {
     void (*call)(size_t n, char *const arrays[]);
     struct operands in, out;
     enum warnings warnings;
+    enum tiny_results tiny;
     bool gives_bool; /* the call gives int, and NumPy wants a byte */
 };
 
 /* A PyUFuncGenericFunction, whose data is a struct loop. */
 void run_loop(char **arguments, const intptr_t *dimensions, const intptr_t *strides, void *data);
-
-/* The FE_ flags that these n results deserve. The arrays are contiguous. */
-int true_flags(const struct loop *loop, size_t n, char *const arrays[]);

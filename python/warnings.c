@@ -1,90 +1,209 @@
 /* Code that selects computes both sides, so the processor's flags mean nothing after it. The true
-   ones follow from the arguments and results. */
+   ones follow from the arguments and results, in three steps of rising cost:
+
+   1. A quick scan of the results' exponents passes a block of normal numbers.
+   2. Otherwise the results and arguments are put into classes, which settle nearly every case.
+      Zeros and NaNs are everyday data, so this step is vectorised too.
+   3. The tiny results that are left are checked one at a time, until one is inexact. */
+#include "warnings.h"
+
 #include <fenv.h>
 #include <string.h>
 
-#include <lastbit/narrow.h>
-
 #include "cpu/vectorised.h"
-#include "loop.h"
 
-static const uint64_t infinities[] = {[BF16] = LB_INFINITY_(16, LB_BF16_DIGITS),
-                                      [F16] = LB_INFINITY_(16, LB_F16_DIGITS),
-                                      [F32] = 0x7f800000,
-                                      [F64] = UINT64_C(0x7ff) << 52};
+enum {
+    CHUNK = 64,         /* the 16-bit pieces that the quick scan takes at once */
+    SCAN_BYTES = 16384, /* of results, for one quick scan */
+    SPAN = 512,         /* the elements that are put into classes at once */
+};
 
-enum { CHUNK = 64 }; /* of 16-bit pieces */
+/* The top 16 bits of two numbers in each format. */
+struct landmarks {
+    uint16_t least_normal, infinity;
+};
+static const struct landmarks landmarks[] = {[BF16] = {0x0080, 0x7f80},
+                                             [F16] = {0x0400, 0x7c00},
+                                             [F32] = {0x0080, 0x7f80},
+                                             [F64] = {0x0010, 0x7ff0}};
 
-/* Whether any float in these chunks has its exponent all ones. That lies in its last piece. */
-VECTORISED static bool any_special(const char *bytes, size_t chunks, size_t pieces,
-                                   uint16_t exponent)
+/* Whether any float in these chunks is infinite or NaN, or is tiny if `or_tiny`. Each float is
+   `pieces` 16-bit pieces, and the last holds its exponent. Adding one to the exponent turns all
+   ones into 0, and zero into 1, so one minimum finds both. */
+VECTORISED static bool any_unusual(const char *bytes, size_t chunks, size_t pieces,
+                                   struct landmarks top, bool or_tiny)
 {
-    uint16_t most[CHUNK] = {0}, found = 0;
-    for (size_t i = 0; i < chunks; i++, bytes += sizeof most) {
+    uint16_t least[CHUNK], limit = or_tiny ? top.least_normal : 0, found = 0;
+    for (size_t k = 0; k < CHUNK; k++)
+        least[k] = UINT16_MAX;
+    for (size_t i = 0; i < chunks; i++, bytes += sizeof least) {
         for (size_t k = 0; k < CHUNK; k++) {
             uint16_t piece = 0;
             memcpy(&piece, bytes + 2 * k, 2);
-            piece &= exponent;
-            most[k] = piece > most[k] ? piece : most[k];
+            piece = (uint16_t)(piece + top.least_normal) & top.infinity;
+            least[k] = piece < least[k] ? piece : least[k];
         }
     }
     for (uint16_t k = 0; k < (uint16_t)CHUNK; k++)
-        found |= (most[k] == exponent) & ((uint16_t)(~k & (pieces - 1)) == 0);
+        found |= (least[k] <= limit) & ((uint16_t)(~k & (pieces - 1)) == 0);
     return found;
 }
 
-struct classes {
-    bool nan, infinite, zero; /* in any part, any part, and every part */
+/* A number's class says what parts it has, so a complex number's is the union of its two. */
+enum {
+    HAS_ZERO = 1,
+    HAS_NONZERO = 2,
+    HAS_NOT_TINY = 4,
+    HAS_INFINITY = 8,
+    HAS_NAN = 16,
+    ORDINARY = HAS_NONZERO | HAS_NOT_TINY,
+    NOT_FINITE = HAS_INFINITY | HAS_NAN,
 };
 
-static struct classes classes_of(const struct operands *kind, const char *array, size_t i)
+/* A float's top 16 bits, with the lowest set if any bit below them is. That keeps its class. */
+static inline uint16_t top_of_32(uint32_t x)
 {
-    struct classes c = {false, false, kind->format != INTEGER};
-    size_t size = (size_t)(kind->size / kind->parts);
-    for (size_t k = i * (size_t)kind->parts;
-         kind->format != INTEGER && k < (i + 1) * (size_t)kind->parts; k++) {
-        const void *at = array + k * size;
-        uint64_t bits = size == 2   ? *(const uint16_t *)at
-                        : size == 4 ? *(const uint32_t *)at
-                                    : *(const uint64_t *)at;
-        bits &= ~(UINT64_C(1) << (8 * size - 1));
-        c.nan |= bits > infinities[kind->format];
-        c.infinite |= bits == infinities[kind->format];
-        c.zero &= bits == 0;
-    }
-    return c;
+    const uint32_t below = 0xffff;
+    return (uint16_t)((x | ((x & below) + below)) >> 16);
 }
 
-static int flags_at(const struct loop *loop, char *const arrays[], const char *results, size_t i)
+static inline uint16_t top_of_64(uint64_t x)
 {
-    struct classes result = classes_of(&loop->out, results, i);
-    if (!result.nan && !result.infinite)
+    const uint64_t below = 0xffffffffffff;
+    return (uint16_t)((x | ((x & below) + below)) >> 48);
+}
+
+static inline uint8_t class_of(uint16_t bits, struct landmarks top)
+{
+    uint16_t size = bits & 0x7fff;
+    return (uint8_t)((size == 0 ? HAS_ZERO : HAS_NONZERO) |
+                     (size >= top.least_normal ? HAS_NOT_TINY : 0) |
+                     (size == top.infinity ? HAS_INFINITY : 0) |
+                     (size > top.infinity ? HAS_NAN : 0));
+}
+
+VECTORISED static void classify(const struct operands *kind, const void *restrict array, size_t n,
+                                uint8_t *restrict classes)
+{
+    uint8_t of_parts[2 * SPAN];
+    uint8_t *each = kind->parts == 1 ? classes : of_parts;
+    const size_t count = n * (size_t)kind->parts;
+    const struct landmarks top = landmarks[kind->format];
+    const uint16_t *x16 = array;
+    const uint32_t *x32 = array;
+    const uint64_t *x64 = array;
+
+    if (kind->format == INTEGER)
+        memset(each, ORDINARY, count);
+    else if (kind->format == F64)
+        for (size_t i = 0; i < count; i++)
+            each[i] = class_of(top_of_64(x64[i]), top);
+    else if (kind->format == F32)
+        for (size_t i = 0; i < count; i++)
+            each[i] = class_of(top_of_32(x32[i]), top);
+    else
+        for (size_t i = 0; i < count; i++)
+            each[i] = class_of(x16[i], top);
+
+    if (kind->parts == 2)
+        for (size_t i = 0; i < n; i++)
+            classes[i] = of_parts[2 * i] | of_parts[2 * i + 1];
+}
+
+/* Whether any result is infinite, NaN, or tiny with one of the `watched` bits in its class. */
+VECTORISED static bool any_in_doubt(const uint8_t results[], size_t n, uint8_t watched)
+{
+    uint8_t found = 0;
+    for (size_t i = 0; i < n; i++)
+        found |= results[i] & (results[i] & HAS_NOT_TINY ? NOT_FINITE : watched);
+    return found;
+}
+
+enum verdict { INVALID = 1, POLE = 2, OVERFLOW = 4, MAY_UNDERFLOW = 8 };
+
+struct span_classes {
+    uint8_t result[SPAN], argument[MAX_OPERANDS - 1][SPAN];
+};
+
+/* Writes the verdict on each result, and returns their union. */
+VECTORISED static uint8_t judge(const struct loop *loop, const struct span_classes *restrict c,
+                                size_t n, uint8_t watched, uint8_t *restrict verdicts)
+{
+    /* A function with fewer arguments repeats its first. */
+    const uint8_t *first = c->argument[0], *second = c->argument[loop->in.count > 1 ? 1 : 0];
+    const uint8_t *third = c->argument[loop->in.count > 2 ? 2 : 0];
+    const uint8_t *pole_argument = loop->warnings == POLE_AT_SECOND ? second : first;
+    const uint8_t at_zero = loop->warnings == OVERFLOWS ? OVERFLOW : POLE;
+    const uint8_t elsewhere = loop->warnings == POLES ? POLE : OVERFLOW;
+    /* A real result of a complex argument, its angle, is exactly zero if one part is. */
+    const uint8_t zero_part = loop->out.parts == 1 ? HAS_ZERO : 0;
+
+    uint8_t all = 0;
+    for (size_t i = 0; i < n; i++) {
+        uint8_t result = c->result[i], arguments = first[i] | second[i] | third[i];
+        uint8_t both = first[i] & second[i], either = first[i] | second[i];
+        uint8_t infinite = pole_argument[i] & HAS_NONZERO ? elsewhere : at_zero;
+
+        uint8_t doubtful = both & HAS_NONZERO ? watched : watched & HAS_NONZERO;
+        doubtful = either & zero_part ? watched & HAS_NONZERO : doubtful;
+        uint8_t verdict = result & doubtful ? MAY_UNDERFLOW : 0;
+        verdict = result & HAS_NOT_TINY ? 0 : verdict;
+        verdict = result & HAS_INFINITY ? infinite : verdict;
+        verdict = arguments & HAS_INFINITY ? 0 : verdict;
+        verdict |= result & HAS_NAN ? INVALID : 0;
+        verdicts[i] = arguments & HAS_NAN ? 0 : verdict;
+        all |= verdicts[i];
+    }
+    return all;
+}
+
+/* The class bits that put a tiny result in doubt. There are none once underflow is flagged. */
+static uint8_t watched_bits(int flags, const struct loop *loop)
+{
+    if (flags & FE_UNDERFLOW || loop->tiny == ALWAYS_EXACT)
         return 0;
-    bool pole = loop->warnings == POLES;
-    for (int k = 0; k < loop->in.count; k++) {
-        struct classes argument = classes_of(&loop->in, arrays[k], i);
-        if (argument.nan)
-            return 0;
-        result.infinite &= !argument.infinite;
-        pole |= argument.zero &&
-                (loop->warnings == PROCESSOR || (int)loop->warnings == POLE_AT_FIRST + k);
-    }
-    return (result.nan ? FE_INVALID : 0) | (!result.infinite ? 0
-                                            : pole           ? FE_DIVBYZERO
-                                                             : FE_OVERFLOW);
+    return loop->tiny == EXACT_IF_ZERO ? HAS_NONZERO : HAS_NONZERO | HAS_ZERO;
 }
 
-int true_flags(const struct loop *loop, size_t n, char *const arrays[])
+/* Steps 2 and 3, for n results from `first` on. n is at most SPAN. */
+static int add_flags_of_span(int flags, const struct loop *loop, char *const arrays[],
+                             const char *results, size_t first, size_t n)
+{
+    struct span_classes c;
+    uint8_t verdicts[SPAN], watched = watched_bits(flags, loop);
+    classify(&loop->out, results + first * (size_t)loop->out.size, n, c.result);
+    if (!any_in_doubt(c.result, n, watched))
+        return flags;
+    for (int k = 0; k < loop->in.count; k++)
+        classify(&loop->in, arrays[k] + first * (size_t)loop->in.size, n, c.argument[k]);
+
+    uint8_t all = judge(loop, &c, n, watched, verdicts);
+    flags |= (all & INVALID ? FE_INVALID : 0) | (all & POLE ? FE_DIVBYZERO : 0) |
+             (all & OVERFLOW ? FE_OVERFLOW : 0);
+    for (size_t i = 0; all & MAY_UNDERFLOW && i < n; i++)
+        if (verdicts[i] & MAY_UNDERFLOW && !matches_formula(loop, arrays, first + i))
+            return flags | FE_UNDERFLOW;
+    return flags;
+}
+
+static size_t lesser(size_t a, size_t b) { return a < b ? a : b; }
+
+int add_true_flags(int flags, const struct loop *loop, size_t n, char *const arrays[])
 {
     if (loop->out.format == INTEGER)
-        return 0;
-    size_t size = (size_t)loop->out.size, pieces = size / (size_t)loop->out.parts / 2;
-    size_t each = sizeof(uint16_t[CHUNK]) / size, chunks = n / each;
-    uint16_t exponent = (uint16_t)(infinities[loop->out.format] >> 16 * (pieces - 1));
-    int flags = 0;
-    for (int k = loop->in.count; k < loop->in.count + loop->out.count; k++)
-        for (size_t i = any_special(arrays[k], chunks, pieces, exponent) ? 0 : chunks * each; i < n;
-             i++)
-            flags |= flags_at(loop, arrays, arrays[k], i);
+        return flags;
+    const size_t size = (size_t)loop->out.size, pieces = size / (size_t)loop->out.parts / 2;
+    const size_t per_scan = SCAN_BYTES / size, per_chunk = sizeof(uint16_t[CHUNK]) / size;
+
+    for (int k = loop->in.count; k < loop->in.count + loop->out.count; k++) {
+        for (size_t start = 0; start < n; start += per_scan) {
+            size_t end = lesser(start + per_scan, n), chunks = (end - start) / per_chunk;
+            bool usual =
+                chunks > 0 && !any_unusual(arrays[k] + start * size, chunks, pieces,
+                                           landmarks[loop->out.format], watched_bits(flags, loop));
+            for (size_t i = usual ? start + chunks * per_chunk : start; i < end; i += SPAN)
+                flags = add_flags_of_span(flags, loop, arrays, arrays[k], i, lesser(SPAN, end - i));
+        }
+    }
     return flags;
 }

@@ -45,6 +45,22 @@ WARNINGS = {
     "POLE_AT_SECOND": ("div", "div_smith", "div_fast"),
 }
 ONE_OPERATION = ("add", "sub", "mul", "div", "fma", "sqrt", "recip")
+
+# When a zero or subnormal result is exact: see `enum tiny_results` in python/loop.h. Any other
+# function is EXACT_IF_ZERO, which never reports a false underflow for a transcendental one.
+TINY_RESULTS = {
+    "ALWAYS_EXACT": ("add", "sub", "sqrt", "proj", "min", "max", "copysign", "nextafter"),
+    "OTHERWISE_INEXACT": ("exp", "exp10", "sigmoid", "erfc", "atan2", "arg"),
+    "PRODUCT": ("mul", "mul_fast"),
+    "PRODUCT_AND_SUM": ("fma",),
+    "QUOTIENT": ("div", "div_smith", "div_fast"),
+    "RECIPROCAL": ("recip",),
+    "POWER": ("pow",),
+    "POWER_OF_TWO": ("exp2",),
+    "HYPOTENUSE": ("hypot", "abs"),
+    "POLAR": ("polar",),
+}
+IDENTITIES = {"add": "PyUFunc_Zero", "hypot": "PyUFunc_Zero", "mul": "PyUFunc_One"}
 LIKE_DIVIDE = ("add", "sub", "mul", "div", "fma", "pow", "recip")
 
 STUB = """import numpy as np
@@ -89,21 +105,58 @@ def _warnings(f: Function) -> str:
     return next((kind for kind, names in WARNINGS.items() if f.name in names), "OVERFLOWS")
 
 
+def _tiny_results(f: Function) -> str:
+    if f.is_conversion:
+        narrows_a_float = f.outputs[0] in NARROW and f.inputs[0][0] not in "iu"
+        return "CONVERSION" if narrows_a_float else "ALWAYS_EXACT"
+    return next((kind for kind, names in TINY_RESULTS.items() if f.name in names), "EXACT_IF_ZERO")
+
+
+def _type_number(kind: str) -> str:
+    return "BFLOAT16" if kind == "bf16" else f"NPY_{DTYPES[kind].upper()}"
+
+
 def _loop(f: Function) -> str:
+    """The initialiser of a struct typed_loop."""
     gives_bool = f.outputs == ("i32",) and not f.is_conversion
-    given, taken = (
-        "BFLOAT16" if kind == "bf16" else f"NPY_{DTYPES[kind].upper()}"
-        for kind in (f.inputs[0], f.outputs[0])
-    )
-    fields = f"{_operands(f.inputs)}, {_operands(f.outputs)}, {_warnings(f)}, {int(gives_bool)}"
-    return f"{{{given}, {'NPY_BOOL' if gives_bool else taken}, {{{f.symbol}_call, {fields}}}}}"
+    result = "NPY_BOOL" if gives_bool else _type_number(f.outputs[0])
+    return f"""\
+            {{{_type_number(f.inputs[0])}, {result},
+             {{.call = {f.symbol}_call,
+              .in = {_operands(f.inputs)},
+              .out = {_operands(f.outputs)},
+              .warnings = {_warnings(f)},
+              .tiny = {_tiny_results(f)},
+              .gives_bool = {json.dumps(gives_bool)}}}}},
+"""
+
+
+def _row(ours: str, names: list[str], doc: str, forms: list[Function]) -> str:
+    """The initialiser of a struct ufunc."""
+    return f"""\
+    {{
+        .name = "{names[0]}",
+        .alias = {json.dumps(ours) if len(names) > 1 else "NULL"},
+        .doc = {doc},
+        .identity = {IDENTITIES.get(ours, "PyUFunc_None")},
+        .like_divide = {json.dumps(ours in LIKE_DIVIDE)},
+        .loops = {{
+{"".join(map(_loop, forms))}        }},
+    }},
+"""
 
 
 def _call(f: Function) -> str:
+    """An array call in the one form that struct loop holds."""
     kinds = [C_TYPES.get(kind, "uint64_t") for kind in f.inputs + f.outputs]
-    arrays = ", ".join(f"({kind} *)p[{i}]" for i, kind in enumerate(kinds))
-    head = f"static void {f.symbol}_call(size_t n, char *const p[])"
-    return f"{head} {{ {f.symbol}_array(n, {arrays}); }}\n"
+    arrays = ", ".join(f"({kind} *)arrays[{i}]" for i, kind in enumerate(kinds))
+    return f"""\
+static void {f.symbol}_call(size_t n, char *const arrays[])
+{{
+    {f.symbol}_array(n, {arrays});
+}}
+
+"""
 
 
 def _docstring(forms: list[Function], recorded: dict[str, Record]) -> str:
@@ -128,13 +181,11 @@ def texts(functions: list[Function], recorded: dict[str, Record]) -> dict[str, s
     for ours, forms in families.items():
         names = list(dict.fromkeys([NUMPY_NAMES.get(ours, ours), ours]))
         doc = json.dumps("" if ours[0] == "_" else _docstring(forms, recorded))
-        alias = json.dumps(ours) if len(names) > 1 else "NULL"
-        loops = ",\n     ".join(map(_loop, forms))
-        table += f'    {{"{names[0]}", {alias}, {doc}, {int(ours in LIKE_DIVIDE)}, {{{loops}}}}},\n'
+        table += _row(ours, names, doc, forms)
         stub += "".join(f"{name}: np.ufunc\n{doc}\n" for name in names)
         public += [name for name in names if name[0] != "_"]
     calls = "".join(map(_call, functions))
     return {
-        "ufuncs.inc": f"{calls}\nstatic const struct ufunc ufuncs[] = {{\n{table}}};\n",
+        "ufuncs.inc": f"{calls}static const struct ufunc ufuncs[] = {{\n{table}}};\n",
         "_core.pyi": f"{stub}\n__all__ = {json.dumps(public)}\n",
     }

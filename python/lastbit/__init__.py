@@ -4,6 +4,7 @@ The functions are NumPy ufuncs, under NumPy's names and C's: `arcsinh` is also `
 docstring gives its bound in each type.
 """
 
+from . import _methods
 from ._cast import cast as cast
 from ._core import *  # noqa: F403
 from ._core import __version__ as __version__
@@ -14,3 +15,5 @@ from ._core import threads as threads
 from ._kernels import device_source as device_source
 from ._kernels import get_include as get_include
 from ._solve import solve_triangular as solve_triangular
+
+_methods.install()

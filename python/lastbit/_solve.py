@@ -34,6 +34,24 @@ def _check_diagonal(a: NDArray[Any]) -> None:
         )
 
 
+def _without_repeats(a: NDArray[Any]) -> NDArray[Any]:
+    """A view in which each leading axis that only repeats one matrix has length 1."""
+    return a[(*(slice(1 if stride == 0 else None) for stride in a.strides[:-2]), ...)]
+
+
+def _as_batches(a: NDArray[Any], x: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Views of two C-ordered stacks with the same leading axes, of which the last is longest.
+
+    The library solves along that axis in one call, so it can use its vectors and threads there.
+    """
+    stack, (n, k) = x.shape[:-2], x.shape[-2:]
+    if a.size == n * n or a.shape[:-2] == stack:
+        a, x = a.reshape(-1, n, n), x.reshape(-1, n, k)
+        return np.broadcast_to(a, (len(x), n, n)), x
+    a, longest = np.broadcast_to(a, (*stack, n, n)), stack.index(max(stack))
+    return np.moveaxis(a, longest, -3), np.moveaxis(x, longest, -3)
+
+
 def solve_triangular(
     a: ArrayLike,
     b: ArrayLike,
@@ -56,7 +74,7 @@ def solve_triangular(
         raise ValueError(f"trans must be 0, 1, 2, 'N', 'T' or 'C', not {trans!r}")
     a, b = np.asarray(a), np.asarray(b)
     dtype = _working_type(a, b)
-    if check_finite and not (np.isfinite(a).all() and np.isfinite(b).all()):
+    if check_finite and not (np.isfinite(_without_repeats(a)).all() and np.isfinite(b).all()):
         raise ValueError("array must not contain infs or NaNs")
     _check_shapes(a, b)
     sides = b if b.ndim > 1 else b[:, None]
@@ -67,13 +85,11 @@ def solve_triangular(
     if not (overwrite_b and reusable) or np.may_share_memory(a, x):
         x = np.array(np.broadcast_to(sides, (*stack, n, k)), dtype, order="C")
     if x.size:
+        a = _without_repeats(a)
         if not unit_diagonal:
             _check_diagonal(a)
         flipped = not a.flags.c_contiguous and a.mT.flags.c_contiguous  # which saves a copy
-        a = a.mT if flipped else a
-        a = np.require(
-            a if a.size == n * n else np.broadcast_to(a, (*stack, n, n)), dtype, ["C", "A"]
-        )
+        a = np.require(a.mT if flipped else a, dtype, ["C", "A"])
         options = bool(lower) != flipped, (TRANS[trans] != "N") != flipped, TRANS[trans] == "C"
-        _trsm(a.reshape(-1, n, n), x.reshape(-1, n, k), *options, unit_diagonal)
+        _trsm(*_as_batches(a, x), *options, unit_diagonal)
     return x if b.ndim > 1 else x[..., 0]

@@ -1,0 +1,81 @@
+/* Looks at a call's arguments before NumPy does.
+
+   NumPy would offer the call to any operand that has its own __array_ufunc__, and many such
+   libraries pick their own routine by the ufunc's name. Those calls go to lastbit/_dispatch.py
+   instead. This check is in C because every call pays for it. */
+#include "ufuncs.h"
+
+static vectorcallfunc numpy_call;
+
+/* Whether x has an __array_ufunc__ other than that of NumPy's arrays. */
+static bool overrides_ufuncs(PyObject *x)
+{
+    if (PyArray_CheckExact(x) || PyFloat_CheckExact(x) || PyLong_CheckExact(x) ||
+        PyComplex_CheckExact(x) || PyList_CheckExact(x) || PyTuple_CheckExact(x) ||
+        PyBool_Check(x) || x == Py_None || PyArray_CheckAnyScalarExact(x))
+        return false;
+    PyObject *theirs = PyObject_GetAttrString((PyObject *)Py_TYPE(x), "__array_ufunc__");
+    if (!theirs) {
+        PyErr_Clear();
+        return false;
+    }
+    bool differs = theirs != PyDict_GetItemString(PyArray_Type.tp_dict, "__array_ufunc__");
+    Py_DECREF(theirs);
+    return differs;
+}
+
+static bool is_text(PyObject *x, const char *text)
+{
+    return PyUnicode_Check(x) && PyUnicode_CompareWithASCIIString(x, text) == 0;
+}
+
+static bool names_bfloat16(PyObject *x) { return is_text(x, "bfloat16"); }
+
+/* Tests x, or each of its items if it is a tuple. */
+static bool any_item(bool (*test)(PyObject *), PyObject *x)
+{
+    if (!PyTuple_CheckExact(x))
+        return test(x);
+    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(x); i++)
+        if (test(PyTuple_GET_ITEM(x, i)))
+            return true;
+    return false;
+}
+
+static PyObject *call(PyObject *ufunc, PyObject *const arguments[], size_t flagged_count,
+                      PyObject *keywords)
+{
+    Py_ssize_t count = PyVectorcall_NARGS(flagged_count);
+    bool foreign = false;
+    for (Py_ssize_t i = 0; i < count; i++)
+        foreign |= overrides_ufuncs(arguments[i]);
+
+    for (Py_ssize_t i = 0; keywords && i < PyTuple_GET_SIZE(keywords); i++) {
+        PyObject *keyword = PyTuple_GET_ITEM(keywords, i), *value = arguments[count + i];
+        if (is_text(keyword, "out")) {
+            foreign |= any_item(overrides_ufuncs, value);
+        } else if (is_text(keyword, "where")) {
+            foreign |= overrides_ufuncs(value);
+        } else if (any_item(names_bfloat16, value)) {
+            /* NumPy knows this name once ml_dtypes has been imported. */
+            PyObject *module = PyImport_ImportModule("ml_dtypes");
+            if (!module)
+                return NULL;
+            Py_DECREF(module);
+        }
+    }
+    if (!foreign)
+        return numpy_call(ufunc, arguments, flagged_count, keywords);
+
+    PyObject *hand_over = PyObject_GetAttrString(ufunc, "_hand_over");
+    PyObject *result =
+        hand_over ? PyObject_Vectorcall(hand_over, arguments, flagged_count, keywords) : NULL;
+    Py_XDECREF(hand_over);
+    return result;
+}
+
+void intercept_calls(PyUFuncObject *ufunc)
+{
+    numpy_call = ufunc->vectorcall;
+    ufunc->vectorcall = call;
+}

@@ -1,0 +1,64 @@
+"""Calls on pandas data frames, where pandas would give a ufunc less than it gives an operator.
+
+For a ufunc that it does not know, pandas turns each frame into one array of one type. That would
+compute a float32 column in float64, fail on a nullable column, and drop a reduction's labels.
+"""
+
+import functools
+import sys
+from typing import Any
+
+import numpy as np
+
+from ._overrides import Options
+
+
+def _is_one_array(frame: Any) -> bool:
+    dtypes = set(frame.dtypes)
+    return len(dtypes) <= 1 and all(isinstance(dtype, np.dtype) for dtype in dtypes)
+
+
+def _by_column(pandas: Any, ufunc: np.ufunc, inputs: tuple[Any, ...], options: Options) -> Any:
+    """A Series stands for a row, as it does beside an operator. pandas aligns the frames' rows."""
+    labelled = [x for x in inputs if isinstance(x, pandas.DataFrame | pandas.Series)]
+    frame = next(x for x in labelled if x.ndim == 2)
+    labels = functools.reduce(
+        lambda a, b: a if a.equals(b) else a.union(b), (x.axes[-1] for x in labelled)
+    )
+
+    def columns_of(x: Any) -> list[Any]:
+        if isinstance(x, pandas.DataFrame):
+            return [column for _, column in x.reindex(columns=labels).items()]
+        if isinstance(x, pandas.Series):
+            return list(x.reindex(labels).array)
+        if np.ndim(x) == 0:
+            return [x] * len(labels)
+        return list(np.broadcast_to(x, (len(frame), len(labels))).T)
+
+    if labels.empty:
+        return frame.copy()
+    results = [ufunc(*columns, **options) for columns in zip(*map(columns_of, inputs), strict=True)]
+    return pandas.concat(results, axis=1).set_axis(labels, axis=1)
+
+
+def _reduce(pandas: Any, ufunc: np.ufunc, frame: Any, /, axis: Any = 0, **options: Any) -> Any:
+    if axis not in (0, 1, -1, -2) or options.get("keepdims"):
+        return NotImplemented
+    if _is_one_array(frame):
+        totals = ufunc.reduce(frame.to_numpy(), axis, **options)
+        return pandas.Series(totals, frame.axes[1 - axis % 2])
+    return frame.apply(lambda line: ufunc.reduce(line, **options), axis=axis % 2)
+
+
+def apply(ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], options: Options) -> Any:
+    """The result, or NotImplemented if pandas can be left to make the call."""
+    pandas = sys.modules["pandas"]
+    frames = [x for x in inputs if isinstance(x, pandas.DataFrame)]
+    if frames and method == "reduce":
+        return _reduce(pandas, ufunc, frames[0], **options)
+    if frames and method == "__call__" and (len(inputs) > 1 or options):
+        same_columns = all(frame.columns.equals(frames[0].columns) for frame in frames)
+        has_row = any(isinstance(x, pandas.Series) for x in inputs)
+        if has_row or not same_columns or not all(map(_is_one_array, frames)):
+            return _by_column(pandas, ufunc, inputs, options)
+    return NotImplemented

@@ -1,0 +1,99 @@
+"""The methods of our ufuncs. Each ufunc holds them as attributes, which hide those of np.ufunc."""
+
+import importlib
+from types import MethodType
+from typing import Any
+
+import numpy as np
+
+from . import _core, _reduce
+from ._dispatch import hand_over
+from ._overrides import Options, overriding
+
+NO_VALUE = np._NoValue  # type: ignore[attr-defined]  # NumPy's mark for an option left out
+
+# For each method, the names of its inputs, and of the options that may follow them by position.
+PARAMETERS = {
+    "reduce": (("array",), ("axis", "dtype", "out", "keepdims", "initial", "where")),
+    "accumulate": (("array",), ("axis", "dtype", "out")),
+    "reduceat": (("array", "indices"), ("axis", "dtype", "out")),
+}
+
+
+def _normalised(options: Options) -> Options:
+    """The options as `__array_ufunc__` takes them: arrays for `out` are in a tuple."""
+    if isinstance(options.get("dtype"), str) and options["dtype"] == "bfloat16":
+        importlib.import_module("ml_dtypes")  # which teaches NumPy that name
+    options = {key: value for key, value in options.items() if value is not NO_VALUE}
+    out = options.pop("out", None)
+    if out is ...:  # which asks for an array in place of a scalar
+        return options | {"out": out}
+    outs = out if isinstance(out, tuple) else (out,)
+    return options | {"out": outs} if any(x is not None for x in outs) else options
+
+
+def _reduction(ufunc: np.ufunc, method: str, arguments: tuple[Any, ...], named: Options) -> Any:
+    input_names, option_names = PARAMETERS[method]
+    given = dict(zip(input_names + option_names, arguments, strict=False))
+    options = _normalised(given | named)
+    if len(given) < len(arguments) or given.keys() & named or set(input_names) - options.keys():
+        return getattr(np.ufunc, method)(ufunc, *arguments, **named)  # for NumPy's error message
+    inputs = tuple(options.pop(name) for name in input_names)
+
+    if overriding(inputs, options):
+        return hand_over(ufunc, method, inputs, options)
+    if method == "reduce":
+        return _reduce.reduce(ufunc, inputs[0], options)
+    options = _reduce.with_float_type(ufunc, inputs[0], options)
+    return getattr(np.ufunc, method)(ufunc, *inputs, **options)
+
+
+def reduce(ufunc: np.ufunc, /, *arguments: Any, **options: Any) -> Any:
+    """As numpy.ufunc.reduce, one element at a time. Several axes are taken in C order."""
+    return _reduction(ufunc, "reduce", arguments, options)
+
+
+def accumulate(ufunc: np.ufunc, /, *arguments: Any, **options: Any) -> Any:
+    """As numpy.ufunc.accumulate."""
+    return _reduction(ufunc, "accumulate", arguments, options)
+
+
+def reduceat(ufunc: np.ufunc, /, *arguments: Any, **options: Any) -> Any:
+    """As numpy.ufunc.reduceat."""
+    return _reduction(ufunc, "reduceat", arguments, options)
+
+
+def outer(ufunc: np.ufunc, a: Any, b: Any, /, **options: Any) -> Any:
+    """As numpy.ufunc.outer."""
+    options = _normalised(options)
+    if ufunc.nin == 2 and overriding((a, b), options):
+        return hand_over(ufunc, "outer", (a, b), options)
+    return np.ufunc.outer(ufunc, a, b, **options)
+
+
+def at(ufunc: np.ufunc, /, *inputs: Any) -> Any:
+    """As numpy.ufunc.at."""
+    if overriding(inputs, {}):
+        return hand_over(ufunc, "at", inputs, {})
+    return np.ufunc.at(ufunc, *inputs)
+
+
+def _hand_over(ufunc: np.ufunc, /, *operands: Any, **options: Any) -> Any:
+    """python/intercept.c sends here each call with an operand that overrides ufuncs."""
+    if not ufunc.nin <= len(operands) <= ufunc.nargs:
+        raise TypeError(
+            f"{ufunc.__name__}() takes from {ufunc.nin} to {ufunc.nargs} positional arguments "
+            f"but {len(operands)} were given"
+        )
+    inputs, outs = operands[: ufunc.nin], operands[ufunc.nin :]
+    if outs and "out" in options:
+        raise TypeError("cannot specify 'out' as both a positional and keyword argument")
+    if outs:
+        options["out"] = outs + (None,) * (ufunc.nout - len(outs))
+    return hand_over(ufunc, "__call__", inputs, _normalised(options))
+
+
+def install() -> None:
+    for ufunc in {x for x in vars(_core).values() if isinstance(x, np.ufunc)}:
+        for method in (reduce, accumulate, reduceat, outer, at, _hand_over):
+            setattr(ufunc, method.__name__, MethodType(method, ufunc))

@@ -1,0 +1,95 @@
+/* Makes NumPy ufuncs from the generated table. */
+#include "ufuncs.h"
+
+#include "extra_calls.h"
+
+#include "ufuncs.inc"
+
+enum { UFUNC_COUNT = sizeof ufuncs / sizeof *ufuncs };
+
+/* The loops of one ufunc in the form that NumPy takes. It keeps pointers to these arrays. */
+struct numpy_loops {
+    PyUFuncGenericFunction functions[MAX_LOOPS];
+    void *data[MAX_LOOPS];
+    char types[MAX_LOOPS * MAX_OPERANDS];
+};
+
+static bool uses_bfloat16(const struct typed_loop *t)
+{
+    return t->in == BFLOAT16 || t->out == BFLOAT16;
+}
+
+const struct ufunc *row_of(const PyUFuncObject *ufunc)
+{
+    const struct ufunc *row = ufuncs;
+    while (strcmp(row->name, ufunc->name) != 0)
+        row++;
+    return row;
+}
+
+int add_bfloat16_loops(PyUFuncObject *ufunc, int number)
+{
+    if (ufunc->userloops && PyDict_Size(ufunc->userloops) > 0)
+        return 0;
+    for (const struct typed_loop *t = row_of(ufunc)->loops; t->loop.call; t++) {
+        int types[MAX_OPERANDS];
+        for (int k = 0; k < ufunc->nargs; k++) {
+            int type = k < ufunc->nin ? t->in : t->out;
+            types[k] = type == BFLOAT16 ? number : type;
+        }
+        if (uses_bfloat16(t) &&
+            PyUFunc_RegisterLoopForType(ufunc, number, run_loop, types, (void *)&t->loop))
+            return -1;
+    }
+    return 0;
+}
+
+/* A ufunc with the loops for NumPy's own types. */
+static PyObject *new_ufunc(const struct ufunc *row, struct numpy_loops *loops)
+{
+    int inputs = row->loops->loop.in.count, outputs = row->loops->loop.out.count, count = 0;
+    char *type = loops->types;
+    for (const struct typed_loop *t = row->loops; t->loop.call; t++) {
+        if (uses_bfloat16(t))
+            continue;
+        loops->functions[count] = run_loop;
+        loops->data[count++] = (void *)&t->loop;
+        for (int k = 0; k < inputs + outputs; k++)
+            *type++ = (char)(k < inputs ? t->in : t->out);
+    }
+    return PyUFunc_FromFuncAndData(loops->functions, loops->data, loops->types, count, inputs,
+                                   outputs, row->identity, row->name, row->doc, 0);
+}
+
+/* Adds a name to the module, and to the list of public names unless it starts with "_". */
+static int publish(PyObject *module, PyObject *public, const char *name, PyObject *value)
+{
+    if (!name)
+        return 0;
+    PyObject *text = PyUnicode_FromString(name);
+    int failed = !text || PyObject_SetAttr(module, text, value) ||
+                 (*name != '_' && PyList_Append(public, text));
+    Py_XDECREF(text);
+    return failed;
+}
+
+int add_ufuncs(PyObject *module)
+{
+    static struct numpy_loops loops[UFUNC_COUNT];
+    PyObject *public = PyList_New(0);
+    PyObject *home = public ? PyUnicode_FromString("lastbit") : NULL; /* where pickle looks */
+    int failed = !home || PyObject_SetAttrString(module, "__all__", public);
+    for (size_t i = 0; i < UFUNC_COUNT && !failed; i++) {
+        const struct ufunc *row = &ufuncs[i];
+        PyObject *made = new_ufunc(row, &loops[i]);
+        if (made)
+            intercept_calls((PyUFuncObject *)made);
+        failed = !made || PyObject_SetAttrString(made, "__module__", home) ||
+                 add_promoter((PyUFuncObject *)made) || publish(module, public, row->name, made) ||
+                 publish(module, public, row->alias, made);
+        Py_XDECREF(made);
+    }
+    Py_XDECREF(public);
+    Py_XDECREF(home);
+    return failed;
+}

@@ -1,0 +1,39 @@
+/* The table from which the ufuncs are made, and the steps that make one. tools/ufuncs.py writes the
+   table's rows. A function here that returns int gives nonzero when it has set an exception. */
+#pragma once
+
+#include "numpy_api.h"
+
+#include "loop.h"
+
+/* bfloat16 has no type number until ml_dtypes has been imported. */
+enum { MAX_LOOPS = 24, BFLOAT16 = -1 };
+
+struct typed_loop {
+    int in, out; /* NumPy's type numbers */
+    struct loop loop;
+};
+
+struct ufunc {
+    const char *name, *alias, *doc;
+    int identity; /* PyUFunc_Zero, PyUFunc_One or PyUFunc_None */
+    /* Whether integers become float64, as in NumPy's divide. Otherwise they become the smallest
+       float that holds them, as in NumPy's exp. */
+    bool like_divide;
+    struct typed_loop loops[MAX_LOOPS]; /* ended by one with no call */
+};
+
+/* Makes every ufunc, and adds it to the module and its __all__. */
+int add_ufuncs(PyObject *module);
+
+/* The row from which one of our ufuncs was made. */
+const struct ufunc *row_of(const PyUFuncObject *ufunc);
+
+/* Gives a ufunc its bfloat16 loops, unless it has them. `number` is that type's number. */
+int add_bfloat16_loops(PyUFuncObject *ufunc, int number);
+
+/* Adds our rules for arguments whose types match no loop. */
+int add_promoter(PyUFuncObject *ufunc);
+
+/* Makes calls on other libraries' arrays go to the ufunc's `_hand_over` method. */
+void intercept_calls(PyUFuncObject *ufunc);
