@@ -1,11 +1,14 @@
 """Conversion with one rounding."""
 
+import importlib
+from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ._core import _convert
+from ._core import _convert, isnan
+from ._overrides import Elementwise, offer, overrides
 
 NARROW = ("float16", "bfloat16")
 WIDE = ("float32", "float64", "complex64", "complex128")
@@ -14,11 +17,38 @@ WIDE = ("float32", "float64", "complex64", "complex128")
 def _exact_source(dtype: np.dtype[Any]) -> np.dtype[Any]:
     """A type that holds every value of this one, and from which the library narrows."""
     if dtype.name in (*NARROW, "float64", "uint64"):
-        return np.dtype(dtype.type)
+        return np.dtype(dtype.name)
     for source in map(np.dtype, (np.float32, np.int32, np.int64)):
         if np.can_cast(dtype, source):
             return source
     raise TypeError(f"cannot round {dtype} to a 16-bit float")
+
+
+def _by_astype(x: NDArray[Any], to: np.dtype[Any]) -> NDArray[Any]:
+    """For casts that are exact or one rounding by the processor, which keeps a NaN's sign."""
+    result = x.astype(to)
+    plain = np.asarray(result)
+    for part in (plain.real, plain.imag) if to.kind == "c" else (plain,):
+        nans = isnan(part) if to.name in NARROW else np.isnan(part)
+        if nans.any():
+            part[nans] = np.nan
+    return result
+
+
+def _cast_array(x: NDArray[Any], to: np.dtype[Any]) -> NDArray[Any]:
+    source = x.dtype
+    if source.name == to.name and to.name in NARROW:
+        return _by_astype(x, to)
+    if to.name in NARROW:
+        source = _exact_source(source)
+    elif source.name not in NARROW or to.name not in (*WIDE, "int32", "int64"):
+        if to.name not in WIDE or not np.can_cast(source, to, "same_kind"):
+            raise TypeError(f"cannot round {source} to {to}")
+        return _by_astype(x, to)
+    via = np.dtype("float32" if to.kind == "c" else to.name)
+    result = np.empty_like(x, dtype=to)
+    _convert(x, result, signature=(type(source), type(via)))
+    return result
 
 
 def cast(x: ArrayLike, dtype: DTypeLike) -> Any:
@@ -26,18 +56,16 @@ def cast(x: ArrayLike, dtype: DTypeLike) -> Any:
 
     `astype` can round twice on its way to bfloat16. float16 and bfloat16 also convert to int32 and
     int64, truncating and saturating, with 0 for NaN. Other targets, and those that would drop an
-    imaginary part, raise TypeError.
+    imaginary part, raise TypeError. Every NaN becomes the positive quiet one.
+
+    As with a ufunc, masked arrays and those of pandas, xarray and Dask keep their kind.
     """
-    x, to = np.asarray(x), np.dtype(dtype)
-    source = x.dtype
-    if source.name == to.name and to.name in NARROW:
-        return x.astype(to)[()]
-    if to.name in NARROW:
-        source = _exact_source(source)
-    elif source.name not in NARROW or to.name not in (*WIDE, "int32", "int64"):
-        if to.name not in WIDE or not np.can_cast(source, to, "same_kind"):
-            raise TypeError(f"cannot round {source} to {to}")
-        return x.astype(to)[()]  # which is the processor's one rounding
-    via = np.dtype(np.float32 if to.kind == "c" else to.name if to.kind == "i" else to.type)
-    out = np.empty_like(x, dtype=to)
-    return _convert(x, out, signature=(type(source), type(via)))[()]
+    if isinstance(dtype, str) and dtype == "bfloat16":
+        importlib.import_module("ml_dtypes")  # which teaches NumPy that name
+    to = np.dtype(dtype)
+    if overrides(x):
+        result = offer(Elementwise("cast", 1, partial(cast, dtype=to)), "__call__", (x,), {})
+        if result is not NotImplemented:
+            return result
+        x = np.asarray(x)
+    return _cast_array(np.asanyarray(x), to)[()]
