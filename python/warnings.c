@@ -10,7 +10,7 @@
 #include <fenv.h>
 #include <string.h>
 
-#include "cpu/vectorised.h"
+#include "runtime/vectorised.h"
 
 enum {
     CHUNK = 64,         /* the 16-bit pieces that the quick scan takes at once */
