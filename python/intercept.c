@@ -5,6 +5,9 @@
    instead. This check is in C because every call pays for it. */
 #include "ufuncs.h"
 
+#include "errstate.h"
+#include "warnings.h"
+
 static vectorcallfunc numpy_call;
 
 /* Whether x has an __array_ufunc__ other than that of NumPy's arrays. */
@@ -42,6 +45,18 @@ static bool any_item(bool (*test)(PyObject *), PyObject *x)
     return false;
 }
 
+static PyObject *call_on_plain_arrays(PyObject *ufunc, PyObject *const arguments[],
+                                      size_t flagged_count, PyObject *keywords)
+{
+    int ignored = numpy_ignores_underflow();
+    if (ignored < 0)
+        return NULL;
+    underflow_is_ignored = ignored;
+    PyObject *result = numpy_call(ufunc, arguments, flagged_count, keywords);
+    underflow_is_ignored = false;
+    return result;
+}
+
 static PyObject *call(PyObject *ufunc, PyObject *const arguments[], size_t flagged_count,
                       PyObject *keywords)
 {
@@ -65,7 +80,7 @@ static PyObject *call(PyObject *ufunc, PyObject *const arguments[], size_t flagg
         }
     }
     if (!foreign)
-        return numpy_call(ufunc, arguments, flagged_count, keywords);
+        return call_on_plain_arrays(ufunc, arguments, flagged_count, keywords);
 
     PyObject *hand_over = PyObject_GetAttrString(ufunc, "_hand_over");
     PyObject *result =

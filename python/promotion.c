@@ -34,8 +34,11 @@ static bool is_python_real(const PyArray_DTypeMeta *type)
 static PyArray_DTypeMeta *common_type(const PyUFuncObject *ufunc, PyArray_DTypeMeta *const given[],
                                       PyArray_DTypeMeta *const fixed[], PyArray_DTypeMeta *bfloat16)
 {
-    if (fixed[ufunc->nin]) /* by dtype=, which NumPy follows only for its own types */
-        return fixed[ufunc->nin] == bfloat16 ? bfloat16 : NULL;
+    /* NumPy applies dtype= to the inputs too, but only if it is one of its own types. A
+       comparison's bool says nothing about them. */
+    const PyArray_DTypeMeta *result = fixed[ufunc->nin];
+    if (result && result != &PyArray_BoolDType)
+        return result == bfloat16 ? bfloat16 : NULL;
 
     bool integers = row_of(ufunc)->like_divide, narrow = true;
     for (int k = 0; k < ufunc->nin; k++) {

@@ -12,6 +12,8 @@
 
 #include "runtime/vectorised.h"
 
+_Thread_local bool underflow_is_ignored;
+
 enum {
     CHUNK = 64,         /* the 16-bit pieces that the quick scan takes at once */
     SCAN_BYTES = 16384, /* of results, for one quick scan */
@@ -29,7 +31,8 @@ static const struct landmarks landmarks[] = {[BF16] = {0x0080, 0x7f80},
 
 /* Whether any float in these chunks is infinite or NaN, or is tiny if `or_tiny`. Each float is
    `pieces` 16-bit pieces, and the last holds its exponent. Adding one to the exponent turns all
-   ones into 0, and zero into 1, so one minimum finds both. */
+   ones into 0, and zero into 1, so one minimum finds both. Complementing it finds only the
+   first, and is one instruction less. */
 VECTORISED static bool any_unusual(const char *bytes, size_t chunks, size_t pieces,
                                    struct landmarks top, bool or_tiny)
 {
@@ -40,7 +43,7 @@ VECTORISED static bool any_unusual(const char *bytes, size_t chunks, size_t piec
         for (size_t k = 0; k < CHUNK; k++) {
             uint16_t piece = 0;
             memcpy(&piece, bytes + 2 * k, 2);
-            piece = (uint16_t)(piece + top.least_normal) & top.infinity;
+            piece = (uint16_t)(or_tiny ? piece + top.least_normal : ~piece) & top.infinity;
             least[k] = piece < least[k] ? piece : least[k];
         }
     }
@@ -160,7 +163,7 @@ VECTORISED static uint8_t judge(const struct loop *loop, const struct span_class
 /* The class bits that put a tiny result in doubt. There are none once underflow is flagged. */
 static uint8_t watched_bits(int flags, const struct loop *loop)
 {
-    if (flags & FE_UNDERFLOW || loop->tiny == ALWAYS_EXACT)
+    if (underflow_is_ignored || flags & FE_UNDERFLOW || loop->tiny == ALWAYS_EXACT)
         return 0;
     return loop->tiny == EXACT_IF_ZERO ? HAS_NONZERO : HAS_NONZERO | HAS_ZERO;
 }

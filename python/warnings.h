@@ -4,6 +4,10 @@
 
 #include "loop.h"
 
+/* Set during a call whose caller ignores underflow. The loops then do not look for it, which would
+   cost time wherever a result is zero. */
+extern _Thread_local bool underflow_is_ignored;
+
 /* Returns `flags` with the FE_ flags of these n results added. */
 int add_true_flags(int flags, const struct loop *loop, size_t n, char *const arrays[]);
 

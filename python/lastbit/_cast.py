@@ -14,10 +14,13 @@ NARROW = ("float16", "bfloat16")
 WIDE = ("float32", "float64", "complex64", "complex128")
 
 
-def _exact_source(dtype: np.dtype[Any]) -> np.dtype[Any]:
-    """A type that holds every value of this one, and from which the library narrows."""
-    if dtype.name in (*NARROW, "float64", "uint64"):
-        return np.dtype(dtype.name)
+def _exact_source(dtype: np.dtype[Any], name: str) -> np.dtype[Any]:
+    """A type that holds every value of this one, and from which the library narrows.
+
+    Going by name makes ulonglong into uint64, which NumPy holds to be another type.
+    """
+    if name in (*NARROW, "float64", "uint64"):
+        return np.dtype(name)
     for source in map(np.dtype, (np.float32, np.int32, np.int64)):
         if np.can_cast(dtype, source):
             return source
@@ -29,23 +32,23 @@ def _by_astype(x: NDArray[Any], to: np.dtype[Any]) -> NDArray[Any]:
     result = x.astype(to)
     plain = np.asarray(result)
     for part in (plain.real, plain.imag) if to.kind == "c" else (plain,):
-        nans = isnan(part) if to.name in NARROW else np.isnan(part)
+        nans = isnan(part) if to.itemsize == 2 else np.isnan(part)
         if nans.any():
             part[nans] = np.nan
     return result
 
 
 def _cast_array(x: NDArray[Any], to: np.dtype[Any]) -> NDArray[Any]:
-    source = x.dtype
-    if source.name == to.name and to.name in NARROW:
+    source, source_name, name = x.dtype, x.dtype.name, to.name
+    if source_name == name and name in NARROW:
         return _by_astype(x, to)
-    if to.name in NARROW:
-        source = _exact_source(source)
-    elif source.name not in NARROW or to.name not in (*WIDE, "int32", "int64"):
-        if to.name not in WIDE or not np.can_cast(source, to, "same_kind"):
+    if name in NARROW:
+        source = _exact_source(source, source_name)
+    elif source_name not in NARROW or name not in (*WIDE, "int32", "int64"):
+        if name not in WIDE or not np.can_cast(source, to, "same_kind"):
             raise TypeError(f"cannot round {source} to {to}")
         return _by_astype(x, to)
-    via = np.dtype("float32" if to.kind == "c" else to.name)
+    via = np.dtype("float32" if to.kind == "c" else name)
     result = np.empty_like(x, dtype=to)
     _convert(x, result, signature=(type(source), type(via)))
     return result
