@@ -1,6 +1,7 @@
 /* Tells an exact tiny result, such as 2^-1074, from an underflow. Only algebraic functions have
    such results. Each is evaluated again in long double, where they are normal numbers. */
 #include <complex.h>
+#include <float.h>
 #include <math.h>
 
 #include <lastbit/narrow.h>
@@ -30,11 +31,16 @@ static wide value_at(const struct operands *kind, const char *array, size_t i)
     return part_at(kind->format, array, 2 * i) + part_at(kind->format, array, 2 * i + 1) * (wide)I;
 }
 
-/* A formula's own roundings are forgiven: they are finer than any subnormal's last place. A zero
-   never agrees, since these formulas are zero only at a zero argument, or by underflowing too. */
+/* Whether a result is the formula's value, but for the formula's own relative error. A zero never
+   is, since these formulas are zero only at a zero argument, or by underflowing too. */
+static bool agrees_within(long double error, wide result, wide formula)
+{
+    return result != 0 && cabsl(result - formula) <= error * cabsl(formula);
+}
+
 static bool agrees(wide result, wide formula)
 {
-    return result != 0 && cabsl(result - formula) <= 0x1p-53L * cabsl(formula);
+    return agrees_within(16 * LDBL_EPSILON, result, formula);
 }
 
 bool matches_formula(const struct loop *loop, char *const arrays[], size_t i)
@@ -55,8 +61,10 @@ bool matches_formula(const struct loop *loop, char *const arrays[], size_t i)
     case RECIPROCAL:
         return agrees(result, 1 / x[0]);
     case POWER:
-        return agrees(result,
-                      loop->in.parts == 1 ? powl(creall(x[0]), creall(x[1])) : cpowl(x[0], x[1]));
+        if (loop->in.parts == 1)
+            return agrees(result, powl(creall(x[0]), creall(x[1])));
+        /* cpowl is exp(b log a), which multiplies a rounding error by as much as 745. */
+        return agrees_within(1024 * LDBL_EPSILON, result, cpowl(x[0], x[1]));
     case POWER_OF_TWO:
         return agrees(result, exp2l(creall(x[0])));
     case HYPOTENUSE:

@@ -1,9 +1,9 @@
 /* Chooses a loop when the arguments' types match none exactly.
 
    NumPy asks our promoter once for each combination of types, and remembers the answer. When the
-   promoter changes nothing, NumPy takes the first loop that the arguments fit. The promoter is also
-   the first to see bfloat16, by whatever way a ufunc is entered, so it adds those loops. That is
-   why lastbit does not have to import ml_dtypes, which is slow. */
+   promoter changes nothing, the resolver takes the first loop that the arguments fit. The promoter
+   is also the first to see bfloat16, by whatever way a ufunc is entered, so it adds those loops.
+   That is why lastbit does not have to import ml_dtypes, which is slow. */
 #include "ufuncs.h"
 
 /* A program that has a bfloat16 array or dtype has imported ml_dtypes. */
@@ -34,11 +34,9 @@ static bool is_python_real(const PyArray_DTypeMeta *type)
 static PyArray_DTypeMeta *common_type(const PyUFuncObject *ufunc, PyArray_DTypeMeta *const given[],
                                       PyArray_DTypeMeta *const fixed[], PyArray_DTypeMeta *bfloat16)
 {
-    /* NumPy applies dtype= to the inputs too, but only if it is one of its own types. A
-       comparison's bool says nothing about them. */
-    const PyArray_DTypeMeta *result = fixed[ufunc->nin];
-    if (result && result != &PyArray_BoolDType)
-        return result == bfloat16 ? bfloat16 : NULL;
+    /* dtype= chooses the loop, unless it is a comparison's bool. */
+    if (fixed[ufunc->nin] && fixed[ufunc->nin] != &PyArray_BoolDType)
+        return NULL;
 
     bool integers = row_of(ufunc)->like_divide, narrow = true;
     for (int k = 0; k < ufunc->nin; k++) {
@@ -70,8 +68,44 @@ static int promote(PyObject *self, PyArray_DTypeMeta *const given[],
     return 0;
 }
 
-int add_promoter(PyUFuncObject *ufunc)
+/* Whether a loop has each type that `wanted`, a tuple of dtypes and Nones, asks for. */
+static bool has_types(const PyUFuncObject *ufunc, const int types[], PyObject *wanted)
 {
+    for (int k = 0; k < ufunc->nargs; k++) {
+        PyObject *dtype = PyTuple_GET_ITEM(wanted, k);
+        if (dtype != Py_None && ((PyArray_Descr *)dtype)->type_num != types[k])
+            return false;
+    }
+    return true;
+}
+
+/* NumPy's resolver looks at the bfloat16 loops only if an input array has that type. This one also
+   finds them for dtype= and signature=, which are in `wanted`. */
+static int resolve(PyUFuncObject *ufunc, NPY_CASTING casting, PyArrayObject **operands,
+                   PyObject *wanted, PyArray_Descr **chosen)
+{
+    int bfloat16 = NPY_NOTYPE;
+    for (int k = 0; wanted && k < ufunc->nargs; k++) {
+        PyObject *dtype = PyTuple_GET_ITEM(wanted, k);
+        if (dtype != Py_None && is_bfloat16(NPY_DTYPE(dtype)))
+            bfloat16 = ((PyArray_Descr *)dtype)->type_num;
+    }
+    for (const struct typed_loop *t = row_of(ufunc)->loops; bfloat16 != NPY_NOTYPE && t->loop.call;
+         t++) {
+        int types[MAX_OPERANDS] = {0};
+        type_numbers(t, bfloat16, types);
+        if (!has_types(ufunc, types, wanted))
+            continue;
+        for (int k = 0; k < ufunc->nargs; k++)
+            chosen[k] = PyArray_DescrFromType(types[k]);
+        return 0;
+    }
+    return PyUFunc_DefaultTypeResolver(ufunc, casting, operands, wanted, chosen);
+}
+
+int add_promotion(PyUFuncObject *ufunc)
+{
+    ufunc->type_resolver = resolve;
     PyObject *any_types = PyTuple_New(ufunc->nargs);
     for (int k = 0; any_types && k < ufunc->nargs; k++)
         PyTuple_SET_ITEM(any_types, k, Py_NewRef(Py_None));

@@ -27,16 +27,21 @@ const struct ufunc *row_of(const PyUFuncObject *ufunc)
     return row;
 }
 
+void type_numbers(const struct typed_loop *t, int bfloat16, int types[MAX_OPERANDS])
+{
+    for (int k = 0; k < t->loop.in.count + t->loop.out.count; k++) {
+        int type = k < t->loop.in.count ? t->in : t->out;
+        types[k] = type == BFLOAT16 ? bfloat16 : type;
+    }
+}
+
 int add_bfloat16_loops(PyUFuncObject *ufunc, int number)
 {
     if (ufunc->userloops && PyDict_Size(ufunc->userloops) > 0)
         return 0;
     for (const struct typed_loop *t = row_of(ufunc)->loops; t->loop.call; t++) {
         int types[MAX_OPERANDS];
-        for (int k = 0; k < ufunc->nargs; k++) {
-            int type = k < ufunc->nin ? t->in : t->out;
-            types[k] = type == BFLOAT16 ? number : type;
-        }
+        type_numbers(t, number, types);
         if (uses_bfloat16(t) &&
             PyUFunc_RegisterLoopForType(ufunc, number, run_loop, types, (void *)&t->loop))
             return -1;
@@ -85,7 +90,7 @@ int add_ufuncs(PyObject *module)
         if (made)
             intercept_calls((PyUFuncObject *)made);
         failed = !made || PyObject_SetAttrString(made, "__module__", home) ||
-                 add_promoter((PyUFuncObject *)made) || publish(module, public, row->name, made) ||
+                 add_promotion((PyUFuncObject *)made) || publish(module, public, row->name, made) ||
                  publish(module, public, row->alias, made);
         Py_XDECREF(made);
     }

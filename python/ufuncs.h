@@ -29,11 +29,14 @@ int add_ufuncs(PyObject *module);
 /* The row from which one of our ufuncs was made. */
 const struct ufunc *row_of(const PyUFuncObject *ufunc);
 
+/* Writes the type number of each of a loop's operands, given that of bfloat16. */
+void type_numbers(const struct typed_loop *t, int bfloat16, int types[MAX_OPERANDS]);
+
 /* Gives a ufunc its bfloat16 loops, unless it has them. `number` is that type's number. */
 int add_bfloat16_loops(PyUFuncObject *ufunc, int number);
 
 /* Adds our rules for arguments whose types match no loop. */
-int add_promoter(PyUFuncObject *ufunc);
+int add_promotion(PyUFuncObject *ufunc);
 
 /* Makes calls on other libraries' arrays go to the ufunc's `_hand_over` method. */
 void intercept_calls(PyUFuncObject *ufunc);
