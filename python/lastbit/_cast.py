@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ._core import _convert, isnan
+from ._frames import has_fixed_types
 from ._overrides import Elementwise, offer, overrides
 
 NARROW = ("float16", "bfloat16")
@@ -61,14 +62,15 @@ def cast(x: ArrayLike, dtype: DTypeLike) -> Any:
     int64, truncating and saturating, with 0 for NaN. Other targets, and those that would drop an
     imaginary part, raise TypeError. Every NaN becomes the positive quiet one.
 
-    As with a ufunc, masked arrays and those of pandas, xarray and Dask keep their kind.
+    Masked arrays, Series, data frames, and xarray's and Dask's arrays keep their kind.
     """
     if isinstance(dtype, str) and dtype == "bfloat16":
         importlib.import_module("ml_dtypes")  # which teaches NumPy that name
     to = np.dtype(dtype)
-    if overrides(x):
+    if not overrides(x):
+        return _cast_array(np.asanyarray(x), to)[()]
+    if not has_fixed_types(x):
         result = offer(Elementwise("cast", 1, partial(cast, dtype=to)), "__call__", (x,), {})
         if result is not NotImplemented:
             return result
-        x = np.asarray(x)
-    return _cast_array(np.asanyarray(x), to)[()]
+    return _cast_array(np.asarray(x), to)[()]

@@ -6,15 +6,13 @@ from typing import Any
 import numpy as np
 
 from . import _frames
-from ._overrides import Elementwise, Options, StandIn, offer, overriding
+from ._overrides import Elementwise, Options, StandIn, library_of, offer, overriding
 
 LOOP_OPTIONS = ("dtype", "signature", "casting")
 
 
 def _libraries(inputs: tuple[Any, ...], options: Options) -> set[str]:
-    """The packages that define the operands' `__array_ufunc__`."""
-    methods = (type(x).__array_ufunc__ for x in overriding(inputs, options))
-    return {getattr(method, "__module__", "").partition(".")[0] for method in methods}
+    return {library_of(x) for x in overriding(inputs, options)}
 
 
 def _one_result(ufunc: np.ufunc, which: int, /, *inputs: Any, **options: Any) -> Any:
@@ -56,6 +54,10 @@ def hand_over(ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], options: Op
     The arguments are in the protocol's form: `out` is a tuple, and is absent if there is none.
     """
     libraries = _libraries(inputs, options)
+    options = {key: value for key, value in options.items() if value is not ...}
+    if "pandas" in libraries and method == "__call__":
+        inputs = _frames.with_plain_arrays(inputs)
+        libraries = _libraries(inputs, options)
     allocates = "out" not in options and "where" not in options
 
     if method == "__call__" and ufunc.nout > 1 and allocates and libraries & {"dask", "pandas"}:
@@ -65,7 +67,8 @@ def hand_over(ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], options: Op
         return _call_on_dask(ufunc, inputs, options)
     if libraries == {"dask"} and method == "outer":
         a, b = (x if hasattr(x, "ndim") else np.asarray(x) for x in inputs)
-        return ufunc(a.reshape(a.shape + (1,) * b.ndim), b, **options)
+        if hasattr(a, "reshape") and hasattr(b, "reshape"):  # arrays, and not data frames
+            return ufunc(a.reshape(a.shape + (1,) * b.ndim), b, **options)
     if libraries == {"pandas"} and allocates:
         result = _frames.apply(ufunc, method, inputs, options)
         if result is not NotImplemented:

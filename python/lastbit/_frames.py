@@ -1,4 +1,4 @@
-"""Calls on pandas data frames, where pandas would give a ufunc less than it gives an operator.
+"""Calls on pandas objects, where pandas would give a ufunc less than it gives an operator.
 
 For a ufunc that it does not know, pandas turns each frame into one array of one type. That would
 compute a float32 column in float64, fail on a nullable column, and drop a reduction's labels.
@@ -10,7 +10,25 @@ from typing import Any
 
 import numpy as np
 
-from ._overrides import Options
+from ._overrides import Options, library_of
+
+
+def has_fixed_types(x: object) -> bool:
+    """Whether x is a pandas Index or extension array, which cannot hold every NumPy type."""
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(x, pandas.Index | pandas.api.extensions.ExtensionArray)
+
+
+def with_plain_arrays(inputs: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Converts lists, and xarray's and Dask's arrays, which pandas takes only beside operators."""
+
+    def is_array(x: Any) -> bool:
+        from_neighbour = library_of(x) in ("dask", "xarray") and hasattr(x, "chunks")
+        return isinstance(x, list | tuple) or (from_neighbour and hasattr(x, "dtype"))
+
+    if not any(library_of(x) == "pandas" for x in inputs):
+        return inputs
+    return tuple(np.asarray(x) if is_array(x) else x for x in inputs)
 
 
 def _is_one_array(frame: Any) -> bool:
@@ -56,6 +74,9 @@ def apply(ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], options: Option
     frames = [x for x in inputs if isinstance(x, pandas.DataFrame)]
     if frames and method == "reduce":
         return _reduce(pandas, ufunc, frames[0], **options)
+    if method == "reduce" and isinstance(getattr(inputs[0], "dtype", None), pandas.ArrowDtype):
+        missing = inputs[0].isna().any()
+        return pandas.NA if missing else ufunc.reduce(inputs[0].to_numpy(), **options)
     if frames and method == "__call__" and (len(inputs) > 1 or options):
         same_columns = all(frame.columns.equals(frames[0].columns) for frame in frames)
         has_row = any(isinstance(x, pandas.Series) for x in inputs)

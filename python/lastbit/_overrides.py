@@ -65,6 +65,12 @@ def overrides(x: object) -> bool:
     return getattr(type(x), "__array_ufunc__", plain) is not plain
 
 
+def library_of(x: object) -> str:
+    """The package that defines x's `__array_ufunc__`, or "" if it has none of its own."""
+    method = getattr(type(x), "__array_ufunc__", None)
+    return (getattr(method, "__module__", None) or "").partition(".")[0]
+
+
 def overriding(inputs: Iterable[Any], options: Options) -> list[Any]:
     """One operand of each type that overrides ufuncs, from left to right, with subclasses first."""
     found: list[Any] = []
