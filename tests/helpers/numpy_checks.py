@@ -1,0 +1,65 @@
+"""Inputs and comparisons for the tests of the Python package."""
+
+import numpy as np
+from ml_dtypes import bfloat16
+
+import lastbit
+
+FLOATS = {"f16": np.float16, "bf16": bfloat16, "f32": np.float32, "f64": np.float64}
+DTYPES = FLOATS | {"cf32": np.complex64, "cf64": np.complex128}
+UFUNCS = {f.__name__: f for f in vars(lastbit).values() if isinstance(f, np.ufunc)}
+RANDOM = np.random.default_rng()
+
+
+def seed():
+    RANDOM.bit_generator.state = np.random.default_rng(9).bit_generator.state
+
+
+def numbers(dtype, *shape):
+    x = RANDOM.uniform(-4, 4, shape)
+    if np.dtype(dtype).kind == "c":
+        x = x + 1j * RANDOM.uniform(-4, 4, shape)
+    return x.astype(dtype)
+
+
+def loop_types(f):
+    """The input type of each of a ufunc's loops, but for bfloat16."""
+    return [np.dtype(types[0]) for types in f.types]
+
+
+def hard_arguments(f, dtype, n=60):
+    """Arguments on which NumPy's function of the same name has other bits, if it ever has."""
+    arguments = [numbers(dtype, n) for _ in range(f.nin)]
+    huge = np.finfo(dtype).max / 1.5
+    for x in arguments:
+        x[:4] = huge + huge * 1j if x.dtype.kind == "c" else huge, np.inf, 0, -np.nan
+    return arguments
+
+
+def as_tuple(results):
+    return results if isinstance(results, tuple) else (results,)
+
+
+def assert_same(found, expected):
+    """The two have one type and shape, and the same bits."""
+    __tracebackhide__ = True
+    assert (found.dtype, found.shape) == (expected.dtype, expected.shape), f"{found!r} {expected!r}"
+    assert found.tobytes() == expected.tobytes(), f"{found} is not {expected}"
+
+
+def assert_plain_bits(f, wrap, unwrap=np.asarray, dtypes=None):
+    """A ufunc gives the plain call's bits on arrays that `wrap` has put into a container."""
+    for dtype in dtypes or loop_types(f):
+        arguments = hard_arguments(f, dtype)
+        wrapped = [wrap(x) for x in arguments]
+        for found, expected in zip(as_tuple(f(*wrapped)), as_tuple(f(*arguments)), strict=True):
+            assert type(found) is type(wrapped[0]), f"{f} on {dtype} gave a {type(found)}"
+            assert_same(unwrap(found).ravel(), expected)
+
+
+def warnings_of(f, *arguments, **options):
+    """The kinds of floating-point warning that a call gives."""
+    seen = set()
+    with np.errstate(all="call", call=lambda kind, _: seen.add(kind.split()[0])):
+        f(*arguments, **options)
+    return seen

@@ -1,0 +1,100 @@
+"""The ufuncs' bits are the C library's, whatever the strides and settings."""
+
+import ctypes
+import re
+
+import numpy as np
+import pytest
+
+import lastbit
+from helpers.numpy_checks import (
+    DTYPES,
+    FLOATS,
+    RANDOM,
+    UFUNCS,
+    as_tuple,
+    assert_same,
+    numbers,
+    warnings_of,
+)
+from helpers.shell import BUILD
+
+C = ctypes.CDLL(BUILD / "liblastbit.so")
+HEADER = (BUILD / "generated/include/lastbit/arrays.h").read_text()
+CALLS = [call for call in re.findall(r"lb_(\w+)_(\w+)_array\(", HEADER) if "from" not in call[0]]
+
+
+def test_the_array_calls_were_found():
+    assert len(CALLS) > 250
+
+
+@pytest.mark.parametrize(("name", "kind"), CALLS)
+def test_every_array_call_is_a_loop_of_its_ufunc(name, kind):
+    f, dtype, n = getattr(lastbit, name), np.dtype(DTYPES[kind]), 9001
+    dtype = np.finfo(dtype).dtype if name == "polar" else dtype
+    inputs = [np.frombuffer(RANDOM.bytes(n * dtype.itemsize), dtype) for _ in range(f.nin)]
+    found = as_tuple(f(*inputs))
+    expected = [np.empty(y.shape, np.int32 if y.dtype == bool else y.dtype) for y in found]
+    pointers = [ctypes.c_void_p(x.ctypes.data) for x in inputs + expected]
+    C[f"lb_{name}_{kind}_array"](ctypes.c_size_t(n), *pointers)
+    for y, right in zip(found, expected, strict=True):
+        assert_same(y, right.astype(y.dtype))
+
+
+@pytest.mark.parametrize("name", ["negative", "absolute", "conjugate", "reciprocal"])
+@pytest.mark.parametrize("dtype", FLOATS.values())
+def test_real_arguments_stay_real(name, dtype):
+    x = numbers(dtype, 700)
+    assert_same(UFUNCS[name](x), getattr(np, name)(x))
+
+
+@pytest.mark.parametrize("dtype", DTYPES.values())
+def test_any_strides(dtype):
+    x = numbers(dtype, 30000)
+    windows = np.lib.stride_tricks.sliding_window_view(x[:300], 100)
+    unaligned = np.frombuffer(b"." + x.tobytes(), dtype, offset=1)
+    for view in (x[::-1], x[::3], np.broadcast_to(x[:1], 9999), windows, windows.T, unaligned):
+        plain = view.copy()
+        assert_same(lastbit.arcsinh(view), lastbit.arcsinh(plain))
+        assert_same(lastbit.divide(x[5], view), lastbit.divide(np.full_like(plain, x[5]), plain))
+
+
+def test_strided_operands_share_the_buffer(ufunc):
+    for types in ufunc.types:
+        inputs = [numbers(types[0], 2 * 9001)[::2] for _ in range(ufunc.nin)]
+        outs = [np.empty(3 * 9001, types[-1])[::3] for _ in range(ufunc.nout)]
+        ufunc(*inputs, *outs)
+        for out, expected in zip(outs, as_tuple(ufunc(*map(np.copy, inputs))), strict=True):
+            assert_same(out, expected)
+
+
+@pytest.mark.parametrize("f", [lastbit.sqrt, lastbit.exp])
+@pytest.mark.parametrize(
+    ("given", "taken"),
+    [
+        (np.s_[:], np.s_[:]),
+        (np.s_[1:], np.s_[:-1]),
+        (np.s_[:-1], np.s_[1:]),
+        (np.s_[::-1], np.s_[:]),
+        (np.s_[::2], np.s_[1::2]),
+        (np.s_[:0:-1], np.s_[-2::-1]),
+    ],
+)
+def test_results_may_overlap_arguments(f, given, taken):
+    x = abs(numbers(np.float32, 20000))
+    expected = f(x[given])
+    assert_same(f(x[given], out=x[taken]), expected)
+
+
+def test_settings_change_nothing():
+    x = numbers(np.complex64, 200_000)
+    expected = lastbit.tanh(x)
+    lastbit.set_backend("scalar")
+    lastbit.set_threads(3)
+    assert (lastbit.backend(), lastbit.threads()) == ("scalar", 3)
+    assert_same(lastbit.tanh(x), expected)
+    assert warnings_of(lastbit.divide, 1.0, np.arange(200_000.0)[::-1].copy()) == {"divide"}
+    with pytest.raises(ValueError, match="no back end"):
+        lastbit.set_backend("quantum")
+    with pytest.raises(ValueError, match="thread count"):
+        lastbit.set_threads(0)

@@ -1,0 +1,81 @@
+"""reduce, accumulate and reduceat go in order, one element at a time."""
+
+import functools
+
+import numpy as np
+import pytest
+
+import lastbit
+from helpers.numpy_checks import DTYPES, assert_same, numbers
+
+
+def test_reductions_go_in_order():
+    x = numbers(np.float32, 5000)
+    assert_same(lastbit.add.accumulate(x), np.add.accumulate(x))
+    assert_same(lastbit.add.reduce(x), np.add.accumulate(x)[-1])
+    assert_same(lastbit.add.reduce(x.reshape(50, 100)), np.add.accumulate(x.reshape(50, 100))[-1])
+    assert lastbit.hypot.reduce([3.0, 4, 12, 84]) == 85
+
+
+@pytest.mark.parametrize("f", [lastbit.add, lastbit.multiply, lastbit.subtract])
+@pytest.mark.parametrize("dtype", DTYPES.values())
+def test_all_axes_go_in_c_order_whatever_the_strides(f, dtype):
+    x = numbers(dtype, 2, 3, 4)
+    expected = functools.reduce(f, x.flat)
+    for same_values in (x, np.asfortranarray(x), x[::-1].copy()[::-1], x.tolist()):
+        assert_same(f.reduce(same_values, axis=None, dtype=dtype), expected)
+
+
+@pytest.mark.parametrize("axis", [None, (), (1,), (2, 0), (-1, 1), (0, 1, 2)])
+@pytest.mark.parametrize(
+    "options", [{}, {"keepdims": True}, {"initial": 7}, {"where": [True, False, True, True]}]
+)
+def test_options_are_numpys(axis, options):
+    x = np.arange(24.0).reshape(2, 3, 4)  # whose sums are exact in any order
+    expected = np.add.reduce(x, axis, **options)
+    assert_same(lastbit.add.reduce(x, axis, **options), expected)
+    out = np.empty_like(expected)
+    assert lastbit.add.reduce(x, axis, out=out, **options) is out
+    assert_same(out, expected)
+
+
+@pytest.mark.parametrize("dtype", DTYPES.values())
+def test_nothing_reduces_to_the_identity(dtype):
+    assert_same(lastbit.add.reduce(np.empty(0, dtype)), dtype(0))
+    assert_same(lastbit.add.reduce(np.empty((0, 3), dtype)), np.zeros(3, dtype))
+    assert_same(lastbit.multiply.reduce(np.empty((2, 0), dtype), axis=None), dtype(1))
+    with pytest.raises(ValueError, match="no identity"):
+        lastbit.subtract.reduce(np.empty(0, dtype))
+
+
+def test_a_sum_of_negative_zeros_is_negative():
+    assert_same(lastbit.add.reduce([-0.0, -0.0]), np.float64(-0.0))
+    assert_same(lastbit.add.reduce([[-0.0], [-0.0]], axis=None), np.float64(-0.0))
+
+
+@pytest.mark.parametrize("name", ["add", "multiply", "subtract", "divide", "power"])
+@pytest.mark.parametrize("code", "?bBhHiIlLqQ")
+def test_integers_reduce_in_float64(name, code):
+    f, x = getattr(lastbit, name), np.array([100, 3, 100, 2], code)
+    assert_same(f.reduce(x), f.reduce(x.astype(float)))
+    assert_same(f.reduce(x.tolist()), f.reduce(x.astype(float)))
+    assert_same(f.accumulate(x), f.accumulate(x.astype(float)))
+    assert_same(f.reduceat(x, [0, 2]), f.reduceat(x.astype(float), [0, 2]))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options"),
+    [
+        ((), {}),
+        (([1.0], 0), {"axis": 0}),
+        (([1.0], 1), {}),
+        (([[1.0]], (0, 0)), {}),
+        (([[1.0]], (0, 2)), {}),
+        (([1.0],), {"axes": 0}),
+    ],
+)
+def test_errors_are_numpys(arguments, options):
+    with pytest.raises((TypeError, ValueError)) as theirs:
+        np.add.reduce(*arguments, **options)
+    with pytest.raises(theirs.type):
+        lastbit.add.reduce(*arguments, **options)
