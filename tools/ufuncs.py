@@ -3,8 +3,9 @@
 import json
 from dataclasses import replace
 
-from records import Record
-from registry import C_TYPES, NARROW, Function
+from generator import c
+from generator.records import Record
+from generator.registry import NARROW, TYPES, Function, Operand, Type
 
 NUMPY_NAMES = {
     "sub": "subtract",
@@ -77,48 +78,62 @@ def _trsm(a: NDArray[np.inexact], b: NDArray[np.inexact], /, *options: bool) -> 
 """
 
 
+def _retyped(operands: tuple[Operand, ...], to: Type) -> tuple[Operand, ...]:
+    return tuple(replace(operand, type=to) for operand in operands)
+
+
 def _with_extras(functions: list[Function]) -> list[Function]:
     """The registry's functions, and those of python/extra_calls.h."""
     known = {f.symbol: f for f in functions}
     for name in ("neg", "abs", "conj", "recip"):
+        model = known[f"lb_{name}_cf32"]
         for kind in (*NARROW, "f32", "f64"):
-            model = known[f"lb_{name}_cf32"]
-            extra = replace(model, inputs=(kind,), outputs=(kind,), promise="rounded")
+            inputs, outputs = (
+                _retyped(side, TYPES[kind]) for side in (model.inputs, model.outputs)
+            )
+            extra = replace(model, inputs=inputs, outputs=outputs, promise="rounded")
             known.setdefault(extra.symbol, extra)
-    from_i64 = [f for f in functions if f.name == "from_i64"]
-    return [*known.values(), *(replace(f, name="from_u64", inputs=("u64",)) for f in from_i64)]
+    u64 = Type("u64", "uint64_t", 64, is_integer=True)
+    from_u64 = [
+        replace(f, name="from_u64", inputs=_retyped(f.inputs, u64))
+        for f in functions
+        if f.name == "from_i64"
+    ]
+    return [*known.values(), *from_u64]
 
 
-def _operands(kinds: tuple[str, ...]) -> str:
-    kind = kinds[0]
-    parts = 2 if kind[0] == "c" else 1
-    part = "INTEGER" if kind[0] in "iu" else kind.removeprefix("c").upper()
-    return f"{{{len(kinds)}, {int(kind[-2:]) // 8 * parts}, {parts}, {part}}}"
+def _operands(operands: tuple[Operand, ...]) -> str:
+    """The initialiser of a struct operands, which describes operands of one type."""
+    (kind,) = {operand.type for operand in operands}
+    part = "INTEGER" if kind.is_integer else kind.name.removeprefix("c").upper()
+    sizes = f".count = {len(operands)}, .size = {kind.size}, .parts = {kind.parts}"
+    return f"{{{sizes}, .format = {part}}}"
 
 
 def _warnings(f: Function) -> str:
-    wide_real = f.type in ("f32", "f64")
-    if f.name in ("neg", "conj") or (f.name == "abs" and f.type[0] != "c"):
+    is_complex = f.type.parts == 2
+    if f.name in ("neg", "conj") or (f.name == "abs" and not is_complex):
         return "PROCESSOR"
-    if f.name in (ONE_OPERATION if wide_real else ("add", "sub") if f.type[0] == "c" else ()):
+    if f.type.name not in NARROW and f.name in (("add", "sub") if is_complex else ONE_OPERATION):
         return "PROCESSOR"
     return next((kind for kind, names in WARNINGS.items() if f.name in names), "OVERFLOWS")
 
 
 def _tiny_results(f: Function) -> str:
     if f.is_conversion:
-        narrows_a_float = f.outputs[0] in NARROW and f.inputs[0][0] not in "iu"
+        narrows_a_float = f.type.name in NARROW and not f.inputs[0].type.is_integer
         return "CONVERSION" if narrows_a_float else "ALWAYS_EXACT"
     return next((kind for kind, names in TINY_RESULTS.items() if f.name in names), "EXACT_IF_ZERO")
 
 
-def _type_number(kind: str) -> str:
+def _type_number(operand: Operand) -> str:
+    kind = operand.type.name
     return "BFLOAT16" if kind == "bf16" else f"NPY_{DTYPES[kind].upper()}"
 
 
 def _loop(f: Function) -> str:
     """The initialiser of a struct typed_loop."""
-    gives_bool = f.outputs == ("i32",) and not f.is_conversion
+    gives_bool = f.outputs[0].type.is_integer and not f.is_conversion
     result = "NPY_BOOL" if gives_bool else _type_number(f.outputs[0])
     return f"""\
             {{{_type_number(f.inputs[0])}, {result},
@@ -146,33 +161,22 @@ def _row(ours: str, names: list[str], doc: str, forms: list[Function]) -> str:
 """
 
 
-def _call(f: Function) -> str:
-    """An array call in the one form that struct loop holds."""
-    kinds = [C_TYPES.get(kind, "uint64_t") for kind in f.inputs + f.outputs]
-    arrays = ", ".join(f"({kind} *)arrays[{i}]" for i, kind in enumerate(kinds))
-    return f"""\
-static void {f.symbol}_call(size_t n, char *const arrays[])
-{{
-    {f.symbol}_array(n, {arrays});
-}}
-
-"""
-
-
 def _docstring(forms: list[Function], recorded: dict[str, Record]) -> str:
     summaries = dict.fromkeys(f.summary for f in forms)
     lines = [f"lastbit's {forms[0].name}: {'; or '.join(summaries)}.", ""]
     for f in forms:
-        record = recorded.get(f"{f.name} {f.type}")
-        line = f"{DTYPES[f.inputs[0]]}: {f.promise_text}"
+        record = recorded.get(f.key)
+        line = f"{DTYPES[f.inputs[0].type.name]}: {f.promise_text}"
         if record and f.promise != "rounded":
             line += f"; largest error {record['max_ulp']} ulp ({record['evidence']})"
         lines.append(line)
     return "\n".join(lines)
 
 
-def texts(functions: list[Function], recorded: dict[str, Record]) -> dict[str, str]:
-    functions = sorted(_with_extras(functions), key=lambda f: list(DTYPES).index(f.inputs[0]))
+def files(functions: list[Function], recorded: dict[str, Record]) -> dict[str, str]:
+    functions = sorted(
+        _with_extras(functions), key=lambda f: list(DTYPES).index(f.inputs[0].type.name)
+    )
     families: dict[str, list[Function]] = {}
     for f in functions:
         families.setdefault("_convert" if f.is_conversion else f.name, []).append(f)
@@ -184,7 +188,7 @@ def texts(functions: list[Function], recorded: dict[str, Record]) -> dict[str, s
         table += _row(ours, names, doc, forms)
         stub += "".join(f"{name}: np.ufunc\n{doc}\n" for name in names)
         public += [name for name in names if name[0] != "_"]
-    calls = "".join(map(_call, functions))
+    calls = "".join(c.array_adapter(f) + "\n" for f in functions)
     return {
         "ufuncs.inc": f"{calls}static const struct ufunc ufuncs[] = {{\n{table}}};\n",
         "_core.pyi": f"{stub}\n__all__ = {json.dumps(public)}\n",
