@@ -85,6 +85,10 @@ static inline uint8_t class_of(uint16_t bits, struct landmarks top)
                      (size > top.infinity ? HAS_NAN : 0));
 }
 
+/* The analyser cannot follow that classify writes each class that is read afterwards, and clearing
+   the arrays first would slow every small call.
+   NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult) */
+
 VECTORISED static void classify(const struct operands *kind, const void *restrict array, size_t n,
                                 uint8_t *restrict classes)
 {
@@ -160,7 +164,9 @@ VECTORISED static uint8_t judge(const struct loop *loop, const struct span_class
     return all;
 }
 
-/* The class bits that put a tiny result in doubt. There are none once underflow is flagged. */
+/* NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult) */
+
+/* The class bits that put a tiny result in doubt. There are none if underflow does not matter. */
 static uint8_t watched_bits(int flags, const struct loop *loop)
 {
     if (underflow_is_ignored || flags & FE_UNDERFLOW || loop->tiny == ALWAYS_EXACT)

@@ -10,7 +10,7 @@ from . import _core, _reduce
 from ._dispatch import hand_over
 from ._overrides import Options, overriding
 
-NO_VALUE = np._NoValue  # type: ignore[attr-defined]  # NumPy's mark for an option left out
+NO_VALUE = np._NoValue  # NumPy's mark for an option left out
 
 # For each method, the names of its inputs, and of the options that may follow them by position.
 PARAMETERS = {

@@ -50,13 +50,15 @@ def casts():
         lastbit.cast(np.ones(1000, source)[::2], to)
 
 def solves():
-    shapes = [((), 300, 1), ((), 300, 70), ((), 5, 300), ((70,), 7, 1), ((70,), 16, 3), ((3, 1), 40, 2)]
+    shapes = [((), 300, 1), ((), 300, 70), ((), 5, 300)]
+    shapes += [((70,), 7, 1), ((70,), 16, 3), ((3, 1), 40, 2)]
     for dtype, (stack, n, k), trans in itertools.product(FLOATS[2:] + COMPLEX, shapes, "NC"):
         a = np.tile(np.eye(n, dtype=dtype), (*stack, 1, 1))
         assert lastbit.solve_triangular(a, np.ones((n, k), dtype), trans).all()
 
 threading.stack_size(65536)
-with concurrent.futures.ThreadPoolExecutor(1, initializer=lambda: np.seterr(all="ignore")) as thread:
+with concurrent.futures.ThreadPoolExecutor(1) as thread:
+    thread.submit(np.seterr, all="ignore")
     for backend, threads in (("scalar", 1), (lastbit.backend(), 1), (lastbit.backend(), 2)):
         lastbit.set_backend(backend)
         lastbit.set_threads(threads)
