@@ -3,8 +3,9 @@ BUILD ?= build
 MAKEFLAGS += --no-print-directory
 JOBS ?= $(shell nproc)
 LASTBIT = $(BUILD)/lastbit
+CTEST = ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
 
-.PHONY: build run test ulp bench sweep record ties symbols sycl-check clean
+.PHONY: build run test test-rebuilds ulp bench sweep record ties symbols sycl-check clean
 .PHONY: gpu-check gpu-build gpu-tests gpu-bench gpu-verify gpu-verify-fast-math gpu-sanitize
 
 build:
@@ -19,8 +20,13 @@ run:
 test:
 	@tools/packages.sh test
 	@$(MAKE) $(BUILD)/venv/complete
-	@$(MAKE) build OPTIONS="-DLASTBIT_TESTS=ON -DLASTBIT_CUDA_CHECKS=ON $(OPTIONS)"
-	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
+	@$(MAKE) build OPTIONS="-DLASTBIT_TESTS=ON -DLASTBIT_CUDA_CHECKS=ON -DLASTBIT_PYTHON=ON \
+	    -DPython3_EXECUTABLE=$(abspath $(BUILD))/venv/bin/python $(OPTIONS)"
+	$(CTEST) --label-exclude rebuilds
+
+# After `make test`: the tests that build the library again, for Arm, as a subproject and as a wheel.
+test-rebuilds:
+	$(CTEST) --label-regex rebuilds
 
 $(BUILD)/venv/complete: tests/requirements.txt
 	python3 -m venv $(BUILD)/venv

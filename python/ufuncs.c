@@ -3,7 +3,7 @@
 
 #include "extra_calls.h"
 
-#include "ufuncs.inc"
+#include "python/ufuncs.inc"
 
 enum { UFUNC_COUNT = sizeof ufuncs / sizeof *ufuncs };
 

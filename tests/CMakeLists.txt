@@ -1,6 +1,5 @@
 # Each test_*.c is a cmocka program and each test_*.py a pytest file, and CTest runs them side by
-# side. The interpreter must have the packages of requirements.txt.
-set(LASTBIT_PYTEST ${PROJECT_BINARY_DIR}/venv/bin/python -B -m pytest CACHE STRING "How to run pytest")
+# side. The Python interpreter must have the packages of requirements.txt.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
@@ -17,23 +16,27 @@ add_library(pretend_device MODULE opencl/pretend_device.c)
 add_dependencies(opencl_solves short_digests)
 
 # Tests run side by side, so OpenMP's threads in the command must not spin while they wait.
-set(environment OMP_WAIT_POLICY=passive LASTBIT_BUILD=${PROJECT_BINARY_DIR} POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl
+set(environment OMP_WAIT_POLICY=passive PYTHONPATH=${PROJECT_BINARY_DIR}/package
+    LASTBIT_BUILD=${PROJECT_BINARY_DIR} POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl
     LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/data/leaks.supp:print_suppressions=0)
 
 file(GLOB files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */test_*.c */test_*.py)
-list(FILTER files EXCLUDE REGEX "^python/") # which packaging/test_wheel.py runs on the wheel
+list(FILTER files EXCLUDE REGEX "^python/")
+list(APPEND files python/) # in one run, since its imports are slow
 foreach(file ${files})
     if(file MATCHES "test_(.*)\\.c$")
         lastbit_test_program(test_${CMAKE_MATCH_1} ${file})
         add_test(NAME ${file} COMMAND test_${CMAKE_MATCH_1})
     else()
-        add_test(NAME ${file} COMMAND ${LASTBIT_PYTEST} -q ${file} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+        add_test(NAME ${file} COMMAND Python3::Interpreter -B -m pytest -q ${file} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     endif()
     set_tests_properties(${file} PROPERTIES ENVIRONMENT "${environment}" SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
-    # These run other people's compilers and drivers, which the sanitizers cannot vouch for.
-    if(file MATCHES "^(blas|cuda|device|generator|headers|opencl|packaging)/|test_(devices|unloading)")
+    # The first kind builds the library again. The second runs other people's compilers and drivers,
+    # which the sanitizers cannot vouch for.
+    if(file MATCHES "test_(portability|subproject|wheel)")
+        set_tests_properties(${file} PROPERTIES LABELS rebuilds)
+    elseif(file MATCHES "^(blas|cuda|device|generator|headers|opencl|packaging|python)/|test_(devices|digests|unloading)")
         set_tests_properties(${file} PROPERTIES LABELS foreign COST 100)
     endif()
 endforeach()
-set_tests_properties(opencl/test_digests.py packaging/test_portability.py packaging/test_wheel.py
-    PROPERTIES COST 200) # the longest go first
+set_tests_properties(arrays/test_digests.py PROPERTIES COST 200) # the longest goes first

@@ -1,6 +1,7 @@
 """Fixtures for every Python test."""
 
 import pytest
+
 from helpers.shell import BUILD, Shell
 
 

@@ -6,7 +6,18 @@ A file whose text has not changed is left alone, so that nothing is rebuilt for 
 import argparse
 from pathlib import Path
 
-from generator import catalogue, cpu, cuda, device, generic, headers, opencl, records, registry
+from generator import (
+    catalogue,
+    cpu,
+    cuda,
+    device,
+    generic,
+    headers,
+    opencl,
+    records,
+    registry,
+    ufuncs,
+)
 
 NOTICE = "Made by tools/generate.py from src/registry.txt."
 
@@ -14,6 +25,7 @@ NOTICE = "Made by tools/generate.py from src/registry.txt."
 def all_files(known: list[registry.Function], builds: list[cpu.Build]) -> dict[str, str]:
     functions, recorded = [f for f in known if f.source != "-"], records.load()
     files = cpu.files(functions, builds) | catalogue.files(known, recorded)
+    files |= ufuncs.files(functions, recorded)
     for part in (headers, generic, device, opencl, cuda):
         files |= part.files(functions)
     return files

@@ -46,6 +46,15 @@ struct batch quick_inputs(const struct function *f)
     return b;
 }
 
+bool share_inputs(const struct function *f, const struct function *g)
+{
+    bool same = f->in == g->in && f->out == g->out && f->inputs == g->inputs;
+    for (int i = 0; i < f->inputs; i++)
+        same &=
+            f->ordinary[i].low == g->ordinary[i].low && f->ordinary[i].high == g->ordinary[i].high;
+    return same;
+}
+
 uint64_t quick_digest(const struct subject *s, const struct batch *inputs)
 {
     const struct function *f = s->function;

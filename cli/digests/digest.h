@@ -7,6 +7,9 @@ enum { QUICK_INPUTS = 1 << 20 };
 
 /* The special grid and hard inputs, with special values scattered among their neighbours. */
 struct batch quick_inputs(const struct function *f);
+/* Whether the quick inputs of two functions are the same. */
+bool share_inputs(const struct function *f, const struct function *g);
+
 uint64_t quick_digest(const struct subject *s, const struct batch *inputs);
 
 /* Over every input, for a function that can be exhausted. */

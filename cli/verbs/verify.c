@@ -49,6 +49,26 @@ static void verify_on(const struct function *f, const char *backend, const struc
     close_subject(&s);
 }
 
+static bool is_first_with_its_inputs(const struct function *f, const struct options *o)
+{
+    const struct function *first = next_function(NULL, word(o, 0), word(o, 1));
+    while (!share_inputs(first, f))
+        first = next_function(first, word(o, 0), word(o, 1));
+    return first == f;
+}
+
+/* Making the quick inputs takes longer than running them, so they are made once for all of the
+   functions that share them. */
+static void verify_all_like(const struct function *first, const char *const backends[],
+                            const struct options *o, struct outcome outcomes[])
+{
+    struct batch inputs = takes_every_input(first, o) ? (struct batch){{0}} : quick_inputs(first);
+    for (const struct function *f = first; f; f = next_function(f, word(o, 0), word(o, 1)))
+        for (int i = 0; backends[i] && share_inputs(first, f); i++)
+            verify_on(f, backends[i], &inputs, o, &outcomes[i]);
+    free_batch(&inputs);
+}
+
 int run_verify(const struct options *o)
 {
     const char *backends[MAX_BACKENDS] = {o->backend};
@@ -57,10 +77,8 @@ int run_verify(const struct options *o)
         backends[i] = all_backends[i];
     struct outcome outcomes[MAX_BACKENDS] = {{0}};
     FOR_FUNCTIONS (f, word(o, 0), word(o, 1)) {
-        struct batch inputs = takes_every_input(f, o) ? (struct batch){{0}} : quick_inputs(f);
-        for (int i = 0; backends[i]; i++)
-            verify_on(f, backends[i], &inputs, o, &outcomes[i]);
-        free_batch(&inputs);
+        if (is_first_with_its_inputs(f, o))
+            verify_all_like(f, backends, o, outcomes);
         if (named && !outcomes[0].matched && !outcomes[0].differed && f->in->bits == 64)
             break; /* neither precision runs there */
     }

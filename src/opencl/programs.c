@@ -62,6 +62,39 @@ void lb_cl_release(cl_context context)
     pthread_mutex_unlock(&entries_lock);
 }
 
+struct compilation {
+    cl_program program;
+    cl_device_id device;
+    cl_int code;
+};
+
+static void *compile(void *compilation)
+{
+    struct compilation *c = compilation;
+    c->code = clBuildProgram(c->program, 1, &c->device, lb_cl_build_options(c->device), NULL, NULL);
+    return NULL;
+}
+
+/* A driver's compiler needs far more stack than the caller may have, so it gets a thread if one can
+   be started. */
+static cl_int compile_on_large_stack(cl_program program, cl_device_id device)
+{
+    struct compilation c = {program, device, CL_SUCCESS};
+    pthread_attr_t large;
+    pthread_t thread = 0;
+    int cancellable = 0;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellable);
+    pthread_attr_init(&large);
+    pthread_attr_setstacksize(&large, (size_t)16 << 20);
+    if (pthread_create(&thread, &large, compile, &c) == 0)
+        pthread_join(thread, NULL);
+    else
+        compile(&c);
+    pthread_attr_destroy(&large);
+    pthread_setcancelstate(cancellable, &cancellable);
+    return c.code;
+}
+
 lb_status lb_cl_build(cl_context context, cl_device_id device, const struct recipe *recipe,
                       cl_kernel *kernel)
 {
@@ -71,7 +104,7 @@ lb_status lb_cl_build(cl_context context, cl_device_id device, const struct reci
     if (code)
         return lb_cl_checked(code, "clCreateProgramWithSource");
     lb_status status = LB_SUCCESS;
-    code = clBuildProgram(program, 1, &device, lb_cl_build_options(device), NULL, NULL);
+    code = compile_on_large_stack(program, device);
     if (code) {
         status = lb_cl_build_failed(code, program, device);
     } else {

@@ -22,7 +22,7 @@ static inline fp_mode enter_default_mode(void)
 static inline void restore_mode(fp_mode saved)
 {
     if ((saved & ~(unsigned)MXCSR_FLAGS) != MXCSR_DEFAULT)
-        _mm_setcsr(saved);
+        _mm_setcsr(saved | (_mm_getcsr() & MXCSR_FLAGS));
 }
 
 static inline fp_flags raised_flags(void) { return _mm_getcsr() & MXCSR_FLAGS; }
@@ -71,7 +71,7 @@ static inline fp_mode enter_default_mode(void)
     return saved;
 }
 
-static inline void restore_mode(fp_mode saved) { fesetenv(&saved); }
+static inline void restore_mode(fp_mode saved) { feupdateenv(&saved); }
 static inline fp_flags raised_flags(void) { return fetestexcept(FE_ALL_EXCEPT); }
 static inline void add_flags(fp_flags flags) { feraiseexcept(flags); }
 #endif

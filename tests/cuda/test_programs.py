@@ -3,6 +3,7 @@
 import subprocess
 
 import pytest
+
 from helpers.shell import BUILD
 
 SKIPPED = 77

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+
 from helpers.shell import BUILD, ROOT
 
 needs_toolkit = pytest.mark.skipif(

@@ -4,6 +4,7 @@ import re
 import shutil
 
 import pytest
+
 from helpers.shell import BUILD, ROOT
 
 INCLUDE = f"-I{BUILD}/generated/include"

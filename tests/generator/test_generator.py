@@ -5,11 +5,12 @@ import shutil
 import sys
 
 import pytest
+
 from helpers.shell import ROOT
 
 ROWS = """
-stretch | real complex -> complex | complex/stretch.h | rounded | -4:4 | - | - | - | a b
-shift   | real i32 -> real i32    | real/shift.h      | rounded | -4:4 | - | - | - | a + b, and b + 1
+stretch | real complex -> complex | complex/stretch.h | rounded | -4:4 | - | - | - | - | a b
+shift   | real i32 -> real i32    | real/shift.h      | rounded | -4:4 | - | - | - | - | a + b, b + 1
 """
 STRETCH = """#pragma once
 #include "lanes/lanes.h"
@@ -101,7 +102,9 @@ def test_functions_of_new_shapes(project):
     compiler = ["cc", "-std=c11", "-Wall", "-Werror", "-Wno-psabi", "-Iinclude", "-Isrc"]
     compiler += ["-Imade/include", "-DLB_BITS=64", '-DLB_VERSION_TEXT=""']
     for build, flags in BUILDS.items():
-        units = [f"made/cpu/{build}/f64/{n}_f64_{build}.c" for n in ("complex_stretch", "real_shift")]
+        units = [
+            f"made/cpu/{build}/f64/{n}_f64_{build}.c" for n in ("complex_stretch", "real_shift")
+        ]
         project.run(*compiler, *flags.split(), "-c", *units)
     runtime = ["src/arrays/run.c", "src/runtime/settings.c", "src/runtime/threads.c", "-lm"]
     project.run(*compiler, project.write("use.c", PROGRAM), *project.folder.glob("*.o"), *runtime)

@@ -1,6 +1,7 @@
 """The installed headers, under users' compilers and flags."""
 
 import pytest
+
 from helpers.shell import EXAMPLE, EXAMPLE_OUTPUT, ROOT
 
 HERE = ROOT / "tests/headers"

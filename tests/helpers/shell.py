@@ -50,11 +50,11 @@ class Shell:
         for cause in causes:
             assert cause in message
 
-    def build(self, source, *options, targets=()):
+    def build(self, source, *options, targets=("all",)):
         """Configures and builds a CMake project, and returns its build folder."""
         folder = self.folder / f"build-{Path(source).name}"
         self.run("cmake", "-S", source, "-B", folder, *options)
-        self.run("cmake", "--build", folder, "--parallel", "2", *(f"-t{name}" for name in targets))
+        self.run("cmake", "--build", folder, "--parallel", "2", "--target", *targets)
         return folder
 
     def repository(self):

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+
 from helpers.shell import BUILD
 
 PRETENDING = {"LD_PRELOAD": str(BUILD / "libpretend_device.so")}

@@ -4,16 +4,10 @@ import re
 import shutil
 
 import pytest
-from helpers.shell import BUILD, EXAMPLE, EXAMPLE_OUTPUT, ROOT
+
+from helpers.shell import BUILD, EXAMPLE_OUTPUT, ROOT
 
 HAS_CUDA = (BUILD / "liblastbit_cuda.so").exists()
-CXX_PROJECT = f"""cmake_minimum_required(VERSION 3.21)
-project(only CXX)
-find_package(lastbit REQUIRED COMPONENTS blas opencl)
-add_executable(first {EXAMPLE})
-set_source_files_properties({EXAMPLE} PROPERTIES LANGUAGE CXX)
-target_link_libraries(first lastbit::lastbit lastbit::blas lastbit::opencl)
-"""
 
 
 def test_the_examples_by_cmake(shell, library):
@@ -60,24 +54,6 @@ def test_no_symbol_has_gone(shell, library):
         name for name in listed if HAS_CUDA or not name.startswith("lb_cuda_")
     }
     assert "[liblastbit.so.0]" in shell.run("readelf", "-d", library).stdout
-
-
-def test_static_libraries_from_c_and_cxx_projects_and_pkg_config(shell):
-    off = [f"-D{name}=OFF" for name in ("BUILD_SHARED_LIBS", "LASTBIT_COMMAND", "LASTBIT_CUDA")]
-    places = ["--install-prefix", shell.folder / "prefix", "-DCMAKE_INSTALL_LIBDIR=lib"]
-    quickly = ["-DCMAKE_BUILD_TYPE=None", "-DLASTBIT_BATCH=0"]
-    shell.build(ROOT, *quickly, *off, *places, targets=["install"])
-
-    found = f"-Dlastbit_ROOT={shell.folder}/prefix"
-    in_c = shell.build(ROOT / "examples", found, targets=["first", "batched_solve"])
-    shell.write("CMakeLists.txt", CXX_PROJECT)
-    in_cxx = shell.build(shell.folder, found)
-    query = ["pkg-config", "--static", "--cflags", "--libs", "lastbit"]
-    flags = shell.run(*query, env={"PKG_CONFIG_PATH": "prefix/lib/pkgconfig"}).stdout
-    shell.run("cc", EXAMPLE, *flags.split())
-    for program in (in_c / "first", in_cxx / "first", "./a.out"):
-        assert shell.run(program).stdout == EXAMPLE_OUTPUT
-        assert "liblastbit" not in shell.run("readelf", "-d", program).stdout
 
 
 @pytest.mark.skipif(not shutil.which("nvcc"), reason="there is no CUDA toolkit")

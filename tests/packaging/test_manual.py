@@ -5,6 +5,7 @@ import re
 import textwrap
 
 import pytest
+
 from helpers.shell import EXAMPLE, ROOT
 
 

@@ -1,11 +1,12 @@
-"""Each way of installing the Python package, in a fresh virtual environment; then its own tests."""
+"""Each way of installing the Python package, in a fresh virtual environment."""
 
 import re
 import sys
 
 from helpers.shell import ROOT
 
-UNOPTIMISED = {"SKBUILD_CMAKE_BUILD_TYPE": "None"}  # the same bits, and much quicker to build
+# An unoptimised build has the same bits, and is much quicker to make.
+UNOPTIMISED = {"SKBUILD_CMAKE_BUILD_TYPE": "None", "PYTHONPATH": ""}
 SMOKE = """
 import importlib.util, lastbit
 assert not importlib.util.find_spec("ml_dtypes")
@@ -21,17 +22,18 @@ def python(shell, *words, env=UNOPTIMISED):
 def install_afresh(shell, package):
     python(shell, "venv", "--without-pip", "env")
     python(shell, "pip", "--python", "env/bin/python", "install", "--no-compile", package)
-    shell.run("env/bin/python", "-B", "-c", SMOKE)
+    shell.run("env/bin/python", "-B", "-c", SMOKE, env=UNOPTIMISED)
     (module,) = shell.folder.glob("env/**/site-packages/lastbit/_core.*.so")
     assert not re.search(r"lib[gi]?omp", shell.run("ldd", module).stdout)
 
 
-def test_sdist_then_wheel_then_the_suite(shell):
+def test_sdist_then_wheel(shell):
     python(shell, "build", "--outdir", "dist", "-Ccmake.define.LASTBIT_WERROR=ON", ROOT)
     (wheel,) = shell.folder.glob("dist/*.whl")
     install_afresh(shell, wheel)
     python(shell, "pip", "install", "--no-deps", "--target", "site", wheel)
-    python(shell, "pytest", ROOT / "tests/python", env={"PYTHONPATH": f"{shell.folder}/site"})
+    tests = [ROOT / f"tests/python/test_{name}.py" for name in ("bits", "examples", "pandas")]
+    python(shell, "pytest", *tests, env={"PYTHONPATH": f"{shell.folder}/site"})
 
 
 def test_from_git(shell):

@@ -117,7 +117,9 @@ TEST(flags_raised_on_another_thread_reach_the_caller)
     lb_set_threads(2);
     feclearexcept(FE_ALL_EXCEPT);
     head_start = true;
+    fesetround(FE_UPWARD); /* which the call has to change, and change back */
     lb_mul_f32_array(N, x, x, y);
+    fesetround(FE_TONEAREST);
     head_start = false;
     assert_int_equal(fetestexcept(FE_ALL_EXCEPT & ~FE_INEXACT), FE_OVERFLOW);
 }

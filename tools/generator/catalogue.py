@@ -28,7 +28,7 @@ def _caller(f: Function) -> str:
 
 
 def _row(f: Function, record: Record | None) -> list[str]:
-    if any(o.type != side[0].type for side in (f.inputs, f.outputs) for o in side):
+    if f.mixes_types:
         message = f"{f.key}: the command needs one type for all arguments, and one for all results"
         return [f"#error {json.dumps(message)}"]
     promise, bound = PROMISES.get(f.promise, ("NORMWISE", f.promise))

@@ -80,7 +80,11 @@ def _lane_loop(f: Function, build: Build) -> str:
     kept = [f"load_real(kept[{k}])" for k in range(len(parts))]
     common = c.call("make_cplx", kept) if kind == "cplx" else kept[0]
     choose = "cplx_choose" if kind == "cplx" else "choose"
-    body = [*_loads(f), *lanes.common_path(f), f"y = {choose}(rare, {lanes.rare_path(f)}, {common});"]
+    body = [
+        *_loads(f),
+        *lanes.common_path(f),
+        f"y = {choose}(rare, {lanes.rare_path(f)}, {common});",
+    ]
     parameters = ["size_t i", *map(_bytes, f.operands), "char kept[][sizeof(real)]"]
     finish = c.definition(c.call(f"RARE void {name}", parameters), body + _stores(f))
     finished = [f"char kept[{len(parts)}][sizeof(real)];"]
@@ -134,7 +138,9 @@ def _array_call(f: Function, builds: list[Build]) -> list[str]:
 
 
 def _unit(family: list[Function], build: Build, builds: list[Build]) -> str:
-    includes = ["<lastbit/arrays.h>", "<lastbit/values.h>", "arrays/kernel.h"] * (build == builds[0])
+    includes = ["<lastbit/arrays.h>", "<lastbit/values.h>", "arrays/kernel.h"] * (
+        build == builds[0]
+    )
     parts = ties.menders(family)
     if family[0].has_algorithm:
         includes += [f"lanes/{build.lanes}.h", "arrays/operands.h"]

@@ -39,7 +39,6 @@ def files(functions: list[Function]) -> dict[str, str]:
             for f in functions
         ),
         "tests/sycl_checks.inc": "".join(
-            f'check<{f.stem}>("{f.symbol}", {f.symbol}_array);\n'
-            for f in functions
+            f'check<{f.stem}>("{f.symbol}", {f.symbol}_array);\n' for f in functions
         ),
     }

@@ -78,7 +78,9 @@ def _overloads(name: str, forms: list[Form]) -> list[str]:
 
 def _macro(name: str, parameters: list[str], on: str, cases: dict[str, str]) -> str:
     choices = ", \\\n".join(c.indented(f"{key}: {value}" for key, value in cases.items()))
-    return f"#define {c.call(name, parameters)} _Generic({on}, \\\n{c.call(choices + ')', parameters)}"
+    return (
+        f"#define {c.call(name, parameters)} _Generic({on}, \\\n{c.call(choices + ')', parameters)}"
+    )
 
 
 def _value_macro(name: str, forms: list[Form]) -> str:
@@ -100,7 +102,9 @@ def _array_macro(name: str, forms: list[Form]) -> str:
     f = forms[0].f
     telling = next(o for o in f.operands if o.type == f.type)
     cases = {form.seen.type.c: f"{form.symbol}_array" for form in forms}
-    return _macro(f"{name}_array", ["n", *(o.name for o in f.operands)], f"*({telling.name})", cases)
+    return _macro(
+        f"{name}_array", ["n", *(o.name for o in f.operands)], f"*({telling.name})", cases
+    )
 
 
 def _macros(name: str, forms: list[Form]) -> list[str]:

@@ -25,7 +25,7 @@ def _kernel(f: Function) -> str:
 def _array_call(f: Function) -> str:
     recipe = [f'.name = "{f.symbol}_array",', f".bits = {f.widest_bits},", ".group = ARRAY_GROUP,"]
     recipe += [".texts[0] =", *c.indented(c.string(_kernel(f)))]
-    arrays = [f'{{{o.name}, {o.name}_offset, {o.type.size}}},' for o in f.operands]
+    arrays = [f"{{{o.name}, {o.name}_offset, {o.type.size}}}," for o in f.operands]
     body = ["static const struct recipe recipe = {", *c.indented(recipe), "};"]
     body += ["const struct array arrays[] = {", *c.indented(arrays), "};"]
     body += ["struct chain chain = {queue, wait_count, wait_list, NULL};"]

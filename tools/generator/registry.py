@@ -62,11 +62,19 @@ class Function:
     promise: str
     ordinary: tuple[tuple[float, float], ...]
     system: str | None
+    numpy: str | None
+    pole: str | None
+    tiny: str | None
     summary: str
 
     @property
     def operands(self) -> tuple[Operand, ...]:
         return self.inputs + self.outputs
+
+    @property
+    def mixes_types(self) -> bool:
+        """Whether its arguments, or its results, are of more than one type."""
+        return any(o.type != side[0].type for side in (self.inputs, self.outputs) for o in side)
 
     @property
     def is_conversion(self) -> bool:
@@ -145,6 +153,7 @@ def _function(row: dict[str, str], bits: int, generic: dict[str, str]) -> Functi
     arguments = "abc" if len(given) > 1 else "z" if given[0].parts == 2 else "x"
     results = ["first", "second"] if len(taken) > 1 else ["out"]
     ranges = [text.split(":") for text in row["ordinary"].split()]
+    optional = {column: None if text == "-" else text for column, text in row.items()}
     return Function(
         name=f"from_{given[0].name}" if row["name"] == "from" else row["name"],
         inputs=tuple(Operand(arguments[i], t, False) for i, t in enumerate(given)),
@@ -153,7 +162,10 @@ def _function(row: dict[str, str], bits: int, generic: dict[str, str]) -> Functi
         source=row["source"],
         promise=row["promise"],
         ordinary=tuple((float(lo), float(hi)) for lo, hi in ranges) * (len(given) // len(ranges)),
-        system=None if row["system"] == "-" else row["system"],
+        system=optional["system"],
+        numpy=optional["numpy"],
+        pole=optional["pole"],
+        tiny=optional["tiny"],
         summary=row["summary"],
     )
 

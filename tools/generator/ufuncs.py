@@ -3,29 +3,9 @@
 import json
 from dataclasses import replace
 
-from generator import c
-from generator.records import Record
-from generator.registry import NARROW, TYPES, Function, Operand, Type
-
-NUMPY_NAMES = {
-    "sub": "subtract",
-    "mul": "multiply",
-    "div": "divide",
-    "pow": "power",
-    "neg": "negative",
-    "abs": "absolute",
-    "arg": "angle",
-    "conj": "conjugate",
-    "recip": "reciprocal",
-    "min": "fmin",
-    "max": "fmax",
-    "eq": "equal",
-    "ne": "not_equal",
-    "lt": "less",
-    "le": "less_equal",
-    "gt": "greater",
-    "ge": "greater_equal",
-} | {f"a{f}": f"arc{f}" for f in ("sin", "cos", "tan", "tan2", "sinh", "cosh", "tanh")}
+from . import c
+from .records import Record
+from .registry import NARROW, TYPES, Function, Operand, Type
 
 # NumPy takes the first loop that the arguments fit, so the order matters.
 DTYPES = {
@@ -40,27 +20,23 @@ DTYPES = {
     "cf64": "complex128",
 }
 
-WARNINGS = {
-    "POLES": ("log", "log2", "log10", "log1p", "rsqrt", "atan", "atanh"),
-    "POLE_AT_FIRST": ("pow", "recip"),
-    "POLE_AT_SECOND": ("div", "div_smith", "div_fast"),
-}
-ONE_OPERATION = ("add", "sub", "mul", "div", "fma", "sqrt", "recip")
-
-# When a zero or subnormal result is exact: see `enum tiny_results` in python/loop.h. Any other
-# function is EXACT_IF_ZERO, which never reports a false underflow for a transcendental one.
+# The words of the registry's columns, as the enumerators of python/loop.h.
+POLES = {None: "OVERFLOWS", "any": "POLES", "a": "POLE_AT_FIRST", "b": "POLE_AT_SECOND"}
 TINY_RESULTS = {
-    "ALWAYS_EXACT": ("add", "sub", "sqrt", "proj", "min", "max", "copysign", "nextafter"),
-    "OTHERWISE_INEXACT": ("exp", "exp10", "sigmoid", "erfc", "atan2", "arg"),
-    "PRODUCT": ("mul", "mul_fast"),
-    "PRODUCT_AND_SUM": ("fma",),
-    "QUOTIENT": ("div", "div_smith", "div_fast"),
-    "RECIPROCAL": ("recip",),
-    "POWER": ("pow",),
-    "POWER_OF_TWO": ("exp2",),
-    "HYPOTENUSE": ("hypot", "abs"),
-    "POLAR": ("polar",),
+    None: "EXACT_IF_ZERO",
+    "exact": "ALWAYS_EXACT",
+    "inexact": "OTHERWISE_INEXACT",
+    "product": "PRODUCT",
+    "fma": "PRODUCT_AND_SUM",
+    "quotient": "QUOTIENT",
+    "reciprocal": "RECIPROCAL",
+    "power": "POWER",
+    "exp2": "POWER_OF_TWO",
+    "hypot": "HYPOTENUSE",
+    "polar": "POLAR",
 }
+
+ONE_OPERATION = ("add", "sub", "mul", "div", "fma", "sqrt", "recip")
 IDENTITIES = {"add": "PyUFunc_Zero", "hypot": "PyUFunc_Zero", "mul": "PyUFunc_One"}
 LIKE_DIVIDE = ("add", "sub", "mul", "div", "fma", "pow", "recip")
 
@@ -116,14 +92,14 @@ def _warnings(f: Function) -> str:
         return "PROCESSOR"
     if f.type.name not in NARROW and f.name in (("add", "sub") if is_complex else ONE_OPERATION):
         return "PROCESSOR"
-    return next((kind for kind, names in WARNINGS.items() if f.name in names), "OVERFLOWS")
+    return POLES[f.pole]
 
 
 def _tiny_results(f: Function) -> str:
     if f.is_conversion:
         narrows_a_float = f.type.name in NARROW and not f.inputs[0].type.is_integer
         return "CONVERSION" if narrows_a_float else "ALWAYS_EXACT"
-    return next((kind for kind, names in TINY_RESULTS.items() if f.name in names), "EXACT_IF_ZERO")
+    return TINY_RESULTS[f.tiny]
 
 
 def _type_number(operand: Operand) -> str:
@@ -183,13 +159,13 @@ def files(functions: list[Function], recorded: dict[str, Record]) -> dict[str, s
 
     table, stub, public = "", STUB, []
     for ours, forms in families.items():
-        names = list(dict.fromkeys([NUMPY_NAMES.get(ours, ours), ours]))
+        names = list(dict.fromkeys([forms[0].numpy or ours, ours]))
         doc = json.dumps("" if ours[0] == "_" else _docstring(forms, recorded))
         table += _row(ours, names, doc, forms)
         stub += "".join(f"{name}: np.ufunc\n{doc}\n" for name in names)
         public += [name for name in names if name[0] != "_"]
     calls = "".join(c.array_adapter(f) + "\n" for f in functions)
     return {
-        "ufuncs.inc": f"{calls}static const struct ufunc ufuncs[] = {{\n{table}}};\n",
-        "_core.pyi": f"{stub}\n__all__ = {json.dumps(public)}\n",
+        "python/ufuncs.inc": f"{calls}static const struct ufunc ufuncs[] = {{\n{table}}};\n",
+        "python/_core.pyi": f"{stub}\n__all__ = {json.dumps(public)}\n",
     }
