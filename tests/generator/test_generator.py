@@ -10,7 +10,7 @@ from helpers.shell import ROOT
 
 ROWS = """
 stretch | real complex -> complex | complex/stretch.h | rounded | -4:4 | - | - | - | - | a b
-shift   | real i32 -> real i32    | real/shift.h      | rounded | -4:4 | - | - | - | - | a + b, b + 1
+shift   | real i32 -> real i32    | real/shift.h      | rounded | -4:4 | - | - | - | - | two sums
 """
 STRETCH = """#pragma once
 #include "lanes/lanes.h"
