@@ -1,18 +1,29 @@
-/* The handlers are the program's own or its BLAS's. This library defines none, since that would
-   take over the errors of every other BLAS and LAPACK routine; without one, the message is printed.
- */
+/* A bad argument goes to a handler of the program's or of its BLAS's. This library defines none,
+   since that would take over the errors of every other BLAS and LAPACK routine.
+
+   A bad size in a CBLAS call reaches xerbla_ in Netlib's BLAS, OpenBLAS and BLIS alike, and a
+   program may have replaced that handler in order to recover. All three also export a cblas_xerbla
+   that ends the process, although OpenBLAS never calls its own. So a CBLAS error goes to
+   cblas_xerbla only if the program has defined it, or if there is no xerbla_. */
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for RTLD_NEXT
+
 #include "blas/errors.h"
 
+#include <dlfcn.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
 #define OPTIONAL __attribute__((weak, visibility("default")))
 
-OPTIONAL void xerbla_(const char *name, const int *position, size_t name_length);
+OPTIONAL void xerbla_(char *name, const int *position, size_t name_length);
 OPTIONAL void cblas_xerbla(int position, const char *name, const char *format, ...);
-OPTIONAL extern int RowMajorStrg; /* while it is set, Netlib's handler exchanges m and n */
 
-/* From 1, among the CBLAS arguments. Fortran's are the same without the layout. */
+/* These are Netlib's. While the first is set, its cblas_xerbla exchanges the positions of m and n.
+   While the second is set, its xerbla_ passes the error on to cblas_xerbla. */
+OPTIONAL extern int RowMajorStrg, CBLAS_CallFromC;
+
+/* The bad argument's position in the CBLAS call, from 1. Fortran's calls lack the first. */
 static int position_of(enum routine routine, lb_status status)
 {
     enum { MOST = 12 };
@@ -37,25 +48,50 @@ static void print(const char *name, int position)
             (int)strcspn(name, " "), name);
 }
 
-void report_to_cblas(const char *name, enum routine routine, lb_status status)
+/* xerbla_ takes a name such as "DTRSV ", in six characters. OpenBLAS's ignores the length and reads
+   up to a null, and BLIS's writes to the name, so a string literal will not do. */
+static void call_xerbla(const char *lower_case, int position)
 {
-    if (status == LB_SUCCESS)
-        return;
-    if (&RowMajorStrg)
-        RowMajorStrg = 0;
-    if (cblas_xerbla)
-        cblas_xerbla(position_of(routine, status), name, "");
-    else
-        print(name, position_of(routine, status));
-}
-
-void report_to_fortran(const char *name, enum routine routine, lb_status status)
-{
-    if (status == LB_SUCCESS)
-        return;
-    int position = position_of(routine, status) - 1;
+    char name[] = "      ";
+    for (int i = 0; i < 5; i++)
+        name[i] = (char)(lower_case[i] - 'a' + 'A');
     if (xerbla_)
         xerbla_(name, &position, strlen(name));
     else
         print(name, position);
+}
+
+/* The program comes before this library in the search for a symbol, and its BLAS comes after. */
+static bool wants_cblas_xerbla(void)
+{
+    return cblas_xerbla && (!xerbla_ || (void *)cblas_xerbla != dlsym(RTLD_NEXT, "cblas_xerbla"));
+}
+
+static void set_if_present(int *flag, int value)
+{
+    if (flag)
+        *flag = value;
+}
+
+void report_to_cblas(const char *name, enum routine routine, lb_status status)
+{
+    if (status == LB_SUCCESS)
+        return;
+    int position = position_of(routine, status);
+    set_if_present(&RowMajorStrg, 0);
+    if (wants_cblas_xerbla()) {
+        cblas_xerbla(position, name, "");
+    } else if (xerbla_) {
+        set_if_present(&CBLAS_CallFromC, 1);
+        call_xerbla(name + strlen("cblas_"), position - 1);
+        set_if_present(&CBLAS_CallFromC, 0);
+    } else {
+        print(name, position);
+    }
+}
+
+void report_to_fortran(const char *name, enum routine routine, lb_status status)
+{
+    if (status != LB_SUCCESS)
+        call_xerbla(name, position_of(routine, status) - 1);
 }

@@ -10,7 +10,7 @@
 enum { N = 300 };
 
 void dpotrf_(const char *uplo, const int *n, double *a, const int *lda, int *info, size_t length);
-void dpotrs_(const char *uplo, const int *n, const int *sides, const double *a, const int *lda,
+void dpotrs_(const char *uplo, const int *n, const int *nrhs, const double *a, const int *lda,
              double *b, const int *ldb, int *info, size_t length);
 
 int main(int argc, __attribute__((unused)) char **argv)

@@ -1,0 +1,92 @@
+"""liblastbit_blas solves for programs that were written for another BLAS."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from helpers.shell import BUILD, ROOT
+
+HERE = Path(__file__).parent
+ROUTINES = {2: ("trsv", "tbsv", "tpsv"), 3: ("trsm",)}
+NAMES = [letter + routine for letter in "sdcz" for level in ROUTINES.values() for routine in level]
+
+
+@pytest.fixture
+def run_tester(shell, netlib, blas):
+    """Runs one of Netlib's testers, with only our routines left switched on."""
+    folder = netlib.library.parent
+    if not (folder / "xblat2d").exists():
+        pytest.skip("the Netlib testers (Debian's libblas-test) are not installed")
+
+    # The CBLAS testers use a variable that only Netlib's library exports.
+    shell.run("cc", "-shared", shell.write("flag.c", "int RowMajorStrg;"), "-o", "flag.so")
+    env = blas.traced | {"LD_PRELOAD": f"{blas.traced['LD_PRELOAD']}:./flag.so"}
+
+    def run(program, settings):
+        text = (folder / settings).read_text()
+        text = re.sub(r"(?im)^(?!\w*(?:t[rbp]sv|trsm) )([sdcz]\w+ +)T", r"\1F", text)
+        return shell.run(folder / program, input=text, env=env)
+
+    return run
+
+
+def assert_passed(verdict, name, layouts):
+    """The testers exit with 0 whatever they find, so their text is the verdict."""
+    assert "***" not in verdict
+    assert re.search(rf"{name} +PASSED THE TESTS OF ERROR-EXITS", verdict), verdict
+    assert len(re.findall(rf"{name} +PASSED THE .*COMPUTATIONAL TESTS", verdict)) == layouts
+
+
+@pytest.mark.parametrize("level", ROUTINES)
+@pytest.mark.parametrize("letter", "sdcz")
+def test_netlibs_fortran_tester_passes(shell, blas, run_tester, letter, level):
+    result = run_tester(f"xblat{level}{letter}", f"{letter}blat{level}.in")
+    verdict = (shell.folder / f"{letter}blat{level}.out").read_text()
+    for routine in ROUTINES[level]:
+        assert_passed(verdict, f"{letter}{routine}".upper(), layouts=1)
+        assert blas.bound_to_us(result, "xblat", f"{letter}{routine}_")
+
+
+@pytest.mark.parametrize("level", ROUTINES)
+@pytest.mark.parametrize("letter", "sdcz")
+def test_netlibs_cblas_tester_passes(blas, run_tester, letter, level):
+    result = run_tester(f"x{letter}cblat{level}", f"{letter}in{level}")
+    for routine in ROUTINES[level]:
+        assert_passed(result.stdout, f"cblas_{letter}{routine}", layouts=2)
+        assert blas.bound_to_us(result, "cblat", f"cblas_{letter}{routine}")
+
+
+def test_lapack_calls_our_trsm_and_keeps_its_other_blas(shell, blas):
+    lapack = blas.library.parents[1] / "lapack"
+    includes = [f"-I{ROOT}/include", f"-I{BUILD}/generated/include"]
+    libraries = [BUILD / "liblastbit.so", lapack / "liblapack.so.3", "-lm"]
+    # With DT_RPATH, unlike DT_RUNPATH, this LAPACK is found before the one beside OpenBLAS.
+    places = f"-Wl,--disable-new-dtags,-rpath,{BUILD}:{lapack}"
+    shell.run("cc", *includes, HERE / "cholesky.c", *libraries, places)
+
+    result = shell.run("./a.out", env=blas.traced)
+    assert blas.bound_to_us(result, "liblapack", "dtrsm_")
+    assert re.search(rf"liblapack\S* \[0\] to {blas.library} .*`dsyrk_'", result.stderr)
+    assert float(result.stdout.split()[0]) < 1e-13
+    assert result.stdout == shell.run("./a.out", "own", env=blas.preloaded).stdout
+    assert result.stdout != shell.run("./a.out", env=blas.plain).stdout
+
+
+def test_every_option_means_what_it_means_to_openblas(shell, openblas):
+    """These include 'R' and CblasConjNoTrans, which Netlib's BLAS lacks."""
+    shell.run("cc", HERE / "every_option.c", openblas.library)
+    expected = shell.run("./a.out", env=openblas.plain).stdout
+    assert "illegal" not in expected
+
+    result = shell.run("./a.out", env=openblas.traced)
+    assert result.stdout.splitlines() == expected.splitlines()
+    for name in NAMES:
+        assert openblas.bound_to_us(result, "a.out", f"{name}_")
+        assert openblas.bound_to_us(result, "a.out", f"cblas_{name}")
+
+
+def test_it_exports_the_solves_and_nothing_else(shell):
+    symbols = shell.run("nm", "-D", BUILD / "liblastbit_blas.so").stdout
+    expected = [f"cblas_{name}" for name in NAMES] + [f"{name}_" for name in NAMES]
+    assert sorted(re.findall(r" [TDB] (\w+)", symbols)) == sorted(expected)
