@@ -12,8 +12,6 @@ typedef signed_scalar reg_mask __attribute__((vector_size(32)));
 #define OP(name) PICK(_mm256_##name##_ps, _mm256_##name##_pd)
 
 INLINE reg reg_fma(reg a, reg b, reg c) { return OP(fmadd)(a, b, c); }
-INLINE reg reg_zip_low(reg a, reg b) { return OP(unpacklo)(a, b); }
-INLINE reg reg_zip_high(reg a, reg b) { return OP(unpackhi)(a, b); }
 INLINE reg reg_sqrt(reg a) { return OP(sqrt)(a); }
 INLINE reg reg_min(reg a, reg b) { return OP(min)(a, b); }
 INLINE reg reg_max(reg a, reg b) { return OP(max)(a, b); }
@@ -100,15 +98,26 @@ INLINE reg reg_lookup(const scalar *table, reg_word w)
 }
 #endif
 
+INLINE reg reg_pairs(scalar even, scalar odd)
+{
+    return OP(blend)(OP(set1)(even), OP(set1)(odd), PICK(0xaa, 0xa));
+}
+
+INLINE reg reg_swap_pairs(reg a) { return OP(permute)(a, PICK(0xb1, 0x5)); }
+INLINE reg reg_even_lanes(reg a, reg b) { return OP(shuffle)(a, b, PICK(0x88, 0)); }
+INLINE reg reg_odd_lanes(reg a, reg b) { return OP(shuffle)(a, b, PICK(0xdd, 0xf)); }
+INLINE reg reg_low_halves(reg a, reg b) { return OP(shuffle)(a, b, PICK(0x44, 0)); }
+INLINE reg reg_high_halves(reg a, reg b) { return OP(shuffle)(a, b, PICK(0xee, 0xf)); }
+
 /* These shuffles stay inside their halves of the register, which exchanges the lanes' second and
    third quarters. */
 INLINE reg reg_load_even(const char *from)
 {
-    return OP(shuffle)(reg_load(from), reg_load(from + 32), PICK(0x88, 0x0));
+    return reg_even_lanes(reg_load(from), reg_load(from + 32));
 }
 INLINE reg reg_load_odd(const char *from)
 {
-    return OP(shuffle)(reg_load(from), reg_load(from + 32), PICK(0xdd, 0xf));
+    return reg_odd_lanes(reg_load(from), reg_load(from + 32));
 }
 
 INLINE void reg_store_interleaved(char *to, reg even, reg odd)
@@ -117,15 +126,47 @@ INLINE void reg_store_interleaved(char *to, reg even, reg odd)
     reg_store(to + 32, OP(unpackhi)(even, odd));
 }
 
-INLINE reg reg_load_pieces(const char *from, int64_t step)
+INLINE reg reg_load_blocks(const char *from, int64_t step)
 {
     return (reg)_mm256_loadu2_m128((const void *)(from + step), (const void *)from);
 }
-INLINE void reg_store_pieces(char *to, int64_t step, reg a)
+INLINE void reg_store_blocks(char *to, int64_t step, reg a)
 {
     _mm256_storeu2_m128((void *)(to + step), (void *)to, (__m256)a);
 }
 
 INLINE reg reg_part_order(reg a) { return (reg)_mm256_permute4x64_pd((__m256d)a, 0xd8); }
 
+INLINE __m256i reg_first_lanes(int count)
+{
+    return (__m256i)(PICK(((reg_mask){0, 1, 2, 3, 4, 5, 6, 7}), ((reg_mask){0, 1, 2, 3})) < count);
+}
+
+INLINE reg reg_load_first(const void *from, int count)
+{
+    return OP(maskload)(from, reg_first_lanes(count));
+}
+
+INLINE void reg_store_first(void *to, int count, reg a)
+{
+    OP(maskstore)(to, reg_first_lanes(count), a);
+}
+
+#include "lanes/registers.h"
+
+#define TILE_LANES BLOCK_LANES
+
+/* Each half of a register is loaded from a row of its own, so no shuffle has to leave its block. */
+INLINE void reg_load_tile(const scalar *const rows[], int64_t at, int width, reg columns[])
+{
+    const int count = TILE_LANES / width;
+    UNROLL
+    for (int i = 0; i < count; i++)
+        columns[i] = (reg)_mm256_loadu2_m128((const void *)(rows[count + i] + at),
+                                             (const void *)(rows[i] + at));
+    reg_transpose_blocks(columns, width);
+}
+
+#ifndef LB_SCALAR_LANES
 #include "lanes/simd.h"
+#endif

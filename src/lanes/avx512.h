@@ -13,8 +13,6 @@ typedef PICK(__mmask16, __mmask8) reg_mask;
 #define COMPARE PICK(_mm512_cmp_ps_mask, _mm512_cmp_pd_mask)
 
 INLINE reg reg_fma(reg a, reg b, reg c) { return OP(fmadd)(a, b, c); }
-INLINE reg reg_zip_low(reg a, reg b) { return OP(unpacklo)(a, b); }
-INLINE reg reg_zip_high(reg a, reg b) { return OP(unpackhi)(a, b); }
 INLINE reg reg_sqrt(reg a) { return OP(sqrt)(a); }
 INLINE reg reg_min(reg a, reg b) { return OP(min)(a, b); }
 INLINE reg reg_max(reg a, reg b) { return OP(max)(a, b); }
@@ -126,6 +124,17 @@ INLINE reg reg_lookup(const scalar *table, reg_word w)
 }
 #endif
 
+INLINE reg reg_pairs(scalar even, scalar odd)
+{
+    return OP(mask_blend)(PICK(0xaaaa, 0xaa), OP(set1)(even), OP(set1)(odd));
+}
+
+INLINE reg reg_swap_pairs(reg a) { return OP(permute)(a, PICK(0xb1, 0x55)); }
+INLINE reg reg_even_lanes(reg a, reg b) { return OP(shuffle)(a, b, PICK(0x88, 0)); }
+INLINE reg reg_odd_lanes(reg a, reg b) { return OP(shuffle)(a, b, PICK(0xdd, 0xff)); }
+INLINE reg reg_low_halves(reg a, reg b) { return OP(shuffle)(a, b, PICK(0x44, 0)); }
+INLINE reg reg_high_halves(reg a, reg b) { return OP(shuffle)(a, b, PICK(0xee, 0xff)); }
+
 INLINE reg reg_load_even(const char *from)
 {
     return reg_permute(reg_load(from), reg_load(from + 64), LANE_NUMBERS * 2);
@@ -143,7 +152,7 @@ INLINE void reg_store_interleaved(char *to, reg even, reg odd)
     reg_store(to + 64, reg_permute(even, odd, first + PICK(8, 4)));
 }
 
-INLINE reg reg_load_pieces(const char *from, int64_t step)
+INLINE reg reg_load_blocks(const char *from, int64_t step)
 {
     __m512 a = _mm512_castps128_ps512(_mm_loadu_ps((const void *)from));
     a = _mm512_insertf32x4(a, _mm_loadu_ps((const void *)(from + step)), 1);
@@ -151,7 +160,7 @@ INLINE reg reg_load_pieces(const char *from, int64_t step)
     return (reg)_mm512_insertf32x4(a, _mm_loadu_ps((const void *)(from + 3 * step)), 3);
 }
 
-INLINE void reg_store_pieces(char *to, int64_t step, reg a)
+INLINE void reg_store_blocks(char *to, int64_t step, reg a)
 {
     _mm_storeu_ps((void *)to, _mm512_castps512_ps128((__m512)a));
     _mm_storeu_ps((void *)(to + step), _mm512_extractf32x4_ps((__m512)a, 1));
@@ -161,4 +170,44 @@ INLINE void reg_store_pieces(char *to, int64_t step, reg a)
 
 INLINE reg reg_part_order(reg a) { return a; }
 
+INLINE reg_mask reg_first_lanes(int count) { return (reg_mask)((1U << count) - 1); }
+
+INLINE reg reg_load_first(const void *from, int count)
+{
+    return OP(maskz_loadu)(reg_first_lanes(count), from);
+}
+
+INLINE void reg_store_first(void *to, int count, reg a)
+{
+    OP(mask_storeu)(to, reg_first_lanes(count), a);
+}
+
+#include "lanes/registers.h"
+
+#define TILE_LANES (2 * BLOCK_LANES)
+
+/* Taking two blocks of each row halves the number of loads. The blocks are transposed where they
+   land, and then moved to where they belong. */
+INLINE void reg_load_tile(const scalar *const rows[], int64_t at, int width, reg columns[])
+{
+    const int half = BLOCK_LANES / width;
+    reg r[TILE_LANES];
+    UNROLL
+    for (int i = 0; i < 2 * half; i++) {
+        const scalar *const *row = rows + i / half * 2 * half + i % half;
+        __m256d first = _mm256_loadu_pd((const void *)(row[0] + at));
+        __m256d second = _mm256_loadu_pd((const void *)(row[half] + at));
+        r[i] = (reg)_mm512_insertf64x4(_mm512_castpd256_pd512(first), second, 1);
+    }
+    reg_transpose_blocks(r, width);
+    reg_transpose_blocks(r + half, width);
+    UNROLL
+    for (int k = 0; k < half; k++) {
+        columns[k] = (reg)_mm512_shuffle_f64x2((__m512d)r[k], (__m512d)r[half + k], 0x88);
+        columns[half + k] = (reg)_mm512_shuffle_f64x2((__m512d)r[k], (__m512d)r[half + k], 0xdd);
+    }
+}
+
+#ifndef LB_SCALAR_LANES
 #include "lanes/simd.h"
+#endif

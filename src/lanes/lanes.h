@@ -23,11 +23,47 @@
    to_real(w)                w read as a signed integer, which must be under 2^22 in magnitude
    lookup(table, w)          table[w % 16]
 
-   A bf16 or f16 is widened to a real on the way in, and rounded to nearest even on the way out,
-   where the only NaN may be the canonical one. An f64 on its way to those is first rounded to odd
-   at 13 digits, which f32 holds wherever it matters.
-
    Arithmetic that gives NaN gives an unspecified one, whose bits must not reach a result.
+
+   MEMORY. The CPU back ends also move lanes to and from memory. A `real` has LANES lanes. Addresses
+   need no alignment, no byte is touched but those named, and every bit is kept, even a NaN's.
+
+   load_real(p), store_real(p, a)
+       Lane i is number i at p.
+   load_first(p, n), store_first(p, n, a)
+       The same for the first n lanes, with 0 <= n <= LANES. The other lanes load as +0, and their
+       memory need not exist.
+   load_parts(p, &re, &im), store_parts(p, re, im)
+       p holds LANES complex numbers, which fill the lanes in an order of the back end's own.
+   part_order(a)
+       Permutes lanes from the order of memory into that order. It is its own inverse.
+   load_transposed(p, stride, columns), store_transposed(p, stride, columns)
+       Lane i of columns[k] is number k of the row at p + i stride, for k < BLOCK_LANES, which is 2
+       or 4. The stride is in bytes and may be negative. Rows may overlap only in a load.
+   carry(a), carried_value(c)
+       A `real` as the type `carried`, which stays in registers between a loop's steps, and back.
+
+   In f32, load_ and store_ also have the forms _bf16, _f16 and _f64. A bf16 or f16 is widened to a
+   real on the way in, and rounded to nearest even on the way out, where the only NaN may be the
+   canonical one. An f64 on its way to those is first rounded to odd at 13 digits, which f32 holds
+   wherever it matters. The _bf16_unordered pair is quicker, and has a lane order of its own.
+
+   REGISTERS. A `real` may span several registers. A kernel that has to count them works on the type
+   `reg`, which is one register of REG_LANES numbers in the order of memory. REG_LANES is even, so a
+   register holds whole complex numbers. To use registers beside scalar lanes, a unit defines
+   LB_SCALAR_LANES, and includes its back end and then scalar.h.
+
+   reg_splat(c)              c in every lane
+   reg_pairs(c, d)           c in the even lanes and d in the odd ones
+   reg_swap_pairs(a)         a with each even lane exchanged for the next
+   reg_sub(a, b), reg_mul(a, b), reg_fma(a, b, c)
+       a - b, a b and a b + c, rounded as for a `real`.
+   reg_load(p), reg_store(p, a), reg_load_first(p, n), reg_store_first(p, n, a)
+       As for a `real`, with 0 <= n <= REG_LANES.
+   reg_load_tile(rows, at, width, columns)
+       Transposes a tile whose entries are `width` numbers, a constant 1 or 2. It reads TILE_LANES
+       numbers from rows[i] + at, for each i < REG_LANES / width. Entry k of row i becomes entry i
+       of columns[k]. TILE_LANES is even and divides REG_LANES.
 
    INLINE marks a function, RARE a function that is kept off the common path, and TABLE an array
    of constants. */

@@ -23,8 +23,6 @@ INLINE reg reg_choose(reg_mask m, reg a, reg b) { return OP(bsl)(m, a, b); }
 INLINE int reg_any(reg_mask m, reg_mask n) { return vmaxvq_u32((uint32x4_t)(m | n)) != 0; }
 INLINE reg reg_load(const void *from) { return (reg)vld1q_u8(from); }
 INLINE void reg_store(void *to, reg a) { vst1q_u8(to, (uint8x16_t)a); }
-INLINE reg reg_zip_low(reg a, reg b) { return OP(zip1)(a, b); }
-INLINE reg reg_zip_high(reg a, reg b) { return OP(zip2)(a, b); }
 
 /* The processor's own fmin and fmax treat NaN and -0 otherwise. */
 INLINE reg reg_min(reg a, reg b) { return reg_choose(reg_lt(a, b), a, b); }
@@ -84,24 +82,59 @@ INLINE reg reg_lookup(const scalar *table, reg_word w)
 }
 #endif
 
+INLINE reg reg_pairs(scalar even, scalar odd) { return OP(zip1)(even - (reg){0}, odd - (reg){0}); }
+INLINE reg reg_swap_pairs(reg a) { return PICK(vrev64q_f32(a), vextq_f64(a, a, 1)); }
+INLINE reg reg_even_lanes(reg a, reg b) { return OP(uzp1)(a, b); }
+INLINE reg reg_odd_lanes(reg a, reg b) { return OP(uzp2)(a, b); }
+INLINE reg reg_low_halves(reg a, reg b) { return (reg)vzip1q_f64((float64x2_t)a, (float64x2_t)b); }
+INLINE reg reg_high_halves(reg a, reg b) { return (reg)vzip2q_f64((float64x2_t)a, (float64x2_t)b); }
+
 INLINE reg reg_load_even(const char *from) { return OP(uzp1)(reg_load(from), reg_load(from + 16)); }
 INLINE reg reg_load_odd(const char *from) { return OP(uzp2)(reg_load(from), reg_load(from + 16)); }
 
 INLINE void reg_store_interleaved(char *to, reg even, reg odd)
 {
-    reg_store(to, reg_zip_low(even, odd));
-    reg_store(to + 16, reg_zip_high(even, odd));
+    reg_store(to, OP(zip1)(even, odd));
+    reg_store(to + 16, OP(zip2)(even, odd));
 }
 
-/* A register is one piece. */
-INLINE reg reg_load_pieces(const char *from, __attribute__((unused)) int64_t step)
+/* A register is one block. */
+INLINE reg reg_load_blocks(const char *from, __attribute__((unused)) int64_t step)
 {
     return reg_load(from);
 }
-INLINE void reg_store_pieces(char *to, __attribute__((unused)) int64_t step, reg a)
+INLINE void reg_store_blocks(char *to, __attribute__((unused)) int64_t step, reg a)
 {
     reg_store(to, a);
 }
 INLINE reg reg_part_order(reg a) { return a; }
 
+/* NEON has no masked loads or stores. */
+INLINE reg reg_load_first(const void *from, int count)
+{
+    reg a = {0};
+    memcpy(&a, from, (size_t)count * sizeof(scalar));
+    return a;
+}
+
+INLINE void reg_store_first(void *to, int count, reg a)
+{
+    memcpy(to, &a, (size_t)count * sizeof(scalar));
+}
+
+#include "lanes/registers.h"
+
+#define TILE_LANES BLOCK_LANES
+
+INLINE void reg_load_tile(const scalar *const rows[], int64_t at, int width, reg columns[])
+{
+    const int count = TILE_LANES / width;
+    UNROLL
+    for (int i = 0; i < count; i++)
+        columns[i] = reg_load(rows[i] + at);
+    reg_transpose_blocks(columns, width);
+}
+
+#ifndef LB_SCALAR_LANES
 #include "lanes/simd.h"
+#endif

@@ -3,16 +3,29 @@
 
 #include "lanes/host.h"
 
+/* A unit whose time goes to libm's fma gains nothing from inlining and unrolling. It defines this,
+   and compiles in a fraction of the time. */
+#ifdef LB_COMPACT
+#undef INLINE
+#undef UNROLL
+#define INLINE static __attribute__((unused))
+#define UNROLL
+#endif
+
 #define LANES 1
 
 #include "lanes/builtins.h"
+
+#ifndef REG_LANES
+#include "lanes/scalar_registers.h"
+#endif
 
 typedef real carried;
 
 INLINE carried carry(real a) { return a; }
 INLINE real carried_value(carried a) { return a; }
 
-/* Memory, at any alignment. */
+/* Memory. */
 
 INLINE real load_real(const char *from)
 {
@@ -37,15 +50,24 @@ INLINE void store_parts(char *to, real re, real im)
     store_real(to + sizeof(real), im);
 }
 
-#define PIECE 1
+INLINE real load_first(const char *from, int count) { return count ? load_real(from) : 0; }
 
-INLINE void load_across(const char *from, __attribute__((unused)) int64_t stride, real parts[PIECE])
+INLINE void store_first(char *to, int count, real x)
 {
-    parts[0] = load_real(from);
+    if (count)
+        store_real(to, x);
 }
-INLINE void store_across(char *to, __attribute__((unused)) int64_t stride, const real parts[PIECE])
+
+INLINE void load_transposed(const char *from, __attribute__((unused)) int64_t stride,
+                            real columns[BLOCK_LANES])
 {
-    store_real(to, parts[0]);
+    memcpy(columns, from, BLOCK_LANES * sizeof(real));
+}
+
+INLINE void store_transposed(char *to, __attribute__((unused)) int64_t stride,
+                             const real columns[BLOCK_LANES])
+{
+    memcpy(to, columns, BLOCK_LANES * sizeof(real));
 }
 
 #if F32

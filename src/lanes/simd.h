@@ -29,7 +29,7 @@ INLINE real join(reg first, reg second) { return (registers){.part = {first, sec
 INLINE reg part(real a, int i) { return (registers){.whole = a}.part[i]; }
 INLINE reg_word word_part(word w, int i) { return (word_registers){.whole = w}.part[i]; }
 
-/* A lane value that a loop carries from step to step. GCC would keep a `real` in memory. */
+/* GCC keeps this in two registers from one step of a loop to the next, but not a `real`. */
 typedef struct {
     reg first, second;
 } carried;
@@ -46,9 +46,9 @@ INLINE word bits(real a)
 }
 
 #define MAP(f, a, b) join(f(part(a, 0), part(b, 0)), f(part(a, 1), part(b, 1)))
-#define TEST(f, part, a, b) ((mask){{f(part(a, 0), part(b, 0)), f(part(a, 1), part(b, 1))}})
+#define TO_MASK(f, part, a, b) ((mask){{f(part(a, 0), part(b, 0)), f(part(a, 1), part(b, 1))}})
 
-INLINE real splat(scalar c) { return join(c - (reg){0}, c - (reg){0}); }
+INLINE real splat(scalar c) { return join(reg_splat(c), reg_splat(c)); }
 INLINE word splat_word(unsigned_scalar c)
 {
     return (word_registers){.part = {c + (reg_word){0}, c + (reg_word){0}}}.whole;
@@ -65,12 +65,12 @@ INLINE real lane_abs(real a) { return from_bits(bits(a) & ~SIGN_BIT); }
 INLINE real min(real a, real b) { return MAP(reg_min, a, b); }
 INLINE real max(real a, real b) { return MAP(reg_max, a, b); }
 INLINE real canonical(real a) { return join(reg_canonical(part(a, 0)), reg_canonical(part(a, 1))); }
-INLINE mask lt(real a, real b) { return TEST(reg_lt, part, a, b); }
-INLINE mask le(real a, real b) { return TEST(reg_le, part, a, b); }
-INLINE mask eq(real a, real b) { return TEST(reg_eq, part, a, b); }
-INLINE mask unordered(real a, real b) { return TEST(reg_unordered, part, a, b); }
-INLINE mask below(word v, word w) { return TEST(reg_below, word_part, v, w); }
-INLINE mask has_bits(word v, word w) { return TEST(reg_has_bits, word_part, v, w); }
+INLINE mask lt(real a, real b) { return TO_MASK(reg_lt, part, a, b); }
+INLINE mask le(real a, real b) { return TO_MASK(reg_le, part, a, b); }
+INLINE mask eq(real a, real b) { return TO_MASK(reg_eq, part, a, b); }
+INLINE mask unordered(real a, real b) { return TO_MASK(reg_unordered, part, a, b); }
+INLINE mask below(word v, word w) { return TO_MASK(reg_below, word_part, v, w); }
+INLINE mask has_bits(word v, word w) { return TO_MASK(reg_has_bits, word_part, v, w); }
 INLINE mask both(mask m, mask n) { return (mask){{m.part[0] & n.part[0], m.part[1] & n.part[1]}}; }
 INLINE mask either(mask m, mask n)
 {
@@ -96,7 +96,7 @@ INLINE real lookup(const scalar *table, word w)
     return join(reg_lookup(table, word_part(w, 0)), reg_lookup(table, word_part(w, 1)));
 }
 
-/* Memory, at any alignment. */
+/* Memory. */
 
 INLINE real load_real(const char *from)
 {
@@ -109,8 +109,6 @@ INLINE void store_real(char *to, real x)
     reg_store(to + sizeof(reg), part(x, 1));
 }
 
-/* Complex values may fill the lanes in an order of the back end's own. This brings reals that go
-   with them into that order, and back. */
 INLINE real part_order(real a)
 {
     return join(reg_part_order(part(a, 0)), reg_part_order(part(a, 1)));
@@ -129,52 +127,47 @@ INLINE void store_parts(char *to, real re, real im)
     reg_store_interleaved(to + 2 * sizeof(reg), part(re, 1), part(im, 1));
 }
 
-/* A piece is 16 bytes. load_across reads one for each lane, `stride` bytes apart, and parts[k] gets
-   the k-th scalar of each. store_across is its inverse. */
-#define PIECE PICK(4, 2)
-
-INLINE void transpose_pieces(reg r[PIECE])
+INLINE real load_first(const char *from, int count)
 {
-    UNROLL
-    for (int round = 1; round < PIECE; round *= 2) {
-        reg mixed[PIECE];
-        UNROLL
-        for (int i = 0; i < PIECE; i++)
-            mixed[i] = i % 2 ? reg_zip_high(r[i / 2], r[i / 2 + PIECE / 2])
-                             : reg_zip_low(r[i / 2], r[i / 2 + PIECE / 2]);
-        UNROLL
-        for (int i = 0; i < PIECE; i++)
-            r[i] = mixed[i];
-    }
+    if (count <= REG_LANES)
+        return join(reg_load_first(from, count), reg_splat(0));
+    return join(reg_load(from), reg_load_first(from + sizeof(reg), count - REG_LANES));
 }
 
-INLINE void load_across(const char *from, int64_t stride, real parts[PIECE])
+INLINE void store_first(char *to, int count, real x)
 {
-    reg r[2][PIECE];
-    UNROLL
-    for (int half = 0; half < 2; half++, from += (int64_t)LANES / 2 * stride) {
-        UNROLL
-        for (int i = 0; i < PIECE; i++)
-            r[half][i] = reg_load_pieces(from + i * stride, PIECE * stride);
-        transpose_pieces(r[half]);
-    }
-    UNROLL
-    for (int k = 0; k < PIECE; k++)
-        parts[k] = join(r[0][k], r[1][k]);
+    reg_store_first(to, count < REG_LANES ? count : REG_LANES, part(x, 0));
+    if (count > REG_LANES)
+        reg_store_first(to + sizeof(reg), count - REG_LANES, part(x, 1));
 }
 
-INLINE void store_across(char *to, int64_t stride, const real parts[PIECE])
+INLINE void load_transposed(const char *from, int64_t stride, real columns[BLOCK_LANES])
+{
+    reg r[2][BLOCK_LANES];
+    UNROLL
+    for (int half = 0; half < 2; half++, from += REG_LANES * stride) {
+        UNROLL
+        for (int i = 0; i < BLOCK_LANES; i++)
+            r[half][i] = reg_load_blocks(from + i * stride, BLOCK_LANES * stride);
+        reg_transpose_blocks(r[half], 1);
+    }
+    UNROLL
+    for (int k = 0; k < BLOCK_LANES; k++)
+        columns[k] = join(r[0][k], r[1][k]);
+}
+
+INLINE void store_transposed(char *to, int64_t stride, const real columns[BLOCK_LANES])
 {
     UNROLL
-    for (int half = 0; half < 2; half++, to += (int64_t)LANES / 2 * stride) {
-        reg r[PIECE];
+    for (int half = 0; half < 2; half++, to += REG_LANES * stride) {
+        reg r[BLOCK_LANES];
         UNROLL
-        for (int k = 0; k < PIECE; k++)
-            r[k] = part(parts[k], half);
-        transpose_pieces(r);
+        for (int k = 0; k < BLOCK_LANES; k++)
+            r[k] = part(columns[k], half);
+        reg_transpose_blocks(r, 1);
         UNROLL
-        for (int i = 0; i < PIECE; i++)
-            reg_store_pieces(to + i * stride, PIECE * stride, r[i]);
+        for (int i = 0; i < BLOCK_LANES; i++)
+            reg_store_blocks(to + i * stride, BLOCK_LANES * stride, r[i]);
     }
 }
 

@@ -1,5 +1,6 @@
-/* From CBLAS's arguments to system.h's form, with their checks, for the CPU, OpenCL and CUDA alike.
-   Inline, as a small solve takes less time than passing all this on would. */
+/* Checks a call's CBLAS arguments, and turns them into the system that system.h describes. The CPU,
+   OpenCL and CUDA share this. It is inline because a small solve takes less time than passing so
+   many arguments on would. */
 #pragma once
 
 #include <string.h>
@@ -9,8 +10,8 @@
 enum storage { FULL, PACKED, BANDED };
 enum scaling { BY_ONE, BY_ALPHA, BY_ZERO };
 
-/* A call as its caller makes it. Here a and b are only compared with null, so they may be a
-   device's. A vector is one column, and its increment is ldb. */
+/* The arguments of a call. This file only compares a and b with null, so they may point to a
+   device's memory. A vector is a matrix of one column, whose increment is kept in ldb. */
 struct request {
     options o;
     bool is_vector;
@@ -29,7 +30,7 @@ struct request {
 INLINE bool is_empty(const struct request *r) { return r->m < 1 || r->n < 1 || r->batch.count < 1; }
 INLINE int64_t order_of(const struct request *r) { return r->o.side == LB_LEFT ? r->m : r->n; }
 
-/* A matrix B is stored in this many lines, of this length. */
+/* B is stored as lines, which are its rows or its columns. These give their number and length. */
 INLINE int64_t lines_of(const struct request *r)
 {
     return r->o.layout == LB_ROW_MAJOR ? r->m : r->n;
@@ -39,12 +40,12 @@ INLINE int64_t length_of(const struct request *r)
     return r->o.layout == LB_ROW_MAJOR ? r->n : r->m;
 }
 
-/* What is never read may be null. */
+/* A may be null if it is never read. */
 INLINE lb_status check_matrix(const struct request *r)
 {
     bool missing = !r->a && !is_empty(r) && r->scaling != BY_ZERO;
     if (r->storage == FULL)
-        return check_square(order_of(r), missing, r->lda);
+        return check_full_matrix(order_of(r), missing, r->lda);
     return r->k < 0                                 ? LB_BAD_K
            : missing                                ? LB_BAD_A
            : r->storage == BANDED && r->lda <= r->k ? LB_BAD_LDA
@@ -70,7 +71,8 @@ INLINE lb_status check_request(const struct request *r)
     return status ? status : r->batch.count < 0 ? LB_BAD_COUNT : LB_SUCCESS;
 }
 
-/* These two leave the pointer null, and give in `first` the element that it must point to. */
+/* triangle_of and rhs_of leave the pointer in their result null. It belongs `first` elements after
+   the pointer that the caller passed. */
 
 INLINE struct triangle triangle_of(const struct request *r, int64_t *first)
 {
@@ -101,20 +103,21 @@ INLINE struct triangle triangle_of(const struct request *r, int64_t *first)
 }
 
 /* With a negative increment, BLAS passes the lowest address, which is the last entry's. */
-INLINE struct right_sides sides_of(const struct request *r, int64_t *first)
+INLINE struct rhs rhs_of(const struct request *r, int64_t *first)
 {
     bool left = r->o.side == LB_LEFT;
     bool along_lines = !r->is_vector && left != (r->o.layout == LB_ROW_MAJOR);
-    struct right_sides b = {.inc = along_lines ? 1 : r->ldb,
-                            .next = along_lines ? r->ldb : 1,
-                            .count = left ? r->n : r->m,
-                            .alpha = r->scaling == BY_ALPHA ? r->alpha : NULL};
+    struct rhs b = {.inc = along_lines ? 1 : r->ldb,
+                    .stride = along_lines ? r->ldb : 1,
+                    .count = left ? r->n : r->m,
+                    .alpha = r->scaling == BY_ALPHA ? r->alpha : NULL};
     b.inc = is_backwards(r->o) ? -b.inc : b.inc;
     *first = b.inc < 0 ? -(order_of(r) - 1) * b.inc : 0;
     return b;
 }
 
-/* By alpha's bits, since the caller may have subnormals read as zero. */
+/* This looks at alpha's bits, since the caller's floating-point mode may read a subnormal as zero.
+ */
 static inline enum scaling scaling_by(const void *alpha, size_t size, size_t part_size)
 {
     uint32_t narrow[2] = {0};
@@ -130,7 +133,7 @@ static inline enum scaling scaling_by(const void *alpha, size_t size, size_t par
 enum { SIZE_f32 = 4, SIZE_f64 = 8, SIZE_cf32 = 8, SIZE_cf64 = 16 };
 enum { PART_f32 = 4, PART_f64 = 8, PART_cf32 = 4, PART_cf64 = 8 };
 
-/* Each routine's request, in the names of its parameters in the public headers. */
+/* These initialise each routine's request from its parameters, as the public headers name them. */
 #define VECTOR_REQUEST(type, storage, k, lda, ...)                                     \
     {                                                                                  \
         {layout, LB_LEFT, uplo, trans, diag}, true, storage, n, 1, k, a, lda, x, incx, \

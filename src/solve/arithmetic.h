@@ -1,4 +1,6 @@
-/* The arithmetic of a solve, on lanes of real (LB_PARTS 1) or complex (2) elements. */
+/* The arithmetic of a solve, for the CPU and the devices alike. An element is real if LB_PARTS is
+   1, and complex if it is 2. `conjugated_by` takes the sign of the imaginary part, and `finished`
+   gives a result the canonical NaN. */
 #pragma once
 
 #if LB_PARTS == 1
@@ -22,7 +24,7 @@ typedef cplx element;
 INLINE element zero_element(void) { return make_cplx(K(0.0), K(0.0)); }
 INLINE element conjugated_by(element a, scalar sign) { return make_cplx(a.re, a.im * splat(sign)); }
 
-/* First a Re x is added, and then i a Im x. */
+/* sum + a x. The product a Re(x) is added first, and then i a Im(x). */
 INLINE element multiply_add(element a, element x, element sum)
 {
     return make_cplx(fma(-a.im, x.im, fma(a.re, x.re, sum.re)),
@@ -44,6 +46,6 @@ INLINE element multiply(element alpha, element b) { return complex_mul_fast(alph
 INLINE element finished(element x) { return make_cplx(canonical(x.re), canonical(x.im)); }
 #endif
 
-/* The last two steps of an unknown. `diagonal` is not read if it is a unit one. */
+/* (b - sum) / diagonal. It is a macro so that a unit diagonal is never read. */
 #define UNKNOWN(l, b, sum, diagonal) \
     ((l)->unit ? subtract(b, sum) : divide(subtract(b, sum), diagonal))

@@ -1,37 +1,42 @@
-/* Small systems, one in each lane. L is gathered a line at a time, as it is needed. */
+/* A batch of small systems, one in each lane. L is packed a line at a time, as it is needed, so the
+   work stays on the stack: three vectors of SMALL_SYSTEM elements, which is 24 KiB at most. */
 #pragma once
 
-#include "solve/gather.h"
+#include "solve/pack_lanes.h"
 
-/* Entries `first` up to `end` of line k, and more of that line if they are fewer than a piece. */
-INLINE void gather_line(element *line, const struct triangle *l, int64_t k, int64_t first,
-                        int64_t end, int64_t stride)
+/* Packs entries `first` up to `end` of line k of NR systems, which are `stride` apart. If those are
+   fewer than a chunk, it takes more of the line, which full storage always has. */
+INLINE void pack_line(element *line, const struct triangle *l, int64_t k, int64_t first,
+                      int64_t end, int64_t stride)
 {
-    first = most(least(first, end - PIECE_CELLS), 0);
-    end = least(most(end, first + PIECE_CELLS), l->n);
-    const cell *at = (const cell *)l->a + k * l->step + l->direction * first;
-    strided across = {l->direction, stride, end - first, LANE_COUNT};
-    if (PIECE_CELLS && l->n >= PIECE_CELLS)
-        gather_pieces((real *)(line + first), at, across, l->direction);
+    first = most(least(first, end - CHUNK), 0);
+    end = least(most(end, first + CHUNK), l->n);
+    const stored *at = (const stored *)l->a + k * l->step + l->direction * first;
+    vectors lines = {l->direction, stride, end - first, NR};
+    if (l->n < CHUNK)
+        pack_singly((real *)(line + first), at, lines);
+    else if (l->direction > 0)
+        pack_chunks((real *)(line + first), at, lines, 1);
     else
-        gather(line + first, at, across);
+        pack_chunks((real *)(line + first), at, lines, -1);
 
     /* The processor does not foresee this pattern, so ask for the same line of the next systems. */
-    uintptr_t address = (uintptr_t)at + (uintptr_t)(LANE_COUNT * stride) * sizeof(cell);
-    const cell *next = (const cell *)address; // NOLINT(performance-no-int-to-ptr)
-    for (int64_t done = 0; done < end - first; done += 64 / (int64_t)sizeof(cell)) {
+    uintptr_t address = (uintptr_t)at + (uintptr_t)(NR * stride) * sizeof(stored);
+    const stored *next = (const stored *)address; // NOLINT(performance-no-int-to-ptr)
+    for (int64_t done = 0; done < end - first; done += CACHE_LINE) {
         UNROLL
-        for (int64_t v = 0; v < LANE_COUNT; v++)
-            __builtin_prefetch(next + v * stride + l->direction * done);
+        for (int64_t lane = 0; lane < NR; lane++)
+            __builtin_prefetch(next + lane * stride + l->direction * done);
     }
 }
 
+/* A small system lies within one panel, so each row has a single sum. */
 INLINE void solve_by_rows(const struct triangle *l, element *x, int64_t stride)
 {
     element row[SMALL_SYSTEM];
     scalar sign = conjugation(l);
     for (int64_t i = 0; i < l->n; i++) {
-        gather_line(row, l, i, 0, i + 1, stride);
+        pack_line(row, l, i, 0, i + 1, stride);
         running_sum sum = running(zero_element());
         for (int64_t j = 0; j < i; j++)
             sum = running(multiply_add(conjugated_by(row[j], sign), x[j], total(sum)));
@@ -44,7 +49,7 @@ INLINE void solve_by_columns(const struct triangle *l, element *x, int64_t strid
     element column[SMALL_SYSTEM], sum[SMALL_SYSTEM];
     scalar sign = conjugation(l);
     for (int64_t j = 0; j < l->n; j++) {
-        gather_line(column, l, j, j, l->n, stride);
+        pack_line(column, l, j, j, l->n, stride);
         element solved =
             UNKNOWN(l, x[j], j ? sum[j] : zero_element(), conjugated_by(column[j], sign));
         x[j] = solved;
@@ -54,34 +59,41 @@ INLINE void solve_by_columns(const struct triangle *l, element *x, int64_t strid
     }
 }
 
-/* `direction` repeats the triangle's, as a constant for the compiler. */
-INLINE void solve_members(const struct triangle *first, int direction, const struct right_sides *b,
+INLINE void solve_members(const struct triangle *first, bool by_rows, const struct rhs *b,
                           const struct members *batch)
 {
     struct triangle l = *first;
-    l.direction = direction;
-    strided sides = {b->inc, batch->stride_b, l.n, LANE_COUNT};
-    for (int64_t member = 0; member < batch->count; member += LANE_COUNT) {
-        l.a = (const cell *)first->a + member * batch->stride_a;
+    vectors rhs = {b->inc, batch->stride_b, l.n, NR};
+    for (int64_t member = 0; member < batch->count; member += NR) {
+        l.a = (const stored *)first->a + member * batch->stride_a;
         for (int64_t r = 0; r < b->count; r++) {
             element x[SMALL_SYSTEM];
-            cell *at = (cell *)b->b + member * batch->stride_b + r * b->next;
-            gather(x, at, sides);
+            stored *at = (stored *)b->b + member * batch->stride_b + r * b->stride;
+            pack_vectors(x, at, rhs);
             scale_elements(x, l.n, b->alpha);
-            if (l.by_rows)
+            if (by_rows)
                 solve_by_rows(&l, x, batch->stride_a);
             else
                 solve_by_columns(&l, x, batch->stride_a);
-            scatter(x, at, sides);
+            unpack_vectors(x, at, rhs);
         }
     }
 }
 
-static void solve_small(const struct triangle *first, const struct right_sides *b,
-                        const struct members *batch)
+/* These are two functions so that their temporaries do not add up in one stack frame. */
+OUT_OF_LINE void batch_by_rows(const struct triangle *l, const struct rhs *b,
+                               const struct members *batch)
 {
-    if (first->direction > 0)
-        solve_members(first, 1, b, batch);
-    else
-        solve_members(first, -1, b, batch);
+    solve_members(l, true, b, batch);
+}
+
+OUT_OF_LINE void batch_by_columns(const struct triangle *l, const struct rhs *b,
+                                  const struct members *batch)
+{
+    solve_members(l, false, b, batch);
+}
+
+static void small_batch(const struct triangle *l, const struct rhs *b, const struct members *batch)
+{
+    (l->by_rows ? batch_by_rows : batch_by_columns)(l, b, batch);
 }

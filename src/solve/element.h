@@ -1,36 +1,44 @@
-/* A solve's elements on the CPU: in memory, and as running sums. */
+/* What the CPU's kernels share. An `element` is a real or complex number in each lane, and `stored`
+   is one such number in memory. */
 #pragma once
 
-#include "solve/system.h"
+#include "solve/kernels.h"
 
 #include "solve/arithmetic.h"
 
+/* A name with the unit's type and build appended. */
 #define JOIN(a, b, c, d) a##b##c##d
 #define BUILT_AS(name, type, build) JOIN(name, type, _, build)
 #define BUILT(name) BUILT_AS(name, LB_ELEMENT, LB_BUILD)
 
-/* An element in memory. */
+/* Marks a function that is compiled once, and that has a stack frame of its own. */
+#define OUT_OF_LINE static __attribute__((noinline))
+
 typedef struct {
     scalar part[LB_PARTS];
-} cell;
+} stored;
+
+enum { CACHE_LINE = 64 / sizeof(stored) };
 
 INLINE int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
 INLINE int64_t most(int64_t a, int64_t b) { return a > b ? a : b; }
 
-INLINE const cell *line_of(const struct triangle *l, int64_t k)
+/* Where entry 0 of line k is, or would be if it were stored. */
+INLINE const stored *line_of(const struct triangle *l, int64_t k)
 {
-    return (const cell *)l->a + k * l->step + l->growth * (k * (k - 1) >> 1);
+    return (const stored *)l->a + k * l->step + l->growth * (k * (k - 1) >> 1);
 }
 
 /* What L's imaginary parts are multiplied by. */
 INLINE scalar conjugation(const struct triangle *l) { return l->conjugated ? -1 : 1; }
 
+/* A running sum is an element in the form that a loop keeps in registers. */
 #if LB_PARTS == 1
 typedef carried running_sum;
 
 INLINE running_sum running(element sum) { return carry(sum); }
 INLINE element total(running_sum sum) { return carried_value(sum); }
-INLINE element spread(const cell *c) { return splat(c->part[0]); }
+INLINE element broadcast(const stored *x) { return splat(x->part[0]); }
 #else
 typedef struct {
     carried re, im;
@@ -41,5 +49,8 @@ INLINE element total(running_sum sum)
 {
     return make_cplx(carried_value(sum.re), carried_value(sum.im));
 }
-INLINE element spread(const cell *c) { return make_cplx(splat(c->part[0]), splat(c->part[1])); }
+INLINE element broadcast(const stored *x)
+{
+    return make_cplx(splat(x->part[0]), splat(x->part[1]));
+}
 #endif

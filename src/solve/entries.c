@@ -1,6 +1,7 @@
-/* The public solves. */
+/* The public solves. Each checks its arguments, and hands the system to the kernels of its type. */
 #include "runtime/fp_mode.h"
 #include "solve/arguments.h"
+#include "solve/kernels.h"
 
 static void write_zeros(const struct request *r)
 {
@@ -21,28 +22,28 @@ INLINE lb_status solve(const struct solver *s, const struct request *r)
     }
     int64_t a_first = 0, b_first = 0;
     struct triangle l = triangle_of(r, &a_first);
-    struct right_sides b = sides_of(r, &b_first);
+    struct rhs b = rhs_of(r, &b_first);
     struct members batch = r->batch;
     l.a = (const char *)r->a + a_first * r->element_size;
     b.b = (char *)r->b + b_first * r->element_size;
     if (!r->is_vector || batch.count > 1)
         return lb_solve_all(s, &l, &b, &batch);
     fp_mode saved = enter_default_mode();
-    s->one[lb_chosen_build()](&l, b.b, b.inc);
+    s->trsv[lb_chosen_build()](&l, b.b, b.inc);
     restore_mode(saved);
     return LB_SUCCESS;
 }
 
-#define DECLARE(build, name, bytes, type)    \
-    solve_one lb_solve_one_##type##_##build; \
-    extern const struct lane_solver lb_solve_across_##type##_##build;
-#define LIST_ONE(build, name, bytes, type) lb_solve_one_##type##_##build,
-#define LIST_ACROSS(build, name, bytes, type) &lb_solve_across_##type##_##build,
+#define DECLARE(build, name, bytes, type)        \
+    trsv_kernel lb_trsv_kernel_##type##_##build; \
+    extern const struct lane_kernels lb_lane_kernels_##type##_##build;
+#define LIST_TRSV(build, name, bytes, type) lb_trsv_kernel_##type##_##build,
+#define LIST_IN_LANES(build, name, bytes, type) &lb_lane_kernels_##type##_##build,
 
 #define SOLVER(type)                             \
     LB_BUILDS(DECLARE, type)                     \
     static const struct solver solver_##type = { \
-        {LB_BUILDS(LIST_ONE, type)}, {LB_BUILDS(LIST_ACROSS, type)}, SIZE_##type};
+        {LB_BUILDS(LIST_TRSV, type)}, {LB_BUILDS(LIST_IN_LANES, type)}, SIZE_##type};
 
 SOLVER(f32)
 SOLVER(f64)

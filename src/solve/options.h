@@ -1,7 +1,10 @@
-/* A solve's options: their checks and their meaning, for the host and for kernels. */
+/* Checks a solve's options, and works out what they mean. The host and device kernels share this.
+ */
 #pragma once
 
-#define PANEL 128 /* of the order of operations in docs/solves.md */
+/* The columns in a panel. A row's products are summed one panel at a time, so every result's bits
+   depend on this number. docs/solves.md gives the order of operations. */
+#define PANEL 128
 
 typedef struct {
     int layout, side, uplo, trans, diag;
@@ -20,12 +23,13 @@ INLINE lb_status check_options(options o)
     return o.diag != LB_NON_UNIT && o.diag != LB_UNIT ? LB_BAD_DIAG : LB_SUCCESS;
 }
 
-INLINE lb_status check_square(lb_i64 n, int missing, lb_i64 lda)
+INLINE lb_status check_full_matrix(lb_i64 n, int missing, lb_i64 lda)
 {
     return missing ? LB_BAD_A : lda < n || lda < 1 ? LB_BAD_LDA : LB_SUCCESS;
 }
 
-/* The arguments of a vector call in their order, given the verdict on its matrix. */
+/* Returns the first fault among the arguments of a call with one right-hand side. `matrix` is the
+   status of those that describe A. */
 INLINE lb_status check_vector(options o, lb_i64 n, lb_status matrix, int missing, lb_i64 incx)
 {
     lb_status status = check_options(o);
@@ -33,9 +37,9 @@ INLINE lb_status check_vector(options o, lb_i64 n, lb_status matrix, int missing
     return status ? status : missing ? LB_BAD_X : incx == 0 ? LB_BAD_INCX : LB_SUCCESS;
 }
 
-/* Every system is read as L x = b, with L lower triangular in the order of solving. Read as
-   column-major, row-major storage holds the transpose; and X op(A) = B is op(A)^T X^T = B^T. What
-   is then upper triangular is solved from its last entry backwards. */
+/* Every system is rewritten as L x = b, where L is lower triangular in the order of solving. A
+   row-major matrix is the transpose of a column-major one, and X op(A) = B is op(A)^T X^T = B^T.
+   If the matrix is then upper triangular, it is read backwards from its last entry. */
 
 INLINE int is_stored_lower(options o) { return (o.uplo == LB_LOWER) != (o.layout == LB_ROW_MAJOR); }
 

@@ -1,29 +1,31 @@
-/* Which kernel takes a problem, and on how many threads. None of it can change a result's bits. */
+/* Chooses the kernel for a problem and shares it among threads. No choice changes a result's bits.
+ */
 #include <stdlib.h>
 
 #include "runtime/fp_mode.h"
 #include "runtime/threads.h"
-#include "solve/system.h"
+#include "solve/kernels.h"
 
 /* A thread needs about this many products to repay starting it. A division counts as 16. */
 #define THREAD_SHARE 1e6
 
 struct job {
-    const struct lane_solver *across;
-    solve_one *one;
+    const struct lane_kernels *kernels;
+    trsv_kernel *trsv;
     int64_t element_size;
     struct triangle l;
-    struct right_sides b;
+    struct rhs b;
     struct members batch;
 };
 
-/* Copying L pays only when it serves enough right-hand sides. */
-static bool wants_workspace(const struct job *j) { return j->b.count > 2 + j->across->lanes / 8; }
+/* Packing L pays only when it serves enough right-hand sides. */
+static bool wants_workspace(const struct job *j) { return j->b.count > 2 + j->kernels->lanes / 8; }
 
+/* Small systems take a lane each, unless their own right-hand sides can fill the lanes. */
 static bool suits_lanes(const struct job *j)
 {
-    return j->l.n <= SMALL_SYSTEM && j->b.count < j->across->lanes &&
-           j->batch.count >= j->across->lanes;
+    return j->l.n <= SMALL_SYSTEM && j->b.count < j->kernels->lanes &&
+           j->batch.count >= j->kernels->lanes;
 }
 
 static void skip_members(struct job *j, int64_t count)
@@ -33,9 +35,9 @@ static void skip_members(struct job *j, int64_t count)
     j->batch.count -= count;
 }
 
-static void *right_side(const struct job *j, int64_t r)
+static void *rhs_number(const struct job *j, int64_t r)
 {
-    return (char *)j->b.b + r * j->b.next * j->element_size;
+    return (char *)j->b.b + r * j->b.stride * j->element_size;
 }
 
 static void run_here(struct job j, void *workspace)
@@ -43,24 +45,24 @@ static void run_here(struct job j, void *workspace)
     fp_mode saved = enter_default_mode();
     if (suits_lanes(&j)) {
         struct members whole = j.batch;
-        whole.count -= whole.count % j.across->lanes;
-        j.across->solve_small(&j.l, &j.b, &whole);
+        whole.count -= whole.count % j.kernels->lanes;
+        j.kernels->small_batch(&j.l, &j.b, &whole);
         skip_members(&j, whole.count);
     }
     for (; j.batch.count; skip_members(&j, 1)) {
         if (wants_workspace(&j)) {
-            j.across->solve_many(&j.l, &j.b, workspace);
+            j.kernels->trsm(&j.l, &j.b, workspace);
             continue;
         }
         if (j.b.alpha)
-            j.across->scale(&j.b, j.l.n);
+            j.kernels->scale(&j.b, j.l.n);
         for (int64_t r = 0; r < j.b.count; r++)
-            j.one(&j.l, right_side(&j, r), j.b.inc);
+            j.trsv(&j.l, rhs_number(&j, r), j.b.inc);
     }
     restore_mode(saved);
 }
 
-/* Where part i of `parts` begins, in whole units. */
+/* Cuts `total` things into `parts`, at multiples of `unit`, and returns where part i begins. */
 static int64_t cut(int64_t total, int64_t unit, int i, int parts)
 {
     int64_t units = (total + unit - 1) / unit,
@@ -68,24 +70,26 @@ static int64_t cut(int64_t total, int64_t unit, int i, int parts)
     return start < total ? start : total;
 }
 
-static int64_t strips(const struct job *j)
+/* trsm packs one right-hand side for each lane into a micro-panel. */
+static int64_t micro_panels(const struct job *j)
 {
-    return (j->b.count + j->across->lanes - 1) / j->across->lanes;
+    return (j->b.count + j->kernels->lanes - 1) / j->kernels->lanes;
 }
 
-/* By members of the batch, or by right-hand sides if the members are too few. */
+/* A job is cut between the members of its batch, or between right-hand sides if the members are
+   too few. */
 static struct job part_of(struct job j, int i, int parts)
 {
-    if (j.batch.count >= parts || j.batch.count >= strips(&j)) {
-        int64_t unit = suits_lanes(&j) ? j.across->lanes : 1;
+    if (j.batch.count >= parts || j.batch.count >= micro_panels(&j)) {
+        int64_t unit = suits_lanes(&j) ? j.kernels->lanes : 1;
         int64_t start = cut(j.batch.count, unit, i, parts),
                 end = cut(j.batch.count, unit, i + 1, parts);
         skip_members(&j, start);
         j.batch.count = end - start;
     } else {
-        int64_t start = cut(j.b.count, j.across->lanes, i, parts);
-        j.b.b = right_side(&j, start);
-        j.b.count = cut(j.b.count, j.across->lanes, i + 1, parts) - start;
+        int64_t start = cut(j.b.count, j.kernels->lanes, i, parts);
+        j.b.b = rhs_number(&j, start);
+        j.b.count = cut(j.b.count, j.kernels->lanes, i + 1, parts) - start;
     }
     return j;
 }
@@ -93,7 +97,7 @@ static struct job part_of(struct job j, int i, int parts)
 static int threads_for(const struct job *j)
 {
     double n = (double)j->l.n,
-           pieces = (double)(j->batch.count > strips(j) ? j->batch.count : strips(j));
+           pieces = (double)(j->batch.count > micro_panels(j) ? j->batch.count : micro_panels(j));
     double shares = n * (n / 2 + 16) * (double)j->b.count * (double)j->batch.count / THREAD_SHARE;
     shares = shares < pieces ? shares : pieces;
     return shares < 2 ? 1 : shares < lb_threads() ? (int)shares : lb_threads();
@@ -112,13 +116,13 @@ static void run_part(const void *context, size_t part)
     run_here(part_of(s->job, (int)part, s->parts), s->size ? s->workspace + s->size * part : NULL);
 }
 
-lb_status lb_solve_all(const struct solver *s, const struct triangle *l,
-                       const struct right_sides *b, const struct members *batch)
+lb_status lb_solve_all(const struct solver *s, const struct triangle *l, const struct rhs *b,
+                       const struct members *batch)
 {
     enum lb_build build = lb_chosen_build();
-    struct job j = {s->across[build], s->one[build], s->element_size, *l, *b, *batch};
+    struct job j = {s->in_lanes[build], s->trsv[build], s->element_size, *l, *b, *batch};
     int threads = threads_for(&j);
-    size_t size = wants_workspace(&j) ? j.across->workspace_size(l->n, b->count) : 0;
+    size_t size = wants_workspace(&j) ? j.kernels->workspace_size(l->n, b->count) : 0;
     char *workspace = size ? aligned_alloc(WORKSPACE_ALIGNMENT, size * (size_t)threads) : NULL;
     if (size && !workspace)
         return LB_NO_MEMORY;

@@ -1,275 +1,344 @@
-/* One right-hand side. Compiled for each type (LB_ELEMENT) and build, with scalar lanes for the
-   chain of divisions and the build's stacks (LB_STACKS) for the products.
+/* One right-hand side. This file is compiled once for each type (LB_ELEMENT) and build. The chain
+   of divisions runs on scalar lanes, and the products run in the build's registers.
 
-   A panel is solved GROUP unknowns at a time. Each group's products are then added to the sums of
-   the rows below, a stack of rows at a time, so each row's sum still runs in the order of its
-   columns. If lines are columns, that streams down to the end of the matrix. If they are rows, a
-   block of them first streams along to the diagonal, and the groups stop at the block's end. */
+   Substitution solves a diagonal block of NB unknowns at a time. The products with those unknowns
+   are then added to the sums of the rows below. A register holds one column of several rows, so
+   each row's sum still runs in the order of its columns.
+
+   If L is stored by columns, the solve is right-looking: each block's columns are read down to the
+   end of the matrix. If it is stored by rows, the solve is left-looking: MR rows at a time are read
+   along to the diagonal, and transposed in registers on the way. */
+#define LB_SCALAR_LANES
+#include LB_LANES
+
 #include "lanes/scalar.h"
-
-#include LB_STACKS
+#include "solve/element.h"
 
 enum {
-    GROUP = STACK > 8 / LB_PARTS ? STACK : 8 / LB_PARTS,
-    SUMS = 16384 / sizeof(cell), /* the rows whose sums are under way together */
-    CACHE_LINE = 64 / sizeof(cell),
-    /* The rows that stream along together: two stacks, since one sum alone would wait for its own
-       last step, but no more rows than the prefetcher follows. More than 8 may evict each other, so
-       each stack then takes a whole cache line. */
-    BLOCK = STACK >= 8 || STACK == CACHE_LINE ? 16 : 8,
-    RUN = BLOCK > 8 ? CACHE_LINE : TILE
+    REG_ROWS = REG_LANES / LB_PARTS,      /* the rows whose sums share a register */
+    TILE_COLUMNS = TILE_LANES / LB_PARTS, /* the columns that one transpose yields */
+    NB = REG_ROWS > 8 / LB_PARTS ? REG_ROWS : 8 / LB_PARTS,
+    SUMS = 16384 / sizeof(stored), /* the rows whose sums a right-looking solve keeps at once */
+    /* A left-looking solve wants two registers of rows, since one sum alone would wait for its own
+       last step, but no more rows than the prefetcher can follow. More than 8 rows may evict each
+       other from the cache, so each step then uses up a whole cache line of each. */
+    MR = REG_ROWS >= 8 || REG_ROWS == (int)CACHE_LINE ? 16 : 8,
+    STEP = MR > 8 ? CACHE_LINE : TILE_COLUMNS
 };
 
-/* `by_rows` and `direction` repeat the triangle's, as constants for the compiler. */
+/* `by_rows` and `direction` repeat the triangle's, as constants for the compiler. Sums are kept in
+   the same direction as L's lines, so that of row i is sums[direction i]. */
 typedef struct {
     const struct triangle *l;
     bool by_rows;
     int64_t direction;
     scalar sign;
-    cell *x;
+    stored *x;
     int64_t inc;
 } problem;
 
-INLINE void put(cell *to, element x) { memcpy(to, &x, sizeof x); }
-INLINE element entry_at(problem p, const cell *a) { return conjugated_by(spread(a), p.sign); }
+/* A multiplier is an unknown in the form that multiplies a register of rows. In the complex case,
+   add_column does multiply_add on interleaved parts, and the multiplier carries the conjugation. */
+#if LB_PARTS == 1
+typedef reg multiplier;
+
+INLINE multiplier multiplier_of(const stored *x, __attribute__((unused)) scalar sign)
+{
+    return reg_splat(x->part[0]);
+}
+
+INLINE reg add_column(reg a, multiplier x, reg sum) { return reg_fma(a, x, sum); }
+#else
+typedef struct {
+    reg re, im;
+} multiplier;
+
+INLINE multiplier multiplier_of(const stored *x, scalar sign)
+{
+    return (multiplier){reg_mul(reg_splat(x->part[0]), reg_pairs(1, sign)),
+                        reg_mul(reg_splat(x->part[1]), reg_pairs(-sign, 1))};
+}
+
+INLINE reg add_column(reg a, multiplier x, reg sum)
+{
+    return reg_fma(reg_swap_pairs(a), x.im, reg_fma(a, x.re, sum));
+}
+#endif
+
+INLINE void put(stored *to, element x) { memcpy(to, &x, sizeof x); }
+INLINE element entry_at(problem p, const stored *a) { return conjugated_by(broadcast(a), p.sign); }
 
 INLINE element entry(problem p, int64_t i, int64_t j)
 {
     return entry_at(p, line_of(p.l, p.by_rows ? i : j) + p.direction * (p.by_rows ? j : i));
 }
 
-/* Where `count` entries from number i on begin in memory. */
-INLINE int64_t span(problem p, int64_t i, int count) { return p.direction > 0 ? i : 1 - count - i; }
-
-/* The place in memory of the i-th of `count`. */
-INLINE int place(problem p, int i, int count) { return p.direction > 0 ? i : count - 1 - i; }
-
-typedef struct {
-    const cell *line;
-    int64_t step, growth;
-} walker;
-
-INLINE walker walk_from(problem p, int64_t k)
+/* The offset of the lowest address among `count` entries of a line, from entry i on. */
+INLINE int64_t lowest(problem p, int64_t i, int64_t count)
 {
-    return (walker){line_of(p.l, k), p.l->step + p.l->growth * k, p.l->growth};
+    return p.direction > 0 ? i : 1 - count - i;
 }
 
-INLINE const cell *next_line(walker *w)
+/* The place of the i-th of `count` entries, in the order of memory. */
+INLINE int place(problem p, int i, int count) { return p.direction > 0 ? i : count - 1 - i; }
+
+/* A cursor steps from one line to the next with no multiplication. */
+typedef struct {
+    const stored *line;
+    int64_t step, growth;
+} cursor;
+
+INLINE cursor cursor_at(problem p, int64_t k)
 {
-    const cell *line = w->line;
-    w->line += w->step;
-    w->step += w->growth;
+    return (cursor){line_of(p.l, k), p.l->step + p.l->growth * k, p.l->growth};
+}
+
+INLINE const stored *next_line(cursor *c)
+{
+    const stored *line = c->line;
+    c->line += c->step;
+    c->step += c->growth;
     return line;
 }
 
-/* Adds the products of row i with the unknowns from j up to `end` that are in the band. */
+/* Adds the products of row i with the unknowns from j up to `end`, as far as the band has them. */
 INLINE element add_products(problem p, int64_t i, int64_t j, int64_t end, element sum)
 {
     for (j = most(j, i - p.l->band); j < end; j++)
-        sum = multiply_add(entry(p, i, j), spread(p.x + j * p.inc), sum);
+        sum = multiply_add(entry(p, i, j), broadcast(p.x + j * p.inc), sum);
     return sum;
 }
 
-/* A band narrower than a group, whose time is all in the divisions. */
-INLINE void solve_narrow(problem p)
+/* Plain substitution, for a band that is narrower than a block. A row meets two panels at most. */
+INLINE void solve_narrow_band(problem p)
 {
     for (int64_t i = 0; i < p.l->n; i++) {
-        int64_t own = i / PANEL * PANEL;
-        element b = subtract(spread(p.x + i * p.inc), add_products(p, i, 0, own, zero_element()));
-        element sum = add_products(p, i, own, i, zero_element());
+        int64_t panel = i / PANEL * PANEL;
+        element b =
+            subtract(broadcast(p.x + i * p.inc), add_products(p, i, 0, panel, zero_element()));
+        element sum = add_products(p, i, panel, i, zero_element());
         put(p.x + i * p.inc, finished(UNKNOWN(p.l, b, sum, entry(p, i, i))));
     }
 }
 
-/* Unknowns j to j + count - 1, into x and `known`. `sums` holds their sums so far, or is NULL. */
-INLINE void solve_group(problem p, int64_t j, int64_t count, const cell *sums, cell known[GROUP])
+/* Solves for the unknowns from j on, NB or `count` of them, whichever is less. They go to x and to
+   `known`. `sums` points to the first one's sum so far, or is NULL if the sums are zero. */
+INLINE void solve_diagonal_block(problem p, int64_t j, int64_t count, const stored *sums,
+                                 stored known[NB])
 {
-    const cell *lines[GROUP];
-    element solved[GROUP];
-    walker w = walk_from(p, j);
-    w.line += p.direction * j;
-    cell *x = p.x + j * p.inc;
+    const stored *lines[NB];
+    element solved[NB];
+    cursor c = cursor_at(p, j);
+    c.line += p.direction * j;
+    stored *x = p.x + j * p.inc;
     UNROLL
-    for (int i = 0; i < GROUP; i++, x += p.inc) {
+    for (int i = 0; i < NB; i++, x += p.inc) {
         if (i == count)
             return;
-        lines[i] = next_line(&w);
-        element sum = sums ? spread(sums + p.direction * i) : zero_element();
+        lines[i] = next_line(&c);
+        element sum = sums ? broadcast(sums + p.direction * i) : zero_element();
         UNROLL
         for (int k = 0; k < i; k++) {
-            const cell *a = p.by_rows ? lines[i] + p.direction * k : lines[k] + p.direction * i;
+            const stored *a = p.by_rows ? lines[i] + p.direction * k : lines[k] + p.direction * i;
             sum = multiply_add(entry_at(p, a), solved[k], sum);
         }
-        solved[i] = UNKNOWN(p.l, spread(x), sum, entry_at(p, lines[i] + p.direction * i));
+        solved[i] = UNKNOWN(p.l, broadcast(x), sum, entry_at(p, lines[i] + p.direction * i));
         put(known + i, solved[i]);
         put(x, finished(solved[i]));
     }
 }
 
-/* Adds the products with the group at j to the sums of whole stacks of rows, from `first` on. */
-INLINE void add_to_stacks(problem p, int64_t j, const cell known[GROUP], int64_t first, int64_t end,
-                          cell *sums)
+/* Transposes TILE_COLUMNS columns of a register's rows, from column j on. */
+INLINE void load_tile(problem p, const scalar *const rows[REG_ROWS], int64_t j,
+                      reg columns[TILE_LANES])
 {
-    multiplier x[GROUP];
-    const cell *lines[GROUP];
-    walker w = walk_from(p, p.by_rows ? first : j);
+    reg_load_tile(rows, lowest(p, j, TILE_COLUMNS) * LB_PARTS, LB_PARTS, columns);
+}
+
+/* Adds the products with the NB unknowns from j on to the sums of the rows from `first` up to
+   `end`, which make a whole number of registers. */
+INLINE void update_registers(problem p, int64_t j, const stored known[NB], int64_t first,
+                             int64_t end, stored *sums)
+{
+    multiplier x[NB];
+    const scalar *lines[NB];
+    cursor c = cursor_at(p, p.by_rows ? first : j);
     UNROLL
-    for (int k = 0; k < GROUP; k++) {
+    for (int k = 0; k < NB; k++) {
         x[k] = multiplier_of(known + k, p.sign);
-        lines[k] = p.by_rows ? NULL : next_line(&w);
+        lines[k] = p.by_rows ? NULL : next_line(&c)->part;
     }
-    for (int64_t at = span(p, first, STACK); at != span(p, end, STACK); at += p.direction * STACK) {
-        stack sum = load_stack(sums + at), a[TILE];
+    /* The rows that are needed soonest come first. But the compiler vectorises the scalar back
+       end's pairs of floats, and does that well only from low addresses to high. */
+    bool ascending = p.direction > 0 || (!p.by_rows && sizeof(reg) < 16);
+    int64_t low = lowest(p, first, end - first), high = low + end - first;
+    for (int64_t at = ascending ? low : high - REG_ROWS; at != (ascending ? high : low - REG_ROWS);
+         at += ascending ? REG_ROWS : -REG_ROWS) {
+        reg sum = reg_load(sums + at), tile[TILE_LANES];
         if (p.by_rows) {
             UNROLL
-            for (int i = 0; i < STACK; i++)
-                lines[place(p, i, STACK)] = next_line(&w);
+            for (int i = 0; i < REG_ROWS; i++)
+                lines[place(p, i, REG_ROWS)] = next_line(&c)->part;
         }
         UNROLL
-        for (int k = 0; k < GROUP; k++) {
-            if (p.by_rows && k % TILE == 0)
-                load_tile(lines, span(p, j + k, TILE), a);
-            stack column = p.by_rows ? a[place(p, k % TILE, TILE)] : load_stack(lines[k] + at);
-            sum = stack_multiply_add(column, x[k], sum);
+        for (int k = 0; k < NB; k++) {
+            if (p.by_rows && k % TILE_COLUMNS == 0)
+                load_tile(p, lines, j + k, tile);
+            reg column = p.by_rows ? tile[place(p, k % TILE_COLUMNS, TILE_COLUMNS)]
+                                   : reg_load(lines[k] + at * LB_PARTS);
+            sum = add_column(column, x[k], sum);
         }
-        store_stack(sums + at, sum);
+        reg_store(sums + at, sum);
     }
 }
 
-/* The same for any rows. Those that do not fill a stack, or leave the band, go one by one. */
-INLINE void add_group(problem p, int64_t j, const cell known[GROUP], int64_t first, int64_t end,
-                      cell *sums)
+/* The same for any rows. Those that do not fill a register, or leave the band, go one by one. */
+INLINE void update_sums(problem p, int64_t j, const stored known[NB], int64_t first, int64_t end,
+                        stored *sums)
 {
-    int64_t whole = first + most(least(end, j + p.l->band + 1) - first, 0) / STACK * STACK;
-    add_to_stacks(p, j, known, first, whole, sums);
-    for (int64_t i = whole; i < least(end, j + GROUP + p.l->band); i++)
+    int64_t whole = first + most(least(end, j + p.l->band + 1) - first, 0) / REG_ROWS * REG_ROWS;
+    update_registers(p, j, known, first, whole, sums);
+    for (int64_t i = whole; i < least(end, j + NB + p.l->band); i++)
         put(sums + p.direction * i,
-            add_products(p, i, j, j + GROUP, spread(sums + p.direction * i)));
+            add_products(p, i, j, j + NB, broadcast(sums + p.direction * i)));
 }
 
-INLINE void subtract_sums(problem p, int64_t first, int64_t end, const cell *sums)
+/* Ends a panel for the rows from `first` up to `end`, by subtracting their sums from x. */
+INLINE void subtract_sums(problem p, int64_t first, int64_t end, const stored *sums)
 {
-    if (p.inc == p.direction) { /* in a form that vectorises */
-        int64_t at = p.direction > 0 ? first : 1 - end;
-        scalar *restrict x = (scalar *)(p.x + at);
-        const scalar *restrict sum = (const scalar *)(sums + at);
-        for (int64_t i = 0; i < (end - first) * LB_PARTS; i++)
-            x[i] -= sum[i];
-        return;
+    int64_t i = first;
+    for (; p.inc == p.direction && i + REG_ROWS <= end; i += REG_ROWS) {
+        int64_t at = lowest(p, i, REG_ROWS);
+        reg_store(p.x + at, reg_sub(reg_load(p.x + at), reg_load(sums + at)));
     }
-    for (int64_t i = first; i < end; i++)
-        put(p.x + i * p.inc, subtract(spread(p.x + i * p.inc), spread(sums + p.direction * i)));
+    for (; i < end; i++)
+        put(p.x + i * p.inc,
+            subtract(broadcast(p.x + i * p.inc), broadcast(sums + p.direction * i)));
 }
 
-/* Solves the panel at `start`, and takes its products from the rows up to `last`. */
+/* Right-looking: solves the panel at `start`, and subtracts its products from the rows up to
+   `last`. If those are more than SUMS, it passes over the panel's unknowns several times. */
 INLINE void solve_panel(problem p, int64_t start, int64_t last)
 {
     int64_t panel_end = least(start + PANEL, p.l->n);
-    _Alignas(64) cell buffer[SUMS];
-    cell known[GROUP] = {0};
+    _Alignas(64) stored buffer[SUMS];
+    stored known[NB] = {0};
     for (int64_t first = start; first < last; first += SUMS) {
         int64_t end = least(first + SUMS, last);
-        cell *sums =
-            buffer + (p.direction > 0 ? -first : SUMS - 1 + first); /* by direction times row */
-        memset(sums + (p.direction > 0 ? first : 1 - end), 0, (size_t)(end - first) * sizeof(cell));
-        for (int64_t j = start; j < panel_end; j += GROUP) {
+        stored *sums = buffer - lowest(p, first, SUMS);
+        memset(sums + lowest(p, first, end - first), 0, (size_t)(end - first) * sizeof(stored));
+        for (int64_t j = start; j < panel_end; j += NB) {
             if (first == start)
-                solve_group(p, j, panel_end - j, sums + p.direction * j, known);
+                solve_diagonal_block(p, j, panel_end - j, sums + p.direction * j, known);
             else
-                for (int k = 0; k < GROUP; k++)
+                for (int k = 0; k < NB; k++)
                     known[k] = p.x[(j + k) * p.inc];
-            if (j + GROUP < end)
-                add_group(p, j, known, most(first, j + GROUP), end, sums);
+            if (j + NB < end)
+                update_sums(p, j, known, most(first, j + NB), end, sums);
         }
         subtract_sums(p, most(first, panel_end), end, sums);
     }
 }
 
-/* The sums of a block's rows over the columns from j up to `end`, in the order of memory. */
-INLINE void sum_along(problem p, const cell *const rows[BLOCK], int64_t j, int64_t end,
-                      cell sums[BLOCK])
+/* Sums the products of MR rows with the unknowns from j up to `end`. */
+INLINE void sum_rows(problem p, const scalar *const rows[MR], int64_t j, int64_t end,
+                     stored sums[MR])
 {
-    stack sum[BLOCK / STACK] = {0};
-    for (; j < end; j += RUN) {
-        multiplier x[RUN];
+    reg sum[MR / REG_ROWS] = {0};
+    for (; j < end; j += STEP) {
+        multiplier x[STEP];
         UNROLL
-        for (int k = 0; k < RUN; k++)
+        for (int k = 0; k < STEP; k++)
             x[k] = multiplier_of(p.x + (j + k) * p.inc, p.sign);
         UNROLL
-        for (int64_t s = 0; s < BLOCK / STACK; s++) {
-            stack a[TILE];
+        for (int64_t s = 0; s < MR / REG_ROWS; s++) {
+            reg tile[TILE_LANES];
             UNROLL
-            for (int k = 0; k < RUN; k++) {
-                if (k % TILE == 0)
-                    load_tile(rows + s * STACK, span(p, j + k, TILE), a);
-                sum[s] = stack_multiply_add(a[place(p, k % TILE, TILE)], x[k], sum[s]);
+            for (int k = 0; k < STEP; k++) {
+                if (k % TILE_COLUMNS == 0)
+                    load_tile(p, rows + s * REG_ROWS, j + k, tile);
+                sum[s] = add_column(tile[place(p, k % TILE_COLUMNS, TILE_COLUMNS)], x[k], sum[s]);
             }
         }
     }
     UNROLL
-    for (int64_t s = 0; s < BLOCK / STACK; s++)
-        store_stack(sums + s * STACK, sum[s]);
+    for (int64_t s = 0; s < MR / REG_ROWS; s++)
+        reg_store(sums + s * REG_ROWS, sum[s]);
 }
 
-INLINE void solve_block_of_rows(problem p, int64_t start)
+/* Left-looking: solves the MR rows from `start` on. Past the end of L, it repeats the last row. */
+INLINE void solve_rows(problem p, int64_t start)
 {
-    int64_t end = least(start + BLOCK, p.l->n);
-    const cell *rows[BLOCK];
-    for (int r = 0; r < BLOCK; r++)
-        rows[place(p, r, BLOCK)] = line_of(p.l, least(start + r, end - 1));
-    _Alignas(64) cell buffer[BLOCK];
-    cell *sums = buffer - span(p, start, BLOCK), known[GROUP] = {0};
+    int64_t end = least(start + MR, p.l->n);
+    const scalar *rows[MR];
+    for (int r = 0; r < MR; r++)
+        rows[place(p, r, MR)] = line_of(p.l, least(start + r, end - 1))->part;
+    _Alignas(64) stored buffer[MR];
+    stored *sums = buffer - lowest(p, start, MR), known[NB] = {0};
     for (int64_t j = 0;; j += PANEL) {
-        sum_along(p, rows, j, least(j + PANEL, start), buffer);
+        sum_rows(p, rows, j, least(j + PANEL, start), buffer);
         if (j + PANEL > start)
             break;
         subtract_sums(p, start, end, sums);
     }
-    for (int64_t j = start; j < end; j += GROUP) {
-        solve_group(p, j, end - j, sums + p.direction * j, known);
-        if (j + GROUP < end)
-            add_group(p, j, known, j + GROUP, end, sums);
+    for (int64_t j = start; j < end; j += NB) {
+        solve_diagonal_block(p, j, end - j, sums + p.direction * j, known);
+        if (j + NB < end)
+            update_sums(p, j, known, j + NB, end, sums);
     }
 }
 
+/* A band is right-looking even if it is stored by rows, since its rows start in different columns.
+ */
 INLINE void solve_large(problem p)
 {
+    const struct triangle copy = *p.l; /* which the compiler knows that no store can change */
+    p.l = &copy;
     int64_t n = p.l->n;
-    if (p.l->band < least(GROUP, n) - 1)
-        solve_narrow(p);
+    if (p.l->band < least(NB, n) - 1)
+        solve_narrow_band(p);
     else if (p.by_rows && p.l->band == n - 1)
-        for (int64_t start = 0; start < n; start += BLOCK)
-            solve_block_of_rows(p, start);
+        for (int64_t start = 0; start < n; start += MR)
+            solve_rows(p, start);
     else
         for (int64_t start = 0; start < n; start += PANEL)
             solve_panel(p, start, least(start + PANEL + p.l->band, n));
 }
 
-/* A system of one group is kept apart, with no large frame to set up. */
-#define VARIANT(name, by_rows, direction)                                                        \
-    __attribute__((noinline)) static void name##_large(struct triangle l, cell *x, int64_t inc)  \
-    {                                                                                            \
-        solve_large((problem){&l, by_rows, direction, conjugation(&l), x, inc});                 \
-    }                                                                                            \
-    static void name(const struct triangle *l, void *x, int64_t inc)                             \
-    {                                                                                            \
-        cell known[GROUP];                                                                       \
-        if (l->n > GROUP || l->band < l->n - 1)                                                  \
-            name##_large(*l, x, inc);                                                            \
-        else                                                                                     \
-            solve_group((problem){l, by_rows, direction, conjugation(l), x, inc}, 0, l->n, NULL, \
-                        known);                                                                  \
+INLINE void solve_small(problem p)
+{
+    stored known[NB];
+    solve_diagonal_block(p, 0, p.l->n, NULL, known);
+}
+
+/* Each way of storing L gets its own copy of the code, and a system of one block is kept apart so
+   that it has no large frame to set up. */
+#define VARIANT(name, solve, by_rows, direction)                         \
+    static void name(const struct triangle *l, void *x, int64_t inc)     \
+    {                                                                    \
+        solve((problem){l, by_rows, direction, conjugation(l), x, inc}); \
     }
 
-VARIANT(down_columns, false, 1)
-VARIANT(up_columns, false, -1)
-VARIANT(down_rows, true, 1)
-VARIANT(up_rows, true, -1)
+VARIANT(small_up_columns, solve_small, false, -1)
+VARIANT(small_down_columns, solve_small, false, 1)
+VARIANT(small_up_rows, solve_small, true, -1)
+VARIANT(small_down_rows, solve_small, true, 1)
+VARIANT(large_up_columns, solve_large, false, -1)
+VARIANT(large_down_columns, solve_large, false, 1)
+VARIANT(large_up_rows, solve_large, true, -1)
+VARIANT(large_down_rows, solve_large, true, 1)
 
-solve_one BUILT(lb_solve_one_);
+trsv_kernel BUILT(lb_trsv_kernel_);
 
-void BUILT(lb_solve_one_)(const struct triangle *l, void *x, int64_t inc)
+void BUILT(lb_trsv_kernel_)(const struct triangle *l, void *x, int64_t inc)
 {
-    static solve_one *const variants[2][2] = {{up_columns, down_columns}, {up_rows, down_rows}};
-    variants[l->by_rows][l->direction > 0](l, x, inc);
+    if (l->n > NB || l->band < l->n - 1) {
+        static trsv_kernel *const large[2][2] = {{large_up_columns, large_down_columns},
+                                                 {large_up_rows, large_down_rows}};
+        large[l->by_rows][l->direction > 0](l, x, inc);
+    } else {
+        static trsv_kernel *const small[2][2] = {{small_up_columns, small_down_columns},
+                                                 {small_up_rows, small_down_rows}};
+        small[l->by_rows][l->direction > 0](l, x, inc);
+    }
 }

@@ -1,0 +1,34 @@
+/* The CPU's kernels, of which there is a set for each type and build. */
+#pragma once
+
+#include "runtime/builds.h"
+#include "solve/system.h"
+
+/* trsv.c solves for one right-hand side, with no workspace. */
+typedef void trsv_kernel(const struct triangle *l, void *x, int64_t inc);
+
+/* These kernels give each lane a right-hand side or a system of its own. They take full storage
+   only, and neither packed nor banded. */
+struct lane_kernels {
+    int64_t lanes;
+    size_t (*workspace_size)(int64_t n, int64_t nrhs);
+    void (*trsm)(const struct triangle *l, const struct rhs *b, void *workspace);
+    /* n is at most SMALL_SYSTEM, and the number of members is a multiple of the lanes. It is NULL
+       if there is only one lane. */
+    void (*small_batch)(const struct triangle *l, const struct rhs *b, const struct members *batch);
+    /* Multiplies the right-hand sides by alpha, which trsv does not do for itself. */
+    void (*scale)(const struct rhs *b, int64_t n);
+};
+
+enum { SMALL_SYSTEM = 32, WORKSPACE_ALIGNMENT = 128 };
+
+/* All of the kernels for one type. */
+struct solver {
+    trsv_kernel *trsv[LB_BUILD_COUNT];
+    const struct lane_kernels *in_lanes[LB_BUILD_COUNT];
+    int64_t element_size;
+};
+
+/* Solves for any number of right-hand sides and members, on the chosen back end and threads. */
+lb_status lb_solve_all(const struct solver *s, const struct triangle *l, const struct rhs *b,
+                       const struct members *batch);

@@ -1,0 +1,266 @@
+/* The lane layer's memory and register primitives mean what lanes/lanes.h says. This file is
+   compiled once for each build and precision, with the build's flags. */
+#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): for MAP_ANONYMOUS
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include LB_LANES
+
+#include <cmocka.h>
+
+#define TEST(name) static void name(__attribute__((unused)) void **state)
+
+enum { N = LANES, SIZE = sizeof(scalar), UNTOUCHED = 0xee };
+
+/* A page that lies between two forbidden ones, so that a stray access at either end crashes. */
+static char *page;
+static ptrdiff_t page_size;
+
+/* Number i of the tests' data. They all differ, and are signalling NaNs, whose bits any arithmetic
+   would change. */
+static unsigned_scalar marker(ptrdiff_t i)
+{
+    return POW2_BITS(EMAX + 1) + 1 + (unsigned_scalar)i + (i % 2 ? SIGN_BIT : 0);
+}
+
+static unsigned_scalar number_at(const void *array, ptrdiff_t i)
+{
+    unsigned_scalar w = 0;
+    memcpy(&w, (const char *)array + i * SIZE, SIZE);
+    return w;
+}
+
+static void fill(void *array, ptrdiff_t count, ptrdiff_t first)
+{
+    for (ptrdiff_t i = 0; i < count; i++)
+        memcpy((char *)array + i * SIZE, &(unsigned_scalar){marker(first + i)}, SIZE);
+}
+
+/* Clears the page, and returns room for so many bytes: at its start, at its end, or misaligned. */
+enum { PLACES = 3 };
+static char *room(int place, ptrdiff_t bytes)
+{
+    memset(page, UNTOUCHED, (size_t)page_size);
+    return page + (place == 0 ? 0 : place == 1 ? page_size - bytes : 65);
+}
+
+/* The array holds `count` markers from `first` on. They are then cleared away. */
+static void take_markers(char *array, ptrdiff_t count, ptrdiff_t first)
+{
+    for (ptrdiff_t i = 0; i < count; i++)
+        assert_int_equal(number_at(array, i), marker(first + i));
+    memset(array, UNTOUCHED, (size_t)(count * SIZE));
+}
+
+static void expect_nothing_else_written(void)
+{
+    for (ptrdiff_t i = 0; i < page_size; i++)
+        assert_int_equal((unsigned char)page[i], UNTOUCHED);
+}
+
+/* The first `count` of the lanes are markers, and the rest are +0. */
+static void expect_first(const void *value, int lanes, int count)
+{
+    for (int i = 0; i < lanes; i++)
+        assert_int_equal(number_at(value, i), i < count ? marker(i) : 0);
+}
+
+TEST(whole_values_keep_their_order_and_bits)
+{
+    for (int place = 0; place < PLACES; place++) {
+        char *p = room(place, N * SIZE);
+        fill(p, N, 0);
+        real a = carried_value(carry(load_real(p)));
+        expect_first(&a, N, N);
+        store_real(room(place, N * SIZE), a);
+        take_markers(p, N, 0);
+        expect_nothing_else_written();
+
+        p = room(place, REG_LANES * SIZE);
+        fill(p, REG_LANES, 0);
+        reg r = reg_load(p);
+        expect_first(&r, REG_LANES, REG_LANES);
+        reg_store(room(place, REG_LANES * SIZE), r);
+        take_markers(p, REG_LANES, 0);
+        expect_nothing_else_written();
+    }
+}
+
+TEST(a_tail_touches_only_its_own_numbers)
+{
+    for (int place = 0; place < PLACES; place++) {
+        for (int count = 0; count <= N; count++) {
+            char *p = room(place, count * SIZE);
+            fill(p, count, 0);
+            real a = load_first(p, count);
+            expect_first(&a, N, count);
+            fill(&a, N, 0);
+            store_first(room(place, count * SIZE), count, a);
+            take_markers(p, count, 0);
+            expect_nothing_else_written();
+        }
+    }
+}
+
+TEST(a_registers_tail_touches_only_its_own_numbers)
+{
+    for (int place = 0; place < PLACES; place++) {
+        for (int count = 0; count <= REG_LANES; count++) {
+            char *p = room(place, count * SIZE);
+            fill(p, count, 0);
+            reg r = reg_load_first(p, count);
+            expect_first(&r, REG_LANES, count);
+            fill(&r, REG_LANES, 0);
+            reg_store_first(room(place, count * SIZE), count, r);
+            take_markers(p, count, 0);
+            expect_nothing_else_written();
+        }
+    }
+}
+
+TEST(part_order_matches_complex_numbers_with_reals)
+{
+    for (int place = 0; place < PLACES; place++) {
+        char *p = room(place, 2 * N * SIZE);
+        fill(p, 2 * N, 0);
+        real re, im;
+        load_parts(p, &re, &im);
+        real in_order[] = {part_order(re), part_order(im)}, back = part_order(in_order[0]);
+        for (int i = 0; i < 2 * N; i++)
+            assert_int_equal(number_at(&in_order[i % 2], i / 2), marker(i));
+        assert_memory_equal(&back, &re, sizeof re);
+        store_parts(room(place, 2 * N * SIZE), re, im);
+        take_markers(p, 2 * N, 0);
+        expect_nothing_else_written();
+    }
+}
+
+static void expect_transposed(int place, ptrdiff_t stride)
+{
+    ptrdiff_t reach = (N - 1) * (stride < 0 ? -stride : stride), bytes = reach + BLOCK_LANES * SIZE;
+    char *p = room(place, bytes) + (stride < 0 ? reach : 0);
+    for (int i = 0; i < N; i++)
+        fill(p + i * stride, BLOCK_LANES, i * BLOCK_LANES);
+    real columns[BLOCK_LANES];
+    load_transposed(p, stride, columns);
+    for (int i = 0; i < N; i++)
+        for (int k = 0; k < BLOCK_LANES; k++)
+            assert_int_equal(number_at(&columns[k], i), number_at(p + i * stride, k));
+    if (stride == 0)
+        return;
+    room(place, bytes);
+    store_transposed(p, stride, columns);
+    for (int i = 0; i < N; i++)
+        take_markers(p + i * stride, BLOCK_LANES, i * BLOCK_LANES);
+    expect_nothing_else_written();
+}
+
+TEST(rows_at_any_stride_become_columns)
+{
+    static const ptrdiff_t strides[] = {BLOCK_LANES * SIZE, -BLOCK_LANES * SIZE, 37, -72, 0};
+    for (int place = 0; place < PLACES; place++)
+        for (size_t i = 0; i < sizeof strides / sizeof *strides; i++)
+            expect_transposed(place, strides[i]);
+}
+
+/* The rows lie in no order. One of them begins the page, and another ends it. */
+INLINE void expect_tile(int width, int64_t at)
+{
+    const scalar *rows[REG_LANES];
+    int count = REG_LANES / width;
+    for (int i = 0; i < count; i++) {
+        char *row = i == 1 ? page + page_size - TILE_LANES * SIZE : page + i * 5 % count * 72;
+        fill(row, TILE_LANES, i * TILE_LANES);
+        rows[i] = (const scalar *)row - at;
+    }
+    reg columns[TILE_LANES];
+    reg_load_tile(rows, at, width, columns);
+    for (int i = 0; i < count; i++)
+        for (int k = 0; k < TILE_LANES; k++)
+            assert_int_equal(number_at(&columns[k / width], i * width + k % width),
+                             marker(i * TILE_LANES + k));
+}
+
+TEST(a_tile_of_real_or_complex_entries_is_transposed)
+{
+    assert_true(TILE_LANES % 2 == 0 && REG_LANES % TILE_LANES == 0);
+    for (int64_t at = -3; at <= 3; at += 3) {
+        expect_tile(1, at);
+        expect_tile(2, at);
+    }
+}
+
+static void expect_pairs(reg r, scalar even, scalar odd)
+{
+    for (int i = 0; i < REG_LANES; i++)
+        assert_int_equal(number_at(&r, i), number_at(i % 2 ? &odd : &even, 0));
+}
+
+TEST(registers_are_filled_and_swapped)
+{
+    expect_pairs(reg_splat(LITERAL(-0.0)), LITERAL(-0.0), LITERAL(-0.0));
+    expect_pairs(reg_pairs(LITERAL(-0.0), 3), LITERAL(-0.0), 3);
+    reg r;
+    fill(&r, REG_LANES, 0);
+    r = reg_swap_pairs(r);
+    for (int i = 0; i < REG_LANES; i++)
+        assert_int_equal(number_at(&r, i), marker(i ^ 1));
+}
+
+/* (1 + e)(1 - e) = 1 - e^2, which rounds to 1. */
+TEST(only_reg_fma_is_fused)
+{
+    volatile scalar epsilon = PICK(0x1p-23F, 0x1p-52);
+    scalar e = epsilon;
+    reg a = reg_pairs(1 + e, 2), b = reg_pairs(1 - e, 3);
+    expect_pairs(reg_fma(a, b, reg_splat(-1)), -e * e, 5);
+    expect_pairs(reg_sub(reg_mul(a, b), reg_splat(1)), 0, 5);
+}
+
+static int map_page(__attribute__((unused)) void **state)
+{
+    page_size = sysconf(_SC_PAGESIZE);
+    char *pages = mmap(NULL, 3 * (size_t)page_size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED)
+        return -1;
+    page = pages + page_size;
+    return mprotect(page, (size_t)page_size, PROT_READ | PROT_WRITE);
+}
+
+static bool processor_runs_this_build(void)
+{
+#if defined(__AVX512BW__)
+    return __builtin_cpu_supports("avx512bw");
+#elif defined(__AVX2__)
+    return __builtin_cpu_supports("avx2");
+#elif defined(__FMA__)
+    return __builtin_cpu_supports("fma");
+#else
+    return true;
+#endif
+}
+
+/* The table is static, so that nothing here needs the build's instructions before the check. */
+int main(void)
+{
+    static const struct CMUnitTest tests[] = {
+        cmocka_unit_test(whole_values_keep_their_order_and_bits),
+        cmocka_unit_test(a_tail_touches_only_its_own_numbers),
+        cmocka_unit_test(a_registers_tail_touches_only_its_own_numbers),
+        cmocka_unit_test(part_order_matches_complex_numbers_with_reals),
+        cmocka_unit_test(rows_at_any_stride_become_columns),
+        cmocka_unit_test(a_tile_of_real_or_complex_entries_is_transposed),
+        cmocka_unit_test(registers_are_filled_and_swapped),
+        cmocka_unit_test(only_reg_fma_is_fused)};
+    if (!processor_runs_this_build()) {
+        puts("skipped: this processor lacks the build's instructions");
+        return 77;
+    }
+    return cmocka_run_group_tests(tests, map_page, NULL);
+}
