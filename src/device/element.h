@@ -1,5 +1,5 @@
-/* A solve's elements in a kernel's memory. The header's assembly takes this file, and those that
-   build on it, once for each of the four types. */
+/* Moves a solve's elements between a kernel's memory and its lanes. The device header holds this
+   file, and those that build on it, once for each of the four types. */
 #pragma once
 
 #include "solve/arithmetic.h"
@@ -14,6 +14,7 @@ INLINE element taken(stored x) { return enter_complex(x); }
 INLINE stored given(element x) { return leave_complex(finished(x)); }
 #endif
 
+/* An entry of L, from the entry of A that is stored. */
 INLINE element coefficient(stored a, int conjugated)
 {
     return conjugated_by(taken(a), conjugated ? -1 : 1);

@@ -1,15 +1,16 @@
+/* Cuts a solve into launches of the kernels in solves.h. No choice here changes a result's bits. */
 #include "device/plan.h"
 
 enum {
-    MANY_SIDES = 12,     /* fewer would leave most of a group's threads idle */
-    SMALL_ORDER = 256,   /* up to this, a launch costs more than a system's rows gain by sharing */
+    MANY_RHS = 12,       /* fewer right-hand sides would leave most of a group's threads idle */
+    SMALL_ORDER = 256,   /* up to this order, more launches cost more than they save */
     FULL_DEVICE = 2048,  /* this many groups keep a GPU busy without sharing rows */
-    MAX_GROUPS = 0xffff, /* what every grid takes */
+    MAX_GROUPS = 0xffff, /* the most that every device takes in one launch */
 };
 
 struct job {
     lb_launch p;
-    int64_t groups; /* for each part of the rows */
+    int64_t groups; /* the work-groups that each share of the rows needs */
     lb_launcher *launcher;
     void *context;
 };
@@ -18,7 +19,7 @@ static int64_t rounded_up(int64_t count, int64_t unit) { return (count + unit - 
 
 bool lb_wants_matrix_kernel(const struct request *r)
 {
-    return (r->o.side == LB_LEFT ? r->n : r->m) >= MANY_SIDES;
+    return (r->o.side == LB_LEFT ? r->n : r->m) >= MANY_RHS;
 }
 
 static lb_status launch_rows(struct job j, int64_t first, int64_t end, int64_t each)
@@ -39,16 +40,16 @@ static lb_launch addressing(const struct request *r, int64_t a_offset, int64_t b
 {
     int64_t a_first = 0, b_first = 0;
     struct triangle l = triangle_of(r, &a_first);
-    struct right_sides b = sides_of(r, &b_first);
+    struct rhs b = rhs_of(r, &b_first);
     lb_launch p = {.a_first = a_offset + a_first,
-                   .down = l.by_rows ? l.step : l.direction,
-                   .across = l.by_rows ? l.direction : l.step,
+                   .row_stride = l.by_rows ? l.step : l.direction,
+                   .column_stride = l.by_rows ? l.direction : l.step,
                    .stride_a = r->batch.stride_a,
                    .b_first = b_offset + b_first,
                    .inc = b.inc,
-                   .next = b.next,
+                   .rhs_stride = b.stride,
                    .stride_b = r->batch.stride_b,
-                   .sides = b.count,
+                   .nrhs = b.count,
                    .members = r->batch.count,
                    .width = LB_GROUP_SIZE,
                    .by_rows = l.by_rows,
@@ -67,8 +68,8 @@ lb_status lb_launch_all(const struct request *r, int64_t a_offset, int64_t b_off
     int64_t n = order_of(r);
     struct job j = {addressing(r, a_offset, b_offset), 0, launcher, context};
     j.groups = lb_wants_matrix_kernel(r)
-                   ? rounded_up(j.p.sides, LB_GROUP_SIZE) * j.p.members
-                   : rounded_up(j.p.sides * j.p.members, LB_GROUP_SIZE / j.p.width);
+                   ? rounded_up(j.p.nrhs, LB_GROUP_SIZE) * j.p.members
+                   : rounded_up(j.p.nrhs * j.p.members, LB_GROUP_SIZE / j.p.width);
     if (j.p.clears)
         return launch_rows(j, 0, n, LB_GROUP_SIZE);
     if (n <= SMALL_ORDER || j.groups >= FULL_DEVICE) {
@@ -76,7 +77,8 @@ lb_status lb_launch_all(const struct request *r, int64_t a_offset, int64_t b_off
         return launch_rows(j, 0, n, n);
     }
 
-    /* Each panel is solved by one group, and then taken off all later rows at once. */
+    /* Each panel is solved by one group, and its products are then subtracted from all later rows
+     * at once. */
     lb_status status = LB_SUCCESS;
     for (; j.p.to < n && !status; j.p.scales = false) {
         j.p.from = j.p.to;

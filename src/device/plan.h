@@ -1,4 +1,4 @@
-/* Cuts a solve into launches of the kernels in solves.h. None of it can change a result's bits. */
+/* How liblastbit_opencl and liblastbit_cuda run a solve. */
 #pragma once
 
 #include "solve/arguments.h"
@@ -11,6 +11,7 @@ typedef lb_status lb_launcher(void *context, const lb_launch *launch, unsigned g
 /* Whether the solve takes the kernel for many right-hand sides. */
 bool lb_wants_matrix_kernel(const struct request *r);
 
-/* For a request that is valid and not empty. The offsets are added to every index. */
+/* Makes every launch for a request, which must be valid and not empty. The offsets are added to
+ * every index. */
 lb_status lb_launch_all(const struct request *r, int64_t a_offset, int64_t b_offset,
                         lb_launcher *launcher, void *context);

@@ -1,18 +1,19 @@
-/* The solves' two kernels, for OpenCL and CUDA; launch.h says what one launch does.
+/* The solves' two kernels, for OpenCL and CUDA. launch.h says what one launch does.
 
-   Both are left-looking. A group walks down its rows a block at a time, and along each block a tile
-   of L at a time, so every sum stays in one thread's register and keeps its order. Neighbouring
-   threads load neighbouring addresses, whichever way the matrix is stored, and the tile turns in
-   local memory. A thread reads back from b only what it has itself written, or an earlier launch.
+   Both are left-looking. A work-group goes down its rows a block at a time, and along each block
+   one tile of L at a time, so each sum stays in one thread's register and keeps its order.
+   Neighbouring threads load neighbouring addresses however L is stored, and the tile is transposed
+   in local memory if need be. A thread reads from b only what it or an earlier launch has written.
  */
 #pragma once
 
 #define GROUP LB_GROUP_SIZE
-#define STRIP LB_STRIP_ROWS
-#define PITCH                                                                          \
-    (GROUP + 1) /* so that a row's entries and a column's both fall in different banks \
-                 */
-#define TILE_PITCH (STRIP + 4)
+#define MR LB_TILE_ROWS
+
+/* Tiles in local memory are padded, so that the entries of a row, like those of a column, fall in
+   different banks. */
+#define PITCH (GROUP + 1)
+#define TILE_PITCH (MR + 4)
 
 /* The lines that a group loads between barriers. A CPU device runs its threads one after another,
    and more lines than this would push each other out of its cache before the next thread came. */
@@ -20,7 +21,7 @@
 
 INLINE lb_i64 least(lb_i64 a, lb_i64 b) { return a < b ? a : b; }
 
-/* An entry of b as the solve starts from it. */
+/* An entry of b, multiplied by alpha if this launch is the first to read it. */
 INLINE element start_value(const lb_launch *p, LB_GLOBAL const stored *b, stored alpha)
 {
     if (p->clears)
@@ -28,34 +29,34 @@ INLINE element start_value(const lb_launch *p, LB_GLOBAL const stored *b, stored
     return p->scales ? multiply(taken(alpha), taken(*b)) : taken(*b);
 }
 
-/* The vector kernel has a right-hand side for every `width` threads, and a row for each thread. Its
-   tile is kept by columns. Thread r loads entry r of BURST lines of the tile at `l`, from line
-   `first` on, and past the last of its `rows` repeats that one. */
+/* The vector kernel gives each right-hand side `width` threads, and each thread one row. It keeps a
+   tile by columns. Here thread r loads entry r of BURST lines of the tile at `l`, from line `first`
+   on. If the tile has fewer rows than there are threads, its last row is repeated. */
 INLINE void load_lines(const lb_launch *p, LB_GLOBAL const stored *l, int first, int r, int rows,
                        LB_LOCAL element *tile)
 {
     if (p->by_rows) {
         UNROLL
         for (int i = first; i < first + BURST; i++)
-            tile[r * PITCH + i] =
-                coefficient(l[least(i, rows - 1) * p->down + r * p->across], p->conjugated);
+            tile[r * PITCH + i] = coefficient(
+                l[least(i, rows - 1) * p->row_stride + r * p->column_stride], p->conjugated);
     } else {
         UNROLL
         for (int j = first; j < first + BURST; j++)
-            tile[j * PITCH + r] =
-                coefficient(l[least(r, rows - 1) * p->down + j * p->across], p->conjugated);
+            tile[j * PITCH + r] = coefficient(
+                l[least(r, rows - 1) * p->row_stride + j * p->column_stride], p->conjugated);
     }
 }
 
-/* All of a tile on the diagonal, of which only the triangle exists. */
+/* Loads a tile on the diagonal, and reads nothing outside its triangle. */
 INLINE void load_triangle(const lb_launch *p, LB_GLOBAL const stored *l, int r, int rows,
                           LB_LOCAL element *tile)
 {
     int first_line = p->by_rows ? r + p->unit : 0;
     int end_line = p->by_rows ? rows : r < rows ? r + 1 - p->unit : 0;
     int place = p->by_rows ? r * PITCH : r, next_place = p->by_rows ? 1 : PITCH;
-    lb_i64 line = p->by_rows ? p->down : p->across;
-    l += r * (p->by_rows ? p->across : p->down);
+    lb_i64 line = p->by_rows ? p->row_stride : p->column_stride;
+    l += r * (p->by_rows ? p->column_stride : p->row_stride);
     LB_UNROLL_4
     for (int k = 0; k < p->width; k++)
         if (k >= first_line && k < end_line)
@@ -68,23 +69,24 @@ LB_KERNEL(LB_VECTOR_KERNEL)
     LB_SHARED element tile[GROUP * PITCH], known[GROUP];
     int t = LB_THREAD, r = t & (p.width - 1), base = t - r;
     lb_i64 group = p.first_group + LB_GROUP;
-    lb_i64 system = (group / p.row_groups * GROUP + t) / p.width, member = system / p.sides;
+    lb_i64 system = (group / p.row_groups * GROUP + t) / p.width, member = system / p.nrhs;
     lb_i64 first = p.first_row + group % p.row_groups * p.rows_each;
     lb_i64 end = least(first + p.rows_each, p.end_row);
     int active = member < p.members;
     a += active ? p.a_first + member * p.stride_a : 0;
-    b += active ? p.b_first + member * p.stride_b + (system - member * p.sides) * p.next : 0;
+    b += active ? p.b_first + member * p.stride_b + (system - member * p.nrhs) * p.rhs_stride : 0;
 
     for (lb_i64 top = first; top < end; top += GROUP) {
         int rows = (int)least(end - top, GROUP), mine = active && r < rows;
         element sum = zero_element(),
                 value = mine ? start_value(&p, b + (top + r) * p.inc, alpha) : sum;
 
-        /* These tiles exist only where the width is the whole group. */
+        /* Only a system that takes a whole work-group has tiles left of the diagonal. */
         for (lb_i64 left = p.from; left < least(p.to, top); left += GROUP) {
             known[t] = taken(b[(left + t) * p.inc]);
             for (int line = 0; line < GROUP; line += BURST) {
-                load_lines(&p, a + top * p.down + left * p.across, line, t, rows, tile);
+                load_lines(&p, a + top * p.row_stride + left * p.column_stride, line, t, rows,
+                           tile);
                 LB_BARRIER;
             }
             UNROLL
@@ -99,7 +101,7 @@ LB_KERNEL(LB_VECTOR_KERNEL)
 
         int steps = top < p.to ? rows : 0;
         if (active && steps)
-            load_triangle(&p, a + top * (p.down + p.across), r, rows, tile + base);
+            load_triangle(&p, a + top * (p.row_stride + p.column_stride), r, rows, tile + base);
         LB_BARRIER;
         for (int k = 0; k < steps; k++) {
             if (mine && r == k)
@@ -114,44 +116,46 @@ LB_KERNEL(LB_VECTOR_KERNEL)
     }
 }
 
-/* A right-hand side for each thread, with STRIP sums. A strip is that many rows of the group's
-   right-hand sides, and this is the k-th of its entries that thread t moves. */
+/* The matrix kernel gives each thread one right-hand side, and the sums of MR rows. A tile of B is
+   those rows of the work-group's right-hand sides. */
 typedef struct {
     int row, column;
 } position;
 
-INLINE position in_strip(const lb_launch *p, int t, int k)
+/* The k-th entry that thread t moves. Neighbouring threads take neighbouring addresses. */
+INLINE position in_rhs_tile(const lb_launch *p, int t, int k)
 {
-    int e = k * GROUP + t, down_first = p->inc == 1 || p->inc == -1;
-    position at = {down_first ? e % STRIP : k, down_first ? e / STRIP : t};
+    int e = k * GROUP + t, by_columns = p->inc == 1 || p->inc == -1;
+    position at = {by_columns ? e % MR : k, by_columns ? e / MR : t};
     return at;
 }
 
-INLINE void load_strip(const lb_launch *p, LB_GLOBAL const stored *b, int rows, int columns,
-                       int starting, stored alpha, LB_LOCAL element *strip)
+INLINE void load_rhs_tile(const lb_launch *p, LB_GLOBAL const stored *b, int rows, int columns,
+                          int starting, stored alpha, LB_LOCAL element *tile)
 {
     LB_UNROLL_4
-    for (int k = 0; k < STRIP; k++) {
-        position at = in_strip(p, LB_THREAD, k);
-        lb_i64 place = at.row * p->inc + at.column * p->next;
+    for (int k = 0; k < MR; k++) {
+        position at = in_rhs_tile(p, LB_THREAD, k);
+        lb_i64 place = at.row * p->inc + at.column * p->rhs_stride;
         element x = zero_element();
         if (at.row < rows && at.column < columns)
             x = starting ? start_value(p, b + place, alpha) : taken(b[place]);
-        strip[at.row * PITCH + at.column] = x;
+        tile[at.row * PITCH + at.column] = x;
     }
 }
 
-/* By columns. Only the entries with j < i + reach exist. */
-INLINE void load_square(const lb_launch *p, LB_GLOBAL const stored *l, int rows, int reach,
-                        LB_LOCAL element *tile)
+/* Loads an MR by MR tile of L, and keeps it by columns. Only entries with j < i + reach are read.
+ */
+INLINE void load_matrix_tile(const lb_launch *p, LB_GLOBAL const stored *l, int rows, int reach,
+                             LB_LOCAL element *tile)
 {
     LB_UNROLL_4
-    for (int k = 0; k < STRIP * STRIP / GROUP; k++) {
+    for (int k = 0; k < MR * MR / GROUP; k++) {
         int e = k * GROUP + LB_THREAD;
-        int i = p->by_rows ? e / STRIP : e % STRIP, j = p->by_rows ? e % STRIP : e / STRIP;
+        int i = p->by_rows ? e / MR : e % MR, j = p->by_rows ? e % MR : e / MR;
         element x = zero_element();
         if (i < rows && j < i + reach)
-            x = coefficient(l[i * p->down + j * p->across], p->conjugated);
+            x = coefficient(l[i * p->row_stride + j * p->column_stride], p->conjugated);
         tile[j * TILE_PITCH + i] = x;
     }
 }
@@ -159,39 +163,39 @@ INLINE void load_square(const lb_launch *p, LB_GLOBAL const stored *l, int rows,
 LB_KERNEL(LB_MATRIX_KERNEL)
 (lb_launch p, LB_GLOBAL const stored *a, LB_GLOBAL stored *b, stored alpha)
 {
-    LB_SHARED element tile[STRIP * TILE_PITCH], known[STRIP * PITCH], values[STRIP * PITCH];
+    LB_SHARED element tile[MR * TILE_PITCH], known[MR * PITCH], values[MR * PITCH];
     int t = LB_THREAD;
-    lb_i64 group = p.first_group + LB_GROUP, groups_each = (p.sides + GROUP - 1) / GROUP;
+    lb_i64 group = p.first_group + LB_GROUP, groups_each = (p.nrhs + GROUP - 1) / GROUP;
     lb_i64 member = group / p.row_groups / groups_each;
-    lb_i64 first_side = (group / p.row_groups - member * groups_each) * GROUP;
+    lb_i64 first_rhs = (group / p.row_groups - member * groups_each) * GROUP;
     lb_i64 first = p.first_row + group % p.row_groups * p.rows_each;
     lb_i64 end = least(first + p.rows_each, p.end_row);
-    int columns = (int)least(p.sides - first_side, GROUP);
+    int columns = (int)least(p.nrhs - first_rhs, GROUP);
     a += p.a_first + member * p.stride_a;
-    b += p.b_first + member * p.stride_b + first_side * p.next;
+    b += p.b_first + member * p.stride_b + first_rhs * p.rhs_stride;
 
-    for (lb_i64 top = first; top < end; top += STRIP) {
-        int rows = (int)least(end - top, STRIP);
-        element sums[STRIP];
+    for (lb_i64 top = first; top < end; top += MR) {
+        int rows = (int)least(end - top, MR);
+        element sums[MR];
         UNROLL
-        for (int i = 0; i < STRIP; i++)
+        for (int i = 0; i < MR; i++)
             sums[i] = zero_element();
-        load_strip(&p, b + top * p.inc, rows, columns, 1, alpha, values);
+        load_rhs_tile(&p, b + top * p.inc, rows, columns, 1, alpha, values);
 
-        for (lb_i64 left = p.from; left < least(p.to, top); left += STRIP) {
-            load_square(&p, a + top * p.down + left * p.across, rows, STRIP, tile);
-            load_strip(&p, b + left * p.inc, STRIP, columns, 0, alpha, known);
+        for (lb_i64 left = p.from; left < least(p.to, top); left += MR) {
+            load_matrix_tile(&p, a + top * p.row_stride + left * p.column_stride, rows, MR, tile);
+            load_rhs_tile(&p, b + left * p.inc, MR, columns, 0, alpha, known);
             LB_BARRIER;
             LB_UNROLL_2
-            for (int j = 0; j < STRIP; j++) {
+            for (int j = 0; j < MR; j++) {
                 element x = known[j * PITCH + t];
                 UNROLL
-                for (int i = 0; i < STRIP; i++)
+                for (int i = 0; i < MR; i++)
                     sums[i] = multiply_add(tile[j * TILE_PITCH + i], x, sums[i]);
             }
-            if ((left + STRIP) % PANEL == 0) {
+            if ((left + MR) % PANEL == 0) {
                 UNROLL
-                for (int i = 0; i < STRIP; i++) {
+                for (int i = 0; i < MR; i++) {
                     values[i * PITCH + t] = subtract(values[i * PITCH + t], sums[i]);
                     sums[i] = zero_element();
                 }
@@ -199,23 +203,24 @@ LB_KERNEL(LB_MATRIX_KERNEL)
             LB_BARRIER;
         }
 
-        /* The sums move up as they go, so that the loop, with its division, needs no unrolling. */
+        /* The sums move up one place at each step, so that their indices are constants although the
+         * loop, with its division, is not unrolled. */
         int steps = top < p.to ? rows : 0;
-        load_square(&p, a + top * (p.down + p.across), steps, 1 - p.unit, tile);
+        load_matrix_tile(&p, a + top * (p.row_stride + p.column_stride), steps, 1 - p.unit, tile);
         LB_BARRIER;
         for (int j = 0; j < steps && t < columns; j++) {
             element x = UNKNOWN(&p, values[j * PITCH + t], sums[0], tile[j * TILE_PITCH + j]);
             values[j * PITCH + t] = x;
             UNROLL
-            for (int i = 1; i < STRIP; i++)
-                sums[i - 1] = multiply_add(tile[j * TILE_PITCH + (j + i) % STRIP], x, sums[i]);
+            for (int i = 1; i < MR; i++)
+                sums[i - 1] = multiply_add(tile[j * TILE_PITCH + (j + i) % MR], x, sums[i]);
         }
         LB_BARRIER;
         LB_UNROLL_2
-        for (int k = 0; k < STRIP; k++) {
-            position at = in_strip(&p, t, k);
+        for (int k = 0; k < MR; k++) {
+            position at = in_rhs_tile(&p, t, k);
             if (at.row < rows && at.column < columns)
-                b[(top + at.row) * p.inc + at.column * p.next] =
+                b[(top + at.row) * p.inc + at.column * p.rhs_stride] =
                     given(values[at.row * PITCH + at.column]);
         }
     }
