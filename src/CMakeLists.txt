@@ -65,6 +65,7 @@ endfunction()
 
 if(LASTBIT_BLAS)
     lastbit_library(blas blas/errors.c blas/routines.c)
+    target_link_libraries(lastbit_blas PRIVATE ${CMAKE_DL_LIBS})
 endif()
 if(OpenCL_FOUND AND LASTBIT_OPENCL)
     add_subdirectory(opencl)

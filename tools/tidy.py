@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 GCC_ONLY = re.compile(r"-m(move|store)-max=.*")
-REPEATED = re.compile(r"lastbit_scalar_fma_|_(across|trsv)_(f64|cf32)")
+REPEATED = re.compile(r"lastbit_scalar_fma_|_solves_(f64|cf32)")
 
 
 def is_clean(unit: dict[str, str]) -> bool:

@@ -3,15 +3,6 @@
 
 #include "lanes/host.h"
 
-/* A unit whose time goes to libm's fma gains nothing from inlining and unrolling. It defines this,
-   and compiles in a fraction of the time. */
-#ifdef LB_COMPACT
-#undef INLINE
-#undef UNROLL
-#define INLINE static __attribute__((unused))
-#define UNROLL
-#endif
-
 #define LANES 1
 
 #include "lanes/builtins.h"

@@ -1,24 +1,28 @@
 /* A batch of small systems, one in each lane. L is packed a line at a time, as it is needed, so the
-   work stays on the stack: three vectors of SMALL_SYSTEM elements, which is 24 KiB at most. */
+   arrays are small enough for the stack: 16 KiB at most. */
 #pragma once
 
 #include "solve/pack_lanes.h"
 
-/* Packs entries `first` up to `end` of line k of NR systems, which are `stride` apart. If those are
-   fewer than a chunk, it takes more of the line, which full storage always has. */
-INLINE void pack_line(element *line, const struct triangle *l, int64_t k, int64_t first,
-                      int64_t end, int64_t stride)
+/* The rows whose sums are kept at once when L is stored by columns. */
+enum { HEIGHT = sizeof(element) > 128 ? SMALL_SYSTEM / 2 : SMALL_SYSTEM };
+
+/* Packs entries `first` up to `end` of line k of NR systems, which are `stride` apart. Entry i goes
+   to line[i - offset]. If the entries are fewer than a chunk, it takes more of the line, which full
+   storage always has. */
+INLINE void pack_line(element *line, int64_t offset, const struct triangle *l, int64_t k,
+                      int64_t first, int64_t end, int64_t stride)
 {
     first = most(least(first, end - CHUNK), 0);
     end = least(most(end, first + CHUNK), l->n);
     const stored *at = (const stored *)l->a + k * l->step + l->direction * first;
     vectors lines = {l->direction, stride, end - first, NR};
     if (l->n < CHUNK)
-        pack_singly((real *)(line + first), at, lines);
+        pack_singly((real *)(line + (first - offset)), at, lines);
     else if (l->direction > 0)
-        pack_chunks((real *)(line + first), at, lines, 1);
+        pack_chunks((real *)(line + (first - offset)), at, lines, 1);
     else
-        pack_chunks((real *)(line + first), at, lines, -1);
+        pack_chunks((real *)(line + (first - offset)), at, lines, -1);
 
     /* The processor does not foresee this pattern, so ask for the same line of the next systems. */
     uintptr_t address = (uintptr_t)at + (uintptr_t)(NR * stride) * sizeof(stored);
@@ -36,7 +40,7 @@ INLINE void solve_by_rows(const struct triangle *l, element *x, int64_t stride)
     element row[SMALL_SYSTEM];
     scalar sign = conjugation(l);
     for (int64_t i = 0; i < l->n; i++) {
-        pack_line(row, l, i, 0, i + 1, stride);
+        pack_line(row, 0, l, i, 0, i + 1, stride);
         running_sum sum = running(zero_element());
         for (int64_t j = 0; j < i; j++)
             sum = running(multiply_add(conjugated_by(row[j], sign), x[j], total(sum)));
@@ -44,16 +48,21 @@ INLINE void solve_by_rows(const struct triangle *l, element *x, int64_t stride)
     }
 }
 
-INLINE void solve_by_columns(const struct triangle *l, element *x, int64_t stride)
+/* Solves for the rows from `top` up to `end`, which are at most HEIGHT. Each column adds one
+   product to the sum of every row below the diagonal. */
+INLINE void solve_by_columns(const struct triangle *l, element *x, int64_t stride, int64_t top,
+                             int64_t end)
 {
-    element column[SMALL_SYSTEM], sum[SMALL_SYSTEM];
+    element column[HEIGHT], sum[HEIGHT];
+    int64_t offset = top ? end - HEIGHT : 0; /* row i has place i - offset in both arrays */
     scalar sign = conjugation(l);
-    for (int64_t j = 0; j < l->n; j++) {
-        pack_line(column, l, j, j, l->n, stride);
-        element solved =
-            UNKNOWN(l, x[j], j ? sum[j] : zero_element(), conjugated_by(column[j], sign));
+    for (int64_t j = 0; j < end; j++) {
+        pack_line(column, offset, l, j, most(j, top), end, stride);
+        element solved = j < top ? x[j]
+                                 : UNKNOWN(l, x[j], j ? sum[j - offset] : zero_element(),
+                                           conjugated_by(column[j - offset], sign));
         x[j] = solved;
-        for (int64_t i = j + 1; i < l->n; i++)
+        for (int64_t i = most(j + 1, top) - offset; i < end - offset; i++)
             sum[i] =
                 multiply_add(conjugated_by(column[i], sign), solved, j ? sum[i] : zero_element());
     }
@@ -74,7 +83,8 @@ INLINE void solve_members(const struct triangle *first, bool by_rows, const stru
             if (by_rows)
                 solve_by_rows(&l, x, batch->stride_a);
             else
-                solve_by_columns(&l, x, batch->stride_a);
+                for (int64_t top = 0; top < SMALL_SYSTEM && top < l.n; top += HEIGHT)
+                    solve_by_columns(&l, x, batch->stride_a, top, least(top + HEIGHT, l.n));
             unpack_vectors(x, at, rhs);
         }
     }
