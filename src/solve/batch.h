@@ -82,8 +82,10 @@ INLINE void solve_members(const struct triangle *first, bool by_rows, const stru
             scale_elements(x, l.n, b->alpha);
             if (by_rows)
                 solve_by_rows(&l, x, batch->stride_a);
+            else if (HEIGHT == (int)SMALL_SYSTEM) /* which is quicker with no loop around it */
+                solve_by_columns(&l, x, batch->stride_a, 0, l.n);
             else
-                for (int64_t top = 0; top < SMALL_SYSTEM && top < l.n; top += HEIGHT)
+                for (int64_t top = 0; top < l.n; top += HEIGHT)
                     solve_by_columns(&l, x, batch->stride_a, top, least(top + HEIGHT, l.n));
             unpack_vectors(x, at, rhs);
         }

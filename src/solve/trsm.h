@@ -68,7 +68,8 @@ OUT_OF_LINE void solve_diagonal_block(const struct triangle *l, const stored *pa
             x[i + k] = solved;
             UNROLL
             for (int64_t r = k + 1; r < MR; r++)
-                tile[r] = multiply_add(broadcast(column + r), solved, tile[r]);
+                if (NR > 1 || i + r < rows) /* a scalar fma may be a slow call, not to be wasted */
+                    tile[r] = multiply_add(broadcast(column + r), solved, tile[r]);
         }
     }
 }
