@@ -75,6 +75,7 @@ function(lastbit_target target)
     add_dependencies(${target} lastbit_generated)
 endfunction()
 
+include(cmake/builds.cmake)
 add_subdirectory(src)
 foreach(name opencl cuda)
     if(PROJECT_IS_TOP_LEVEL AND NOT TARGET lastbit_${name})

@@ -21,7 +21,7 @@ set(environment OMP_WAIT_POLICY=passive PYTHONPATH=${PROJECT_BINARY_DIR}/package
     LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/data/leaks.supp:print_suppressions=0)
 
 file(GLOB files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */test_*.c */test_*.py)
-list(FILTER files EXCLUDE REGEX "^python/")
+list(FILTER files EXCLUDE REGEX "^(lanes|python)/")
 list(APPEND files python/) # in one run, since its imports are slow
 foreach(file ${files})
     if(file MATCHES "test_(.*)\\.c$")
@@ -40,3 +40,14 @@ foreach(file ${files})
     endif()
 endforeach()
 set_tests_properties(arrays/test_digests.py PROPERTIES COST 200) # the longest goes first
+
+foreach(build ${LASTBIT_BUILDS})
+    foreach(bits 32 64)
+        set(name primitives_${build}_f${bits})
+        lastbit_test_program(test_${name} lanes/test_primitives.c)
+        target_compile_definitions(test_${name} PRIVATE LB_BITS=${bits} LB_LANES="lanes/${LASTBIT_LANES_${build}}.h")
+        target_compile_options(test_${name} PRIVATE ${LASTBIT_FLAGS_${build}} -O1 -Wno-psabi)
+        add_test(NAME lanes/${name} COMMAND test_${name})
+        set_tests_properties(lanes/${name} PROPERTIES SKIP_RETURN_CODE 77)
+    endforeach()
+endforeach()

@@ -13,16 +13,18 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-GCC_ONLY = re.compile(r"-m(move|store)-max=.*")
-REPEATED = re.compile(r"lastbit_scalar_fma_|_solves_(f64|cf32)")
+GCC_ONLY = re.compile(r" -m(move|store)-max=\d+| -Winvalid-pch -include \S+")
+REPEATED = re.compile(r"lastbit_scalar_fma_|_solves_(f64|cf32)|primitives_scalar_fma")
+NOT_OURS = (".cu", "cmake_pch.h.c")
 
 
-def is_clean(unit: dict[str, str]) -> bool:
-    flags = [word for word in shlex.split(unit["command"])[1:] if not GCC_ONLY.fullmatch(word)]
-    flags = flags[: flags.index("-o")]
-    checks = ["--checks=-clang-analyzer-*"] if "-DLB_BUILD=" in unit["command"] else []
+def is_clean(command: str, files: list[str]) -> bool:
+    """The batches of one target are checked as one unit, so that their headers are read once."""
+    flags = shlex.split(command)[1:] + [f"-include{file}" for file in files[1:]]
+    is_kernel = "-DLB_BITS=" in command or "/Unity/" in files[0]
+    checks = ["--checks=-clang-analyzer-*"] if is_kernel else []
     result = subprocess.run(
-        ["clang-tidy", "--quiet", *checks, unit["file"], "--", *flags],
+        ["clang-tidy", "--quiet", *checks, files[0], "--", *flags],
         capture_output=True,
         text=True,
         check=False,
@@ -33,10 +35,14 @@ def is_clean(unit: dict[str, str]) -> bool:
 
 
 def main(build: Path) -> None:
-    units = json.loads((build / "compile_commands.json").read_bytes())
-    units = [u for u in units if not (u["file"].endswith(".cu") or REPEATED.search(u["command"]))]
+    units: dict[tuple[str, str], list[str]] = {}
+    for unit in json.loads((build / "compile_commands.json").read_bytes()):
+        file = unit["file"]
+        if not (file.endswith(NOT_OURS) or REPEATED.search(unit["command"])):
+            command = GCC_ONLY.sub("", unit["command"].split(" -o ")[0])
+            units.setdefault((command, "" if "/Unity/" in file else file), []).append(file)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        verdicts = list(pool.map(is_clean, units))
+        verdicts = list(pool.map(is_clean, (command for command, _ in units), units.values()))
     print(f"clang-tidy: {sum(verdicts)} of {len(verdicts)} units are clean")
     sys.exit(not all(verdicts))
 

@@ -1,5 +1,5 @@
 /* The library holds several builds of each kernel, one for each instruction set, and chooses among
-   them as it runs. src/CMakeLists.txt gives each build its compiler flags. */
+   them as it runs. cmake/builds.cmake gives each build its compiler flags. */
 #pragma once
 
 /* The builds, slowest first. Each row is X(build, the name of its back end, the bytes in a lane

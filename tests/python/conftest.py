@@ -1,4 +1,4 @@
-"""Fixtures for the tests of the Python package, which must be installed."""
+"""Fixtures for the tests of the Python package, which CTest takes from build/package."""
 
 import sys
 

@@ -1,0 +1,29 @@
+# The builds of src/runtime/builds.h, each with its lane header and its flags.
+macro(lastbit_build build lanes)
+    list(APPEND LASTBIT_BUILDS ${build})
+    list(APPEND builds_and_lanes ${build}:${lanes})
+    set(LASTBIT_LANES_${build} ${lanes})
+    set(LASTBIT_FLAGS_${build} ${ARGN})
+endmacro()
+
+set(LASTBIT_BUILDS)
+set(builds_and_lanes)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+    # The baseline spends its time in libm's fma, so it is built small. The sanitizers see its twin.
+    lastbit_build(scalar scalar -DLB_COMPACT $<$<CONFIG:Release>:-O2>
+        $<$<BOOL:${LASTBIT_SANITIZE}>:-fno-sanitize=all>)
+    lastbit_build(scalar_fma scalar -mfma)
+    # GCC would copy lane values in 16-byte pieces, and loading one back would stall.
+    include(CheckCCompilerFlag)
+    check_c_compiler_flag(-mmove-max=256 LASTBIT_HAS_MOVE_MAX)
+    if(LASTBIT_HAS_MOVE_MAX)
+        set(whole_moves -mmove-max=256 -mstore-max=256)
+    endif()
+    lastbit_build(avx2 avx2 -mfma -mavx2 -mf16c ${whole_moves})
+    lastbit_build(avx512 avx512 -mfma -mavx512f -mavx512dq -mavx512bw -mavx512vl)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+    lastbit_build(scalar scalar)
+    lastbit_build(neon neon)
+else()
+    lastbit_build(scalar scalar)
+endif()
