@@ -47,13 +47,14 @@ endif()
 set(LASTBIT_GENERATED ${PROJECT_BINARY_DIR}/generated)
 
 # What every target of ours is compiled with. The floating-point flags come after any that a user
-# sets, since the same bits depend on them.
+# sets, since the same bits depend on them. Contraction is turned off twice, because Clang warns if
+# -fno-fast-math finds it on, and some versions turn it back on.
 function(lastbit_target target)
     set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
         CUDA_STANDARD 17)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include
         ${PROJECT_SOURCE_DIR}/src ${LASTBIT_GENERATED}/include ${LASTBIT_GENERATED})
-    set(flags -fno-fast-math -ffp-contract=off -fno-math-errno
+    set(flags "SHELL:-ffp-contract=off -fno-fast-math -ffp-contract=off" -fno-math-errno
         -Wall -Wextra -Wshadow -Wconversion -Wmissing-prototypes -Werror=double-promotion)
     if(LASTBIT_WERROR)
         list(APPEND flags -Werror)

@@ -18,6 +18,7 @@ add_dependencies(opencl_solves short_digests)
 # Tests run side by side, so OpenMP's threads in the command must not spin while they wait.
 set(environment OMP_WAIT_POLICY=passive PYTHONPATH=${PROJECT_BINARY_DIR}/package
     LASTBIT_BUILD=${PROJECT_BINARY_DIR} POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl
+    ASAN_OPTIONS=malloc_context_size=4:quarantine_size_mb=16
     LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/data/leaks.supp:print_suppressions=0)
 
 file(GLOB files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */test_*.c */test_*.py)
@@ -39,6 +40,6 @@ foreach(file ${files})
         set_tests_properties(${file} PROPERTIES LABELS foreign COST 100)
     endif()
 endforeach()
-set_tests_properties(arrays/test_digests.py PROPERTIES COST 200) # the longest goes first
+set_tests_properties(arrays/test_digests.py solve/test_solves.c PROPERTIES COST 200) # the longest go first
 
 add_subdirectory(lanes)

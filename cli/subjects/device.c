@@ -130,9 +130,9 @@ static char *digest_text(const struct function *f, int block)
         "    }\n"
         "    return (lb_i64)sum;\n"
         "}\n",
-        block, words[f->in->bits / 16], f->in->our_name, block,
-        words[f->out->bits / 16], f->out->our_name, f->outputs == 2 ? "" : "y.v[0] = ", f->symbol,
-        call, f->inputs, f->outputs);
+        block, words[f->in->bits / 16], f->in->our_name, block, words[f->out->bits / 16],
+        f->out->our_name, f->outputs == 2 ? "" : "y.v[0] = ", f->symbol, call, f->inputs,
+        f->outputs);
 }
 
 struct subject digest_subject(const struct function *f, const char *backend, const char *flags)

@@ -80,7 +80,7 @@ void list_opencl_devices(void)
 struct loaded_kernel {
     cl_context context;
     cl_command_queue queue;
-    cl_kernel kernel;         /* built from source; or else */
+    cl_kernel kernel;                    /* built from source; or else */
     const struct array_call *array_call; /* liblastbit_opencl's */
 };
 

@@ -7,8 +7,8 @@
 
    A call only enqueues: it copies nothing and waits for nothing. Its last three arguments are those
    of clEnqueueNDRangeKernel, and the queue may be out of order. The first call of a function on a
-   device builds that function's program, which is kept for the context. The very first call on a device also
-   runs a self-test, on a queue of its own. Calls are safe from several threads. */
+   device builds that function's program, which is kept for the context. The very first call on a
+   device also runs a self-test, on a queue of its own. Calls are safe from several threads. */
 #ifndef LASTBIT_OPENCL_H
 #define LASTBIT_OPENCL_H
 

@@ -6,7 +6,6 @@
 #include "runtime/builds.h"
 
 #define LIKELY(condition) __builtin_expect((condition), 1)
-#define OUT_OF_LINE static __attribute__((noinline))
 
 enum { LB_MAX_ARRAYS = 4, LB_MAX_LANE_BYTES = 128 };
 
@@ -21,7 +20,7 @@ typedef void lb_loop(size_t n, char *const arrays[]);
 struct lb_kernel {
     lb_loop *loops[LB_BUILD_COUNT];
     unsigned char lane_size; /* the bytes in a number of the precision that it computes in */
-    unsigned char inputs, operands;
+    unsigned char inputs, outputs;
     unsigned char sizes[LB_MAX_ARRAYS]; /* of each operand's elements */
     unsigned thread_share;
 };

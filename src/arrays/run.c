@@ -14,7 +14,9 @@ enum { SCALAR_TAIL = 4 }; /* a tail this short is quicker one value at a time */
 
 static void advance(const struct lb_kernel *kernel, char *const arrays[], size_t by, char *moved[])
 {
-    for (int i = 0; i < kernel->operands; i++)
+    for (int i = 0; i < kernel->inputs; i++)
+        moved[i] = arrays[i] + by * kernel->sizes[i];
+    for (int i = kernel->inputs; i < kernel->inputs + kernel->outputs; i++)
         moved[i] = arrays[i] + by * kernel->sizes[i];
 }
 
@@ -29,7 +31,7 @@ static void run_padded(const struct lb_kernel *kernel, lb_loop *loop, size_t lan
         for (size_t filled = 0; filled < lanes; filled += n)
             memcpy(padded[i] + filled * kernel->sizes[i], arrays[i], n * kernel->sizes[i]);
     loop(lanes, padded);
-    for (int i = kernel->inputs; i < kernel->operands; i++)
+    for (int i = kernel->inputs; i < kernel->inputs + kernel->outputs; i++)
         memcpy(arrays[i], padded[i], n * kernel->sizes[i]);
 }
 

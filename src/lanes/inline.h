@@ -9,6 +9,8 @@
 #define INLINE static inline __attribute__((unused))
 #endif
 
+#define OUT_OF_LINE static __attribute__((noinline))
+
 /* Without optimisation, GCC's intrinsics are macros that fail this check. */
 #ifndef __OPTIMIZE__
 #pragma GCC diagnostic ignored "-Wsign-conversion"

@@ -14,7 +14,8 @@ INLINE real untied(real y, real x, real tie, real neighbour)
     return choose(eq(x, tie), neighbour, y);
 }
 
-/* Several ties share a table. The generator finds a hash a x + b that gives each a slot of its own. */
+/* Several ties share a table. The generator finds a hash a x + b that gives each a slot of its own.
+ */
 INLINE real untied_by_table(real y, real x, real a, real b, LB_TABLE_SPACE const scalar *ties,
                             LB_TABLE_SPACE const scalar *neighbours)
 {

@@ -61,7 +61,7 @@ lb_status lb_cl_build_failed(cl_int code, cl_program program, cl_device_id devic
     if (log)
         clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
     lb_cl_failed(LB_DRIVER_ERROR, "clBuildProgram gave %s (%d)\n%s", name_of(code), code,
-                   log ? log : "");
+                 log ? log : "");
     free(log);
     return LB_DRIVER_ERROR;
 }
@@ -76,15 +76,17 @@ lb_status lb_cl_check_buffer(const char *name, cl_mem buffer, double first, doub
     size_t elements = size / element_size;
     if (status || (first >= 0 && end <= (double)elements))
         return status;
-    return lb_cl_failed(LB_BAD_BUFFER, "%s %s %zu elements, and the call needs those from %.0f to %.0f", name,
-                   buffer ? "is a buffer of" : "is null, with", elements, first, end - 1);
+    return lb_cl_failed(LB_BAD_BUFFER,
+                        "%s %s %zu elements, and the call needs those from %.0f to %.0f", name,
+                        buffer ? "is a buffer of" : "is null, with", elements, first, end - 1);
 }
 
 lb_status lb_cl_check_wait_list(const struct chain *c)
 {
     if (!c->wait_count != !c->wait_list)
-        return lb_cl_checked(CL_INVALID_EVENT_WAIT_LIST,
-                             c->wait_list ? "a wait_list with a wait_count of 0" : "a null wait_list");
+        return lb_cl_checked(CL_INVALID_EVENT_WAIT_LIST, c->wait_list
+                                                             ? "a wait_list with a wait_count of 0"
+                                                             : "a null wait_list");
     cl_context context = NULL, other = NULL;
     lb_status status = c->wait_count ? CHECKED(clGetCommandQueueInfo, c->queue, CL_QUEUE_CONTEXT,
                                                sizeof(cl_context), &context, NULL)

@@ -34,7 +34,8 @@ static lb_status run_kernel(cl_context context, cl_kernel kernel, struct verdict
     cl_command_queue queue = clCreateCommandQueue(context, v->device, 0, &code);
     if (code)
         return lb_cl_checked(code, "clCreateCommandQueue");
-    cl_mem found = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof v->faults, v->faults, &code);
+    cl_mem found =
+        clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof v->faults, v->faults, &code);
     lb_status status = lb_cl_checked(code, "clCreateBuffer");
     status = status ? status : CHECKED(clSetKernelArg, kernel, 0, sizeof(cl_mem), &found);
     status = status ? status : CHECKED(clEnqueueTask, queue, kernel, 0, NULL, NULL);

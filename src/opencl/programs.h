@@ -53,7 +53,8 @@ lb_status lb_cl_check_buffer(const char *name, cl_mem buffer, double first, doub
                              size_t element_size);
 
 /* These set the message of lb_cl_error if there is a failure, and return the status. */
-__attribute__((format(printf, 2, 3))) lb_status lb_cl_failed(lb_status status, const char *format, ...);
+__attribute__((format(printf, 2, 3))) lb_status lb_cl_failed(lb_status status, const char *format,
+                                                             ...);
 lb_status lb_cl_noted(lb_status status);
 lb_status lb_cl_checked(cl_int code, const char *call);
 #define CHECKED(call, ...) lb_cl_checked(call(__VA_ARGS__), #call)

@@ -140,9 +140,9 @@ INLINE dword erfc_scaled(real x)
 /* 2^(k/16) e^r R(x). */
 INLINE real erfc_positive(real x, word k, real r)
 {
-    dword scaled = normalised(erfc_scaled(x));
+    dword factor = normalised(erfc_scaled(x));
     real power = exp_power(k);
-    return fma(power, scaled.hi, power * fma(exp_excess(k, r), scaled.hi, scaled.lo));
+    return fma(power, factor.hi, power * fma(exp_excess(k, r), factor.hi, factor.lo));
 }
 
 /* The reduction of -x^2. */

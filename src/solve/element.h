@@ -11,9 +11,6 @@
 #define BUILT_AS(name, type, build) JOIN(name, type, _, build)
 #define BUILT(name) BUILT_AS(name, LB_ELEMENT, LB_BUILD)
 
-/* Marks a function that is compiled once, and that has a stack frame of its own. */
-#define OUT_OF_LINE static __attribute__((noinline))
-
 typedef struct {
     scalar part[LB_PARTS];
 } stored;

@@ -124,7 +124,7 @@ def _array_call(f: Function, builds: list[Build]) -> list[str]:
         f".loops = {{{', '.join(f'{f.symbol}_loop_{b.name}' for b in builds)}}},",
         f".lane_size = {f.bits // 8},",
         f".inputs = {len(f.inputs)},",
-        f".operands = {len(f.operands)},",
+        f".outputs = {len(f.outputs)},",
         f".sizes = {{{', '.join(str(o.type.size) for o in f.operands)}}},",
         f".thread_share = {THREAD_SHARES[cost]},",
     ]

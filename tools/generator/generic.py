@@ -57,7 +57,7 @@ class Form:
 
 def _converting_overload(name: str, f: Function) -> str:
     """For arguments that are integers, or reals of different precisions."""
-    kinds = [f"lb_{o.name.upper()}_" for o in f.inputs]
+    kinds = [f"{o.name}type" for o in f.inputs]
     classes = ", ".join(f"class {kind}" for kind in kinds)
     parameters = (f"{kind} {o.name}" for kind, o in zip(kinds, f.inputs, strict=True))
     converted = c.call(name, (f"static_cast<lb_T_>({o.name})" for o in f.inputs))

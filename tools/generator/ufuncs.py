@@ -109,6 +109,8 @@ def _type_number(operand: Operand) -> str:
 
 def _loop(f: Function) -> str:
     """The initialiser of a struct typed_loop."""
+    if f.mixes_types:
+        return f'#error "{f.key}: a loop needs arguments of one type, and results of one type"\n'
     gives_bool = f.outputs[0].type.is_integer and not f.is_conversion
     result = "NPY_BOOL" if gives_bool else _type_number(f.outputs[0])
     return f"""\
