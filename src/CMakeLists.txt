@@ -22,6 +22,8 @@ target_compile_definitions(lastbit PRIVATE LB_VERSION_TEXT="${PROJECT_VERSION}")
 target_include_directories(lastbit INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     $<BUILD_INTERFACE:${LASTBIT_GENERATED}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(lastbit PRIVATE pthread m)
+set(aligned -falign-functions=64 -falign-loops=64) # short code is much slower across a cache line
+target_compile_options(lastbit PRIVATE ${aligned})
 
 # liblastbit_NAME, which is lastbit::NAME. Each is a component of the package.
 function(lastbit_library name)
@@ -73,12 +75,12 @@ foreach(build ${LASTBIT_BUILDS})
         set(target lastbit_${build}_${kind})
         set(units ${generated})
         list(FILTER units INCLUDE REGEX "/cpu/${build}/${kind}/[^/]*$")
-        lastbit_objects(${target} ${build} SOURCES ${units} FLAGS -Wno-missing-prototypes)
+        lastbit_objects(${target} ${build} SOURCES ${units} FLAGS ${aligned} -Wno-missing-prototypes)
         set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE ${LASTBIT_BATCH} UNITY_BUILD ON)
         if(NOT kind STREQUAL inline)
             string(SUBSTRING ${kind} 1 2 bits)
             target_compile_definitions(${target} PRIVATE LB_BITS=${bits})
-            target_precompile_headers(${target} PRIVATE lanes/${lanes}.h arrays/operands.h)
+            target_precompile_headers(${target} PRIVATE lanes/${lanes}.h arrays/loops.h)
             # The vectoriser would pack a complex value through memory, which stalls.
             target_compile_options(${target} PRIVATE -fno-tree-vectorize -fno-tree-slp-vectorize)
             # The sanitizers see the algorithms in scalar form, and the tests fence the loops' arrays.

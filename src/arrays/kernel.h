@@ -9,11 +9,6 @@
 
 enum { LB_MAX_ARRAYS = 4, LB_MAX_LANE_BYTES = 128 };
 
-/* How many elements a thread needs to repay starting it: for a complex function, a real one, and a
-   single operation or conversion. docs/speed.md has the measurement. Each is a whole number of
-   lane values and of cache lines. */
-enum { LB_SMALL_SHARE = 1 << 14, LB_SHARE = 1 << 16, LB_LARGE_SHARE = 1 << 18 };
-
 /* Applies a function to n elements, a whole number of lane values. Inputs come before outputs. */
 typedef void lb_loop(size_t n, char *const arrays[]);
 
@@ -22,7 +17,6 @@ struct lb_kernel {
     unsigned char lane_size; /* the bytes in a number of the precision that it computes in */
     unsigned char inputs, outputs;
     unsigned char sizes[LB_MAX_ARRAYS]; /* of each operand's elements */
-    unsigned thread_share;
 };
 
 /* An array call: any n, on the chosen back end and threads, in the default floating-point mode. */

@@ -1,5 +1,7 @@
 /* What every array call does around its loop: the floating-point mode, the tail, and threads. */
+#define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier) */
 #include <string.h>
+#include <time.h>
 
 #include <lastbit/lastbit.h>
 
@@ -10,7 +12,14 @@
 #define LANE_BYTES(build, name, bytes, ...) bytes,
 static const unsigned lane_bytes[] = {LB_BUILDS(LANE_BYTES, )};
 
-enum { SCALAR_TAIL = 4 }; /* a tail this short is quicker one value at a time */
+enum {
+    SCALAR_TAIL = 4, /* a tail this short is quicker one value at a time */
+    TRIAL = 1 << 12, /* the elements that are timed to see whether threads will pay */
+    PIECE = 1 << 14  /* the elements that a thread takes at a time */
+};
+
+/* The work that a thread needs to repay starting it. docs/speed.md has the measurement. */
+#define NANOSECONDS_PER_THREAD 150e3
 
 static void advance(const struct lb_kernel *kernel, char *const arrays[], size_t by, char *moved[])
 {
@@ -56,26 +65,47 @@ static void run_here(const struct lb_kernel *kernel, size_t n, char *const array
 struct shared_call {
     const struct lb_kernel *kernel;
     size_t n;
-    char *const *arrays;
+    char *arrays[LB_MAX_ARRAYS];
 };
 
 static void run_piece(const void *context, size_t piece)
 {
     const struct shared_call *call = context;
-    size_t share = call->kernel->thread_share, start = piece * share, left = call->n - start;
+    size_t start = piece * PIECE, left = call->n - start;
     char *moved[LB_MAX_ARRAYS] = {0};
     advance(call->kernel, call->arrays, start, moved);
-    run_here(call->kernel, left < share ? left : share, moved);
+    run_here(call->kernel, left < PIECE ? left : PIECE, moved);
+}
+
+static double nanoseconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return 1e9 * (double)now.tv_sec + (double)now.tv_nsec;
+}
+
+/* An element's cost differs a thousandfold between functions, back ends and data. So the caller
+   times the first few, and starts as many threads as the rest will repay. */
+static void run_shared(const struct lb_kernel *kernel, size_t n, char *const arrays[], int threads)
+{
+    double start = nanoseconds_now();
+    run_here(kernel, TRIAL, arrays);
+    double repaid = (nanoseconds_now() - start) / TRIAL * (double)n / NANOSECONDS_PER_THREAD;
+
+    struct shared_call rest = {kernel, n - TRIAL, {0}};
+    advance(kernel, arrays, TRIAL, rest.arrays);
+    if (repaid < 2)
+        run_here(kernel, rest.n, rest.arrays);
+    else
+        lb_share_work(run_piece, &rest, (rest.n - 1) / PIECE + 1,
+                      repaid < threads ? (int)repaid : threads);
 }
 
 void lb_run(const struct lb_kernel *kernel, size_t n, char *const arrays[])
 {
-    size_t share = kernel->thread_share;
-    if (n < 2 * share || lb_threads() == 1) {
+    int threads = n < (size_t)2 * PIECE ? 1 : lb_threads();
+    if (threads == 1)
         run_here(kernel, n, arrays);
-        return;
-    }
-    size_t threads = (size_t)lb_threads(), worthwhile = n / share;
-    lb_share_work(run_piece, &(struct shared_call){kernel, n, arrays}, (n - 1) / share + 1,
-                  (int)(worthwhile < threads ? worthwhile : threads));
+    else
+        run_shared(kernel, n, arrays, threads);
 }

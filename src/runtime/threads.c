@@ -1,7 +1,8 @@
-#define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier) */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
 #include "runtime/threads.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -16,6 +17,7 @@ struct job {
     const void *context;
     size_t pieces;
     atomic_size_t next_piece;
+    cpu_set_t processors; /* those that the caller may run on, or none if that is not known */
 };
 
 struct worker {
@@ -32,6 +34,24 @@ _Static_assert(LB_MAX_THREADS <= 1 << MAX_HELPERS, "a worker may need more helpe
 
 static void *work(void *worker);
 
+static void *help(void *worker)
+{
+    const cpu_set_t *all = &((struct worker *)worker)->job->processors;
+    if (CPU_COUNT(all) > 1)
+        sched_setaffinity(0, sizeof *all, all);
+    return work(worker);
+}
+
+/* Linux often queues a new thread behind its parent, where it can wait for milliseconds while
+   another processor idles. So a helper starts on any other, and is then free to move. */
+static void start_elsewhere(pthread_attr_t *attributes, cpu_set_t others)
+{
+    if (CPU_COUNT(&others) > 1) {
+        CPU_CLR((size_t)sched_getcpu(), &others);
+        pthread_attr_setaffinity_np(attributes, sizeof others, &others);
+    }
+}
+
 /* The program's signal handlers belong on its own threads, so a helper starts with every signal
    blocked, except for the faults that its own instructions can cause. */
 static bool start(struct worker *helper)
@@ -41,9 +61,15 @@ static bool start(struct worker *helper)
     sigfillset(&blocked);
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
         sigdelset(&blocked, faults[i]);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    start_elsewhere(&attributes, helper->job->processors);
     pthread_sigmask(SIG_BLOCK, &blocked, &saved);
-    bool started = pthread_create(&helper->thread, NULL, work, helper) == 0;
+    bool started =
+        pthread_create(&helper->thread, &attributes, help, helper) == 0 ||
+        pthread_create(&helper->thread, NULL, work, helper) == 0; /* if moving is barred */
     pthread_sigmask(SIG_SETMASK, &saved, NULL);
+    pthread_attr_destroy(&attributes);
     return started;
 }
 
@@ -70,11 +96,13 @@ static void *work(void *worker)
    since the helpers use its stack. */
 void lb_share_work(lb_task *task, const void *context, size_t pieces, int threads)
 {
-    struct job job = {task, context, pieces, 0};
+    struct job job = {.task = task, .context = context, .pieces = pieces};
+    sched_getaffinity(0, sizeof job.processors, &job.processors);
     int cancellable = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellable);
     fp_mode saved = enter_default_mode();
-    work(&(struct worker){.job = &job, .threads = threads});
+    work(
+        &(struct worker){.job = &job, .threads = pieces < (size_t)threads ? (int)pieces : threads});
     restore_mode(saved);
     pthread_setcancelstate(cancellable, &cancellable);
 }

@@ -7,7 +7,7 @@
 #include "solve/kernels.h"
 
 /* A thread needs about this many products to repay starting it. A division counts as 16. */
-#define THREAD_SHARE 1e6
+#define THREAD_SHARE 2e6
 
 struct job {
     const struct lane_kernels *kernels;

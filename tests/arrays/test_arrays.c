@@ -140,9 +140,9 @@ TEST(the_callers_mode_is_ignored_and_restored)
 TEST(threads_change_no_bits_in_any_mode)
 {
     assert_int_equal(lb_set_threads(3), LB_SUCCESS);
-    check_in_unusual_mode(find_function("exp", "f32"), 400003);
-    check_in_unusual_mode(find_function("div", "cf64"), 70001);
-    check_in_unusual_mode(find_function("sincos", "f64"), 200001);
+    check_in_unusual_mode(find_function("exp", "f32"), 1000003);
+    check_in_unusual_mode(find_function("div", "cf64"), 300001);
+    check_in_unusual_mode(find_function("sincos", "f64"), 500001);
     check_in_unusual_mode(find_function("from_f32", "bf16"), 1100001);
     lb_set_threads(1);
 }

@@ -36,7 +36,8 @@ def test_the_library_exports_its_own_names_and_neither_prints_nor_exits(shell, l
     symbols = shell.run("nm", "-D", library).stdout
     assert [name for name in re.findall(r" [TDB] (\w+)", symbols) if name[:3] != "lb_"] == []
     allowed = r"fmaf?|getenv|aligned_alloc|free|mem(cpy|move|set)|str(cmp|tol)|__\w+"
-    allowed += r"|pthread_(create|join|sigmask|setcancelstate)|sig(fill|del)set"
+    allowed += r"|pthread_(create|join|sigmask|setcancelstate)|sig(fill|del)set|clock_gettime"
+    allowed += r"|pthread_attr_(init|destroy|setaffinity_np)|sched_([gs]etaffinity|getcpu)"
     assert [n for n in re.findall(r" U (\w+)", symbols) if not re.fullmatch(allowed, n)] == []
 
 

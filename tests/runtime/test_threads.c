@@ -11,7 +11,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { N = (1 << 20) + 3, ORDER = 300 };
+/* On the scalar back end, any processor takes long enough over N elements to use a few threads. */
+enum { N = (1 << 21) + 3 };
 
 static atomic_int started, refused, unblocked;
 static atomic_int allowed = 1 << 30; /* how many more threads may start */
@@ -37,16 +38,27 @@ int pthread_create(pthread_t *restrict thread, const pthread_attr_t *restrict at
 
 static float x[N], y[N];
 
-/* A hash of the results of a large array call and of a large solve. */
+/* Solves for a batch of `count` systems of order n, each with nrhs right-hand sides. */
+static uint64_t solve(int64_t n, int64_t nrhs, int64_t count)
+{
+    return lb_trsm_batch_f32(LB_COL_MAJOR, LB_LEFT, LB_LOWER, LB_NO_TRANS, LB_UNIT, n, nrhs, 1, x,
+                             n, n * n, y, n, n * nrhs, count);
+}
+
+/* A hash of the results of a large array call, and of a solve that is shared in each way: by
+   right-hand sides, by small systems in lanes, and by large systems. */
 static uint64_t work_on(int threads)
 {
     lb_set_threads(threads);
     struct random r = {17};
     for (size_t i = 0; i < N; i++)
         x[i] = (float)draw_real(&r, 0, 0.01);
+    lb_set_backend("scalar");
     lb_cos_f32_array(N, x, y);
-    uint64_t hash = lb_trsm_f32(LB_COL_MAJOR, LB_LEFT, LB_LOWER, LB_NO_TRANS, LB_UNIT, ORDER, ORDER,
-                                1, x, ORDER, y, ORDER);
+    for (int i = 0; lb_available_backend(i); i++)
+        lb_set_backend(lb_available_backend(i));
+    uint64_t hash =
+        solve(300, 300, 1) + solve(200, 200, 2) + solve(7, 2, 30001) + solve(130, 20, 41);
     for (size_t i = 0; i < N; i++)
         hash = mix(hash + get_part(&type_f32, y, i));
     return hash;
@@ -71,7 +83,7 @@ TEST(only_large_calls_start_threads_and_none_outlives_its_call)
     lb_cos_f32_array(10000, x, y);
     assert_int_equal(started, 0);
     assert_int_equal(work_on(3), expected);
-    assert_int_equal(started, 4);
+    assert_int_equal(started, 5 * 2);
     assert_int_equal(running_threads(), 1);
     assert_int_equal(work_on(LB_MAX_THREADS), expected);
 }
@@ -113,7 +125,8 @@ TEST(the_work_of_threads_that_cannot_start_is_done_by_the_rest)
 TEST(flags_raised_on_another_thread_reach_the_caller)
 {
     memset(x, 0, sizeof x);
-    x[0] = x[N - 1] = 1e30F;
+    x[N - 1] = 1e30F;
+    lb_set_backend("scalar");
     lb_set_threads(2);
     feclearexcept(FE_ALL_EXCEPT);
     head_start = true;

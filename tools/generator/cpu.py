@@ -10,9 +10,6 @@ from itertools import groupby
 from . import c, lanes, ties
 from .registry import Function, Operand
 
-# The elements that a thread needs to repay starting it, for a function of each cost.
-THREAD_SHARES = {"one operation": "LB_LARGE_SHARE", "real": "LB_SHARE", "complex": "LB_SMALL_SHARE"}
-
 
 @dataclass(frozen=True)
 class Build:
@@ -68,31 +65,41 @@ def _inline_loop(f: Function, build: Build) -> str:
     return _loop(f, build, step)
 
 
-def _lane_loop(f: Function, build: Build) -> str:
-    if build.is_scalar or not f.has_rare_path:
-        return _loop(f, build, _loads(f) + lanes.both_paths(f) + _stores(f))
+def _branch(rare: list[str], common: list[str]) -> list[str]:
+    return ["if (any(rare)) {", *c.indented(rare), "} else {", *c.indented(common), "}"]
 
-    # A vector with a rare lane is finished out of line, so that no lane value has to live across a
-    # call in the loop. Each lane takes its own path's result, so its neighbours cannot matter. The
-    # mask is worked out again, since passing it would cost the loop an instruction.
-    kind, name = lanes.result_type(f), f"{f.stem}_finish_rare"
-    parts = ["y.re", "y.im"] if kind == "cplx" else ["y"]
+
+def _finishing(f: Function) -> tuple[str, list[str]]:
+    """The function that finishes a vector with a rare lane, and the statements that call it.
+
+    Each lane takes its own path's result, so its neighbours cannot matter. The mask is worked out
+    again, since passing it would cost the loop an instruction.
+    """
+    name, is_pair = f"{f.stem}_finish_rare", lanes.result_type(f) == "cplx"
+    parts = ["y.re", "y.im"] if is_pair else ["y"]
     kept = [f"load_real(kept[{k}])" for k in range(len(parts))]
-    common = c.call("make_cplx", kept) if kind == "cplx" else kept[0]
-    choose = "cplx_choose" if kind == "cplx" else "choose"
-    body = [
-        *_loads(f),
-        *lanes.common_path(f),
-        f"y = {choose}(rare, {lanes.rare_path(f)}, {common});",
-    ]
+    chosen = ["rare", lanes.rare_path(f), c.call("make_cplx", kept) if is_pair else kept[0]]
+    body = _loads(f) + lanes.common_path(f)
+    body += [f"y = {c.call('cplx_choose' if is_pair else 'choose', chosen)};"]
+    body += lanes.untie(f) + _stores(f)
     parameters = ["size_t i", *map(_bytes, f.operands), "char kept[][sizeof(real)]"]
-    finish = c.definition(c.call(f"RARE void {name}", parameters), body + _stores(f))
-    finished = [f"char kept[{len(parts)}][sizeof(real)];"]
-    finished += [f"store_real(kept[{k}], {part});" for k, part in enumerate(parts)]
-    finished += [c.call(name, ["i", *(o.name for o in f.operands), "kept"]) + ";"]
-    step = _loads(f) + lanes.common_path(f)
-    step += ["if (any(rare)) {", *c.indented(finished), "} else {", *c.indented(_stores(f)), "}"]
-    return f"{finish}\n{_loop(f, build, step)}"
+
+    statements = [f"char kept[{len(parts)}][sizeof(real)];"]
+    statements += [f"store_real(kept[{k}], {part});" for k, part in enumerate(parts)]
+    statements += [c.call(name, ["i", *(o.name for o in f.operands), "kept"]) + ";"]
+    return c.definition(c.call(f"OUT_OF_LINE void {name}", parameters), body), statements
+
+
+def _lane_loop(f: Function, build: Build) -> str:
+    """No lane value lives across a call or a join in the loop, so all of them stay in registers."""
+    step = _loads(f) + lanes.common_path(f) + lanes.untie(f)
+    if not f.has_rare_path:
+        return _loop(f, build, step + _stores(f))
+    if build.is_scalar:
+        rare = [f"y = {lanes.rare_path(f)};", *lanes.untie(f), *_stores(f)]
+        return _loop(f, build, step + _branch(rare, _stores(f)))
+    finish, rare = _finishing(f)
+    return f"{finish}\n{_loop(f, build, step + _branch(rare, _stores(f)))}"
 
 
 def _value_call(f: Function, build: Build, builds: list[Build]) -> list[str]:
@@ -118,15 +125,12 @@ def _value_call(f: Function, build: Build, builds: list[Build]) -> list[str]:
 
 
 def _array_call(f: Function, builds: list[Build]) -> list[str]:
-    simple = f.promise == "rounded" and not f.has_rare_path
-    cost = "one operation" if simple else "complex" if f.type.parts == 2 else "real"
     fields = [
         f".loops = {{{', '.join(f'{f.symbol}_loop_{b.name}' for b in builds)}}},",
         f".lane_size = {f.bits // 8},",
         f".inputs = {len(f.inputs)},",
         f".outputs = {len(f.outputs)},",
         f".sizes = {{{', '.join(str(o.type.size) for o in f.operands)}}},",
-        f".thread_share = {THREAD_SHARES[cost]},",
     ]
     arrays = ", ".join(f"(char *){o.name}" for o in f.operands)
     body = ["static const struct lb_kernel kernel = {", *c.indented(fields), "};"]
@@ -143,7 +147,7 @@ def _unit(family: list[Function], build: Build, builds: list[Build]) -> str:
     )
     parts = ties.menders(family)
     if family[0].has_algorithm:
-        includes += [f"lanes/{build.lanes}.h", "arrays/operands.h"]
+        includes += [f"lanes/{build.lanes}.h", "arrays/loops.h"]
         includes += ["lanes/values.h"] * build.is_scalar + ["narrow/ties.h"] * bool(parts)
         includes += [family[0].source]
     else:

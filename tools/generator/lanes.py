@@ -35,10 +35,17 @@ def _arguments(f: Function) -> list[str]:
 def results(f: Function) -> list[str]:
     """Each result, once the algorithm's value is in y."""
     if len(f.outputs) == 1:
-        return [ties.mended(f, f.outputs[0], "y", _arguments(f)[0])]
+        return ["y"]
+    parts = zip(f.outputs, ["y.re", "y.im"], strict=True)
+    return [f"bits({part})" if o.type.is_integer else part for o, part in parts]
+
+
+def untie(f: Function) -> list[str]:
+    """Mends y, if this is a 16-bit function with ties."""
     return [
-        f"bits({part})" if o.type.is_integer else ties.mended(f, o, part, _arguments(f)[0])
-        for o, part in zip(f.outputs, ["y.re", "y.im"], strict=True)
+        f"{result} = {c.call(name, [result, *_arguments(f)])};"
+        for o, result in zip(f.outputs, results(f), strict=True)
+        if (name := ties.mender_name(f, o))
     ]
 
 
@@ -54,7 +61,8 @@ def rare_path(f: Function) -> str:
 
 def both_paths(f: Function) -> list[str]:
     """Declares y, where a lane is one number."""
-    return common_path(f) + ["if (any(rare))", f"    y = {rare_path(f)};"] * f.has_rare_path
+    rare = ["if (any(rare))", f"    y = {rare_path(f)};"] * f.has_rare_path
+    return common_path(f) + rare + untie(f)
 
 
 def value_body(f: Function) -> list[str]:

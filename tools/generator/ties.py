@@ -57,15 +57,12 @@ def _mender(name: str, ties: list[Tie]) -> str:
     return "".join(definition for definition, _ in tables) + function
 
 
+def mender_name(f: Function, o: Operand) -> str | None:
+    """The function that mends this result, if it has ties."""
+    return f"{f.stem}_{o.name}_untied" if _ties(f, o) else None
+
+
 def menders(functions: list[Function]) -> list[str]:
-    """The definitions that `mended` calls, which need narrow/ties.h."""
-    return [
-        _mender(f"{f.stem}_{o.name}_untied", _ties(f, o))
-        for f in functions
-        for o in f.outputs
-        if _ties(f, o)
-    ]
-
-
-def mended(f: Function, o: Operand, result: str, argument: str) -> str:
-    return f"{f.stem}_{o.name}_untied({result}, {argument})" if _ties(f, o) else result
+    """Their definitions, which need narrow/ties.h."""
+    pairs = ((f, o) for f in functions for o in f.outputs)
+    return [_mender(name, _ties(f, o)) for f, o in pairs if (name := mender_name(f, o))]

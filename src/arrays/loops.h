@@ -1,4 +1,4 @@
-/* The loads and stores that the generated loops need beyond those of the lane layer. A part is a
+/* What the generated loops need beyond the lane layer. A part is a
    real operand of a complex function, and fills the lanes in the same order as the complex ones. */
 #pragma once
 
