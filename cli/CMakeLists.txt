@@ -3,17 +3,18 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 # Everything but the verbs is a library, which the tests use too.
 add_library(lastbit_tools STATIC console/messages.c console/progress.c numbers/notation.c numbers/types.c
     catalogue/catalogue.c subjects/cuda.c subjects/device.c subjects/isolation.c subjects/opencl.c
-    subjects/subject.c digests/digest.c digests/inputs.c bench/peers.c bench/timing.c)
+    subjects/subject.c digests/digest.c digests/inputs.c bench/data.c bench/peers.c bench/timing.c)
 lastbit_target(lastbit_tools)
 target_include_directories(lastbit_tools PUBLIC .)
 target_compile_definitions(lastbit_tools PUBLIC _GNU_SOURCE)
 target_link_libraries(lastbit_tools PUBLIC lastbit OpenMP::OpenMP_C m ${CMAKE_DL_LIBS})
 
-add_executable(lastbit_command main.c console/options.c verbs/bench.c verbs/info.c verbs/verify.c)
+add_executable(lastbit_command main.c console/options.c verbs/bench.c verbs/flatness.c verbs/info.c verbs/verify.c)
 lastbit_target(lastbit_command)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(lastbit_command PROPERTIES OUTPUT_NAME lastbit INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
 target_link_libraries(lastbit_command PRIVATE lastbit_tools)
+target_link_options(lastbit_command PRIVATE -Wl,--export-dynamic-symbol=mkl_serv_intel_cpu_true) # see bench/peers.c
 
 if(TARGET lastbit_opencl)
     target_compile_definitions(lastbit_tools PRIVATE HAVE_OPENCL)

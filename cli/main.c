@@ -34,7 +34,7 @@ static const struct verb {
      WITH_REFERENCE(run_record)},
     {"verify", "[FUNCTION [TYPE]]", 0, 2, "bfxt", "check that back ends give the recorded bits",
      run_verify},
-    {"bench", "[FUNCTION [TYPE]]", 0, 2, "btjMWL", "time our functions beside their peers",
+    {"bench", "[FUNCTION [TYPE]]", 0, 2, "btjMNDWL", "time our functions beside their peers",
      run_bench},
     {"info", "", 0, 0, "", "list the back ends, devices and functions", run_info},
 };

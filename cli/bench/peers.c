@@ -104,6 +104,11 @@ struct subject sleef_subject(const struct function *f)
     return s;
 }
 
+/* MKL asks this of itself, and loads slow generic kernels on a processor that is not Intel's.
+   Beating those would be no win, so the command exports an answer of its own. */
+int mkl_serv_intel_cpu_true(void);
+int mkl_serv_intel_cpu_true(void) { return 1; }
+
 static void run_mkl(const struct subject *self, size_t n, char *const arrays[])
 {
     const long long mode = 0x2 | 0x140000 | 0x100; /* VML_HA, VML_FTZDAZ_OFF, VML_ERRMODE_IGNORE */
@@ -123,6 +128,8 @@ struct subject mkl_subject(const struct function *f)
     for (size_t i = 0; i < LENGTH(spellings); i++)
         name = strcmp(f->name, spellings[i][0]) == 0 ? spellings[i][1] : name;
     setenv("MKL_THREADING_LAYER", "SEQUENTIAL", 0);
+    if (strcmp(lb_backend(), "avx2") == 0)
+        setenv("MKL_ENABLE_INSTRUCTIONS", "AVX2", 0);
     char letter = "sdcz"[2 * (f->in->parts - 1) + (f->in->bits == 64)];
     struct subject s = absent_subject(f, NULL);
     for (size_t i = 0; f->in->bits > 16 && !s.run && i < LENGTH(libraries); i++) {
@@ -138,42 +145,41 @@ static void run_memcpy(const struct subject *self, size_t n, char *const arrays[
     memcpy(self->state, arrays[0], n * size_of(self->function->in));
 }
 
-struct subject memcpy_subject(const struct function *f)
+struct subject memcpy_subject(const struct function *f, size_t n)
 {
     if (!is_conversion(f))
         return absent_subject(f, NULL);
-    return (struct subject){.function = f,
-                            .run = run_memcpy,
-                            .release = free,
-                            .state = allocate(FROM_MEMORY, size_of(f->in))};
+    return (struct subject){
+        .function = f, .run = run_memcpy, .release = free, .state = allocate(n, size_of(f->in))};
 }
 
-struct single {
+struct own_data {
     const struct function *function;
     struct workload workload;
 };
 
-static void run_single(const struct subject *self, size_t n, char *const arrays[])
+static void run_on_own_data(const struct subject *self, size_t n, char *const arrays[])
 {
     (void)arrays;
-    const struct single *single = self->state;
-    single->function->array(n, single->workload.batch.arrays);
+    const struct own_data *own = self->state;
+    own->function->array(n, own->workload.batch.arrays);
 }
 
-static void release_single(void *state)
+static void release_own_data(void *state)
 {
-    free_workload(&((struct single *)state)->workload);
+    free_workload(&((struct own_data *)state)->workload);
     free(state);
 }
 
-struct subject f32_subject(const struct function *f, size_t n, bool whole_range)
+struct subject on_own_data(const struct function *f, const struct function *g, size_t n,
+                           enum data kind)
 {
-    if (!f32_form(f))
+    if (!g)
         return absent_subject(f, NULL);
-    struct single *single = allocate(1, sizeof *single);
-    *single = (struct single){f32_form(f), new_workload(f32_form(f), n, whole_range)};
+    struct own_data *own = allocate(1, sizeof *own);
+    *own = (struct own_data){g, new_workload(g, n, kind)};
     return (struct subject){
-        .function = f, .run = run_single, .release = release_single, .state = single};
+        .function = f, .run = run_on_own_data, .release = release_own_data, .state = own};
 }
 
 static int note_library(struct dl_phdr_info *library, size_t size, void *stream)

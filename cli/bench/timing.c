@@ -4,14 +4,13 @@
 #include <stdlib.h>
 
 #include "console/messages.h"
-#include "digests/inputs.h"
 
-struct workload new_workload(const struct function *f, size_t n, bool whole_range)
+struct workload new_workload(const struct function *f, size_t n, enum data kind)
 {
     struct workload w = {n, new_batch(f, n), allocate(IN_CACHE, sizeof(struct point))};
     struct random r = {1};
     for (size_t i = 0; i < n; i++) {
-        struct point p = whole_range ? any_point(f, &r) : ordinary_point(f, &r);
+        struct point p = data_point(f, kind, &r);
         put_point(f, &w.batch, i, &p);
         if (i < IN_CACHE)
             w.first_points[i] = p;
@@ -43,7 +42,7 @@ static double time_calls(const struct contender *c, const struct workload *w, lo
 void race(struct contender *contenders, int count, const struct workload *w, double seconds)
 {
     const double run_ns = 1e5;
-    int runs = w->n > IN_CACHE ? 1 : 8;
+    int runs = w->n < FROM_MEMORY / 64 ? 8 : 1;
     double deadline = seconds_now() + seconds;
     for (int turn = 0; turn < 3 || seconds_now() < deadline; turn++) {
         for (struct contender *c = contenders; c < contenders + count; c++) {

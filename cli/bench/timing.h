@@ -1,6 +1,7 @@
 /* Timing: contenders take turns on the same arrays, and each keeps its best short run. */
 #pragma once
 
+#include "bench/data.h"
 #include "subjects/subject.h"
 
 enum { IN_CACHE = 2048, FROM_MEMORY = 1 << 24 };
@@ -11,7 +12,7 @@ struct workload {
     struct point *first_points; /* IN_CACHE of them */
 };
 
-struct workload new_workload(const struct function *f, size_t n, bool whole_range);
+struct workload new_workload(const struct function *f, size_t n, enum data kind);
 void free_workload(struct workload *w);
 
 struct contender {

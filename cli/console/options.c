@@ -39,7 +39,9 @@ static const struct description {
     {'R', "records", "FILE", "the records to rewrite (default records.json)"},
     {'A', "all", NULL, "every function, not only those that fit one screen"},
     {'M', "memory", NULL, "arrays far larger than the cache"},
-    {'W', "whole-range", NULL, "inputs from every binade, not ordinary ones"},
+    {'N', "elements", "N", "the length of the arrays: a multiple of 2048 (default 2048)"},
+    {'D', "data", "KIND", "zeros, -inf, nan, masks, tiny, angles, axes or whole-range; or all"},
+    {'W', "whole-range", NULL, "inputs from every binade: the same as --data whole-range"},
     {'L', "latency", NULL, "one-value calls, each waiting for the one before"},
 };
 
@@ -106,7 +108,9 @@ static void take(struct options *o, const struct description *d, const char *val
     case 'R': o->records = value; break;
     case 'A': o->all = true; break;
     case 'M': o->memory = true; break;
-    case 'W': o->whole_range = true; break;
+    case 'N': o->elements = whole_option(d->name, value, 2048, 1 << 28); break;
+    case 'D': o->data = value; break;
+    case 'W': o->data = d->name; break;
     default: o->latency = true; break;
     } /* clang-format on */
 }

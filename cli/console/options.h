@@ -10,11 +10,11 @@ struct options {
     char **words; /* what is not an option, in order; a negative number is a word */
     int word_count;
     const char *backend, *flags, *library, *source, *symbol;
-    const char *low, *high, *inputs, *plot, *output, *records;
-    bool all, system, exhaustive, sample, json, memory, whole_range, latency;
+    const char *low, *high, *inputs, *plot, *output, *records, *data;
+    bool all, system, exhaustive, sample, json, memory, latency;
     double seconds, max_ulp; /* 0 and -1 if not given */
     double timeout;
-    uint64_t evaluations, seed;
+    uint64_t evaluations, seed, elements;
     int threads;       /* 0 if not given */
     int shard, shards; /* shard counts from 0; shards is 0 if not given */
 };

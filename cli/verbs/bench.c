@@ -40,23 +40,33 @@ static double error_on(const struct subject *s, const struct workload *w)
 #endif
 }
 
+static size_t elements_of(const struct options *o)
+{
+    return o->elements ? o->elements : o->memory ? FROM_MEMORY : IN_CACHE;
+}
+
+static enum data data_of(const struct options *o)
+{
+    return o->data ? data_named(o->data) : ORDINARY;
+}
+
 static struct row measure(const struct function *f, const struct options *o)
 {
     struct contender c[COLUMNS] = {
         [ONE_VALUE] = {.subject = code_subject(f, "lastbit", f->value), .chained = o->latency},
         [SYSTEM] = {.subject = system_subject(f), .chained = o->latency}};
-    size_t n = o->memory ? FROM_MEMORY : IN_CACHE;
+    size_t n = elements_of(o);
     if (!o->latency) {
         c[OURS].subject = our_subject(f, NULL, NULL);
         c[LIBMVEC].subject = libmvec_subject(f);
         c[SLEEF].subject = sleef_subject(f);
         c[MKL].subject = mkl_subject(f);
-        c[COPY].subject = memcpy_subject(f);
-        c[SINGLE].subject = f32_subject(f, n, o->whole_range);
+        c[COPY].subject = memcpy_subject(f, n);
+        c[SINGLE].subject = on_own_data(f, f32_form(f), n, data_of(o));
     } else if (!c[SYSTEM].subject.code) {
         c[SYSTEM].subject.run = NULL; /* an operator is no call */
     }
-    struct workload w = new_workload(f, n, o->whole_range);
+    struct workload w = new_workload(f, n, data_of(o));
     race(c, COLUMNS, &w, word(o, 0) ? 1 : 0.3);
 
     struct row row = {.f = f};
@@ -137,10 +147,10 @@ static void print_json(const struct row *rows, size_t count, const struct option
     }
     char *peers = describe_peers();
     json_t *json =
-        json_pack("{ss si ss si si sb sb so? so}", "format", "lastbit bench", "version", 1,
-                  "backend", lb_backend(), "threads", lb_threads(), "elements",
-                  o->memory ? FROM_MEMORY : IN_CACHE, "whole_range", o->whole_range, "latency",
-                  o->latency, "peers", json_string(peers), "results", results);
+        json_pack("{ss si ss si si ss sb sb so? so}", "format", "lastbit bench", "version", 1,
+                  "backend", lb_backend(), "threads", lb_threads(), "elements", (int)elements_of(o),
+                  "data", data_names[data_of(o)], "whole_range", data_of(o) == WHOLE_RANGE,
+                  "latency", o->latency, "peers", json_string(peers), "results", results);
     json_dumpf(json, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(5));
     putchar('\n');
     json_decref(json);
@@ -160,6 +170,8 @@ static void apply_settings(const struct options *o)
     lb_status status = o->backend ? lb_set_backend(o->backend) : LB_SUCCESS;
     if (status != LB_SUCCESS)
         refuse("--backend %s: %s", o->backend, lb_status_message(status));
+    if (o->elements % IN_CACHE || (o->elements && o->memory))
+        refuse("--elements needs a multiple of %d, and does not go with --memory", IN_CACHE);
     if (o->threads)
         lb_set_threads(o->threads);
 }
@@ -167,15 +179,20 @@ static void apply_settings(const struct options *o)
 int run_bench(const struct options *o)
 {
     apply_settings(o);
+    if (o->data && strcmp(o->data, "all") == 0) {
+        if (o->json || o->latency)
+            refuse("--data all goes with neither --json nor --latency; name one kind of data");
+        print_flatness(o, elements_of(o));
+        return EXIT_PASSED;
+    }
     size_t count = 0, done = 0;
     FOR_FUNCTIONS (f, word(o, 0), word(o, 1))
         count++;
     if (!o->json) {
         printf("ns per element, then the largest error in ulp on %d of the inputs\n"
-               "%s, %d thread%s, %d %s inputs%s\n\n%16s",
-               IN_CACHE, lb_backend(), lb_threads(), lb_threads() > 1 ? "s" : "",
-               o->memory ? FROM_MEMORY : IN_CACHE, o->whole_range ? "whole-range" : "ordinary",
-               o->latency ? ", latency" : "", "");
+               "%s, %d thread%s, %zu inputs, data: %s%s\n\n%16s",
+               IN_CACHE, lb_backend(), lb_threads(), lb_threads() > 1 ? "s" : "", elements_of(o),
+               data_names[data_of(o)], o->latency ? ", latency" : "", "");
         for (int i = 0; i < COLUMNS; i++)
             printf("   %-11s", column_names[i]);
         putchar('\n');

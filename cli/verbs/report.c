@@ -32,7 +32,7 @@ static void print_cell(const struct function *f)
                                {.subject = system_subject(f)}};
     printf(" %-4s %5.3f%c", f->type, f->record.max_ulp, f->promise == NORMWISE ? '*' : ' ');
     print_system_error(&pair[1].subject);
-    struct workload w = new_workload(f, IN_CACHE, false);
+    struct workload w = new_workload(f, IN_CACHE, ORDINARY);
     race(pair, 2, &w, 0.03);
     printf(" %5.2f", pair[0].nanoseconds);
     if (pair[1].subject.run)

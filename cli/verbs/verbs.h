@@ -7,6 +7,7 @@
 int run_info(const struct options *o);
 int run_verify(const struct options *o);
 int run_bench(const struct options *o);
+void print_flatness(const struct options *o, size_t n); /* a part of bench */
 
 /* These need the reference libraries. */
 int run_eval(const struct options *o);

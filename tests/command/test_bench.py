@@ -8,3 +8,23 @@ def test_json(shell):
     for contender in ("lastbit", "one-value", "system"):
         assert row[contender]["ns"] > 0
         assert row[contender]["max_ulp"] < 1
+
+
+def test_a_kind_of_data_and_a_length(shell):
+    found = shell.json("bench log f64 --data nan --elements 4096")
+    assert (found["data"], found["elements"], found["whole_range"]) == ("nan", 4096, False)
+    assert 0 < found["results"][0]["lastbit"]["max_ulp"] < 1
+    assert shell.json("bench add f32 --whole-range")["whole_range"]
+
+
+def test_every_kind_of_data(shell):
+    *_, heading, row = shell.lastbit("bench sqrt cf32 --data all").splitlines()
+    times = dict(zip(heading.split(), map(float, row.split()[2:]), strict=True))
+    assert {"ordinary", "zeros", "nan", "axes"} <= times.keys()
+    assert min(times.values()) > 0
+
+
+def test_refusals(shell):
+    shell.refused("bench exp --data messy", "messy", "zeros, -inf, nan")
+    shell.refused("bench exp --elements 3000", "multiple of 2048")
+    shell.refused("bench exp --data all --json", "--json")

@@ -1,0 +1,20 @@
+/* The kinds of input that a benchmark can run on. */
+#pragma once
+
+#include "catalogue/catalogue.h"
+#include "numbers/random.h"
+
+enum data { ORDINARY, ZEROS, INFINITIES, NANS, MASKS, TINY, ANGLES, AXES, WHOLE_RANGE, DATA_KINDS };
+
+extern const char *const data_names[DATA_KINDS];
+
+/* The kind of this name. An unknown one is refused. */
+enum data data_named(const char *name);
+
+/* Only complex arguments have axes to lie on. */
+static inline bool has_data(const struct function *f, enum data kind)
+{
+    return kind != AXES || f->in->parts == 2;
+}
+
+struct point data_point(const struct function *f, enum data kind, struct random *r);
