@@ -14,3 +14,31 @@ INLINE cplx load_complex(const char *from)
 INLINE void store_complex(char *to, cplx z) { store_parts(to, z.re, z.im); }
 INLINE real load_part(const char *from) { return part_order(load_real(from)); }
 INLINE void store_part(char *to, real x) { store_real(to, part_order(x)); }
+
+/* Makes the compiler load an argument again, and not hold a register for it on the common path. */
+INLINE void forget_memory(void) { __asm__ volatile("" : : : "memory"); }
+
+/* What a loop hands to the function that finishes a vector with a rare lane. If these were passed
+   as arguments, GCC would keep them in memory on the common path too. */
+typedef struct {
+    char rare[sizeof(real)], re[sizeof(real)], im[sizeof(real)];
+} kept_lanes;
+
+INLINE void keep_real(kept_lanes *kept, mask rare, real y)
+{
+    store_real(kept->rare, choose(rare, K(1.0), K(0.0)));
+    store_real(kept->re, y);
+}
+
+INLINE void keep_cplx(kept_lanes *kept, mask rare, cplx y)
+{
+    keep_real(kept, rare, y.re);
+    store_real(kept->im, y.im);
+}
+
+INLINE mask kept_mask(const kept_lanes *kept) { return gt(load_real(kept->rare), K(0.0)); }
+INLINE real kept_real(const kept_lanes *kept) { return load_real(kept->re); }
+INLINE cplx kept_cplx(const kept_lanes *kept)
+{
+    return make_cplx(kept_real(kept), load_real(kept->im));
+}

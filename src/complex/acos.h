@@ -9,8 +9,14 @@ INLINE cplx complex_acos(cplx z, mask *rare)
     return make_cplx(abs(w.im), flip_sign(-w.re, z.im));
 }
 
-RARE cplx complex_acos_rare(cplx z)
+INLINE cplx acos_from_acosh(cplx w, cplx z)
 {
-    cplx w = complex_acosh_rare(z);
     return mirrored(make_cplx(abs(w.im), -w.re), make_cplx(K(1.0), z.im));
 }
+
+INLINE cplx complex_acos_everyday(cplx z, mask *known)
+{
+    return acos_from_acosh(complex_acosh_everyday(z, known), z);
+}
+
+RARE cplx complex_acos_rare(cplx z) { return acos_from_acosh(complex_acosh_rare(z), z); }

@@ -12,6 +12,14 @@ INLINE cplx complex_acosh(cplx z, mask *rare)
     return make_cplx(asinh_u(w), flip_sign(rounded(dw_angle(w.adjacent, widen(z.re))), z.im));
 }
 
+INLINE cplx complex_acosh_everyday(cplx z, mask *known)
+{
+    *known = either(cplx_is_zero(z), cplx_is_nan(z));
+    real turn = flip_sign(quarter_turns(K(1.0)), canonical(z.im));
+    return make_cplx(choose(cplx_is_zero(z), K(0.0), QUIET_NAN),
+                     choose(is_zero(z.re), turn, QUIET_NAN));
+}
+
 /* The angle is proportional to a tiny y when x > 1, and to its square root when x = 1. */
 RARE cplx complex_acosh_rare(cplx z)
 {

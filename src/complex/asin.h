@@ -4,4 +4,10 @@
 #include "complex/asinh.h"
 
 INLINE cplx complex_asin(cplx z, mask *rare) { return swapped(complex_asinh(swapped(z), rare)); }
+
+INLINE cplx complex_asin_everyday(cplx z, mask *known)
+{
+    return swapped(complex_asinh_everyday(swapped(z), known));
+}
+
 RARE cplx complex_asin_rare(cplx z) { return swapped(complex_asinh_rare(swapped(z))); }

@@ -18,6 +18,12 @@ INLINE cplx complex_asinh(cplx z, mask *rare)
     return make_cplx(flip_sign(asinh_u(w), z.re), flip_sign(asinh_v(w, x), z.im));
 }
 
+INLINE cplx complex_asinh_everyday(cplx z, mask *known)
+{
+    *known = either(cplx_is_zero(z), cplx_is_nan(z));
+    return make_cplx(choose(cplx_is_zero(z), z.re, QUIET_NAN), zero_or_nan(z.im));
+}
+
 RARE cplx complex_asinh_rare(cplx z)
 {
     real y = abs(z.re), x = abs(z.im);

@@ -37,6 +37,12 @@ INLINE cplx complex_atanh(cplx z, mask *rare)
     return make_cplx(rounded(w.four_re) * with_sign(K(0.25), z.re), flip_sign(w.im, z.im));
 }
 
+INLINE cplx complex_atanh_everyday(cplx z, mask *known)
+{
+    *known = cplx_is_nan(z);
+    return make_cplx(zero_or_nan(z.re), QUIET_NAN);
+}
+
 /* The real part is proportional to a tiny x, and for a huge z it is x / |z|^2; at x = 1 it is
    log(2 / y) / 2. The imaginary part is proportional to a tiny y when x < 1 and z is not huge.
    Annex G:

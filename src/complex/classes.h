@@ -7,6 +7,10 @@
 INLINE mask cplx_is_zero(cplx z) { return both(is_zero(z.re), is_zero(z.im)); }
 INLINE mask cplx_is_finite(cplx z) { return both(is_finite(z.re), is_finite(z.im)); }
 INLINE mask cplx_is_infinite(cplx z) { return either(is_infinite(z.re), is_infinite(z.im)); }
+INLINE mask cplx_is_nan(cplx z) { return both(unordered(z.re, z.im), invert(cplx_is_infinite(z))); }
+
+/* Where z is a NaN, a part of the result is NaN, or is a zero that comes from a zero part. */
+INLINE real zero_or_nan(real x) { return choose(is_zero(x), x, QUIET_NAN); }
 
 /* z if it is finite, and otherwise its direction, with parts 0 or 1 in size. A NaN has none. */
 INLINE cplx direction_of(cplx z)

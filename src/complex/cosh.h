@@ -12,6 +12,12 @@ INLINE cplx complex_cosh(cplx z, mask *rare)
                      leg(twice_sinh(at), p.sine) * with_sign(K(0.5), z.re));
 }
 
+INLINE cplx complex_cosh_everyday(cplx z, mask *known)
+{
+    *known = cplx_is_nan(z);
+    return make_cplx(QUIET_NAN, choose(is_zero(z.re), z.re, zero_or_nan(z.im)));
+}
+
 RARE cplx complex_cosh_rare(cplx z)
 {
     hyperbolic h = any_hyperbolic(z.re);

@@ -22,6 +22,16 @@ INLINE cplx complex_div(cplx z, cplx w, mask *rare)
     return q;
 }
 
+/* With a zero dividend or a NaN, the textbook numerator is right. A zero divisor is a pole. */
+INLINE cplx complex_div_everyday(cplx z, cplx w, mask *known)
+{
+    mask by_zero = cplx_is_zero(w), of_zero = both(cplx_is_zero(z), cplx_is_finite(w));
+    *known = either(either(by_zero, of_zero), either(cplx_is_nan(z), cplx_is_nan(w)));
+    real pole = with_sign(INF, w.re);
+    return make_cplx(canonical(choose(by_zero, pole * z.re, z.re * w.re + z.im * w.im)),
+                     canonical(choose(by_zero, pole * z.im, z.im * w.re - z.re * w.im)));
+}
+
 INLINE real div_scaled_part(scaled above, scaled norm, real inverse)
 {
     real q = with_sign(rounded_quotient(above.value, norm.value, inverse), above.value.hi);

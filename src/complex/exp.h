@@ -14,6 +14,12 @@ INLINE cplx complex_exp(cplx z, mask *rare)
     return make_cplx(leg(size, p.cosine), leg(size, p.sine));
 }
 
+INLINE cplx complex_exp_everyday(cplx z, mask *known)
+{
+    *known = cplx_is_nan(z);
+    return make_cplx(QUIET_NAN, zero_or_nan(z.im));
+}
+
 RARE cplx complex_exp_rare(cplx z)
 {
     scaled size = any_exp(widen(z.re));

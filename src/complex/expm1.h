@@ -20,6 +20,8 @@ INLINE cplx complex_expm1(cplx z, mask *rare)
     return make_cplx(expm1_real_part(z.re, moderate_phasor(z.im).cosine), complex_exp(z, rare).im);
 }
 
+INLINE cplx complex_expm1_everyday(cplx z, mask *known) { return complex_exp_everyday(z, known); }
+
 RARE cplx complex_expm1_rare(cplx z)
 {
     cplx w = complex_exp_rare(z);

@@ -4,4 +4,7 @@
 #include "complex/log_core.h"
 
 INLINE cplx complex_log(cplx z, mask *rare) { return log_rounded(log_moderate(z, rare), z.im); }
+
+INLINE cplx complex_log_everyday(cplx z, mask *known) { return log_of_zero_or_nan(z, -INF, known); }
+
 RARE cplx complex_log_rare(cplx z) { return any_log_times(z, widen(K(1.0))); }

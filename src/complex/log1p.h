@@ -12,6 +12,11 @@ INLINE cplx complex_log1p(cplx z, mask *rare)
     return log_rounded(w, z.im);
 }
 
+INLINE cplx complex_log1p_everyday(cplx z, mask *known)
+{
+    return log_of_zero_or_nan(z, K(0.0), known);
+}
+
 RARE cplx complex_log1p_rare(cplx z)
 {
     return any_log(two_sum(K(1.0), z.re), z.im, z.re + z.re, z.re, widen(K(1.0)));

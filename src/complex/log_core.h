@@ -46,6 +46,14 @@ INLINE cplx log_times(log_parts w, real y, dword factor)
                      flip_sign(rounded_product(w.turn, factor), y));
 }
 
+/* The logarithm of a NaN, and of +0 + i0, whose real part is `at_zero` and whose angle is zero. */
+INLINE cplx log_of_zero_or_nan(cplx z, real at_zero, mask *known)
+{
+    mask zero = both(cplx_is_zero(z), invert(has_sign(z.re)));
+    *known = either(zero, cplx_is_nan(z));
+    return cplx_choose(zero, make_cplx(at_zero, z.im), make_cplx(QUIET_NAN, QUIET_NAN));
+}
+
 /* t is summed times 2^(2 LOG_LIFT), so that what underflows is far below the least subnormal. */
 #define LOG_LIFT (EMAX >> 2)
 

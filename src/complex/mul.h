@@ -15,6 +15,14 @@ INLINE cplx complex_mul(cplx z, cplx w, mask *rare)
     return make_cplx(re, im);
 }
 
+/* With a zero or a NaN operand, the textbook formula is right. */
+INLINE cplx complex_mul_everyday(cplx z, cplx w, mask *known)
+{
+    *known =
+        either(either(cplx_is_zero(z), cplx_is_zero(w)), either(cplx_is_nan(z), cplx_is_nan(w)));
+    return make_cplx(canonical(z.re * w.re - z.im * w.im), canonical(z.re * w.im + z.im * w.re));
+}
+
 /* Annex G: an infinity times an infinity, or times a finite value other than zero, is an infinity
    in the direction of the product; a part in which that is zero is NaN. All else is NaN. */
 INLINE cplx mul_scaled(cplx z, cplx w)

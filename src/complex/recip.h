@@ -17,6 +17,13 @@ INLINE cplx complex_recip(cplx z, mask *rare)
                      flip_sign(rounded_quotient(widen(d), norm, inverse), -z.im));
 }
 
+INLINE cplx complex_recip_everyday(cplx z, mask *known)
+{
+    *known = either(cplx_is_zero(z), cplx_is_nan(z));
+    return cplx_choose(cplx_is_zero(z), make_cplx(with_sign(INF, z.re), -z.im),
+                       make_cplx(QUIET_NAN, QUIET_NAN));
+}
+
 RARE cplx complex_recip_rare(cplx z)
 {
     cplx q = div_scaled(make_cplx(K(1.0), K(0.0)), z);

@@ -12,6 +12,12 @@ INLINE cplx complex_sinh(cplx z, mask *rare)
                      leg(twice_cosh(at), p.sine) * K(0.5));
 }
 
+INLINE cplx complex_sinh_everyday(cplx z, mask *known)
+{
+    *known = cplx_is_nan(z);
+    return make_cplx(zero_or_nan(z.re), zero_or_nan(z.im));
+}
+
 RARE cplx complex_sinh_rare(cplx z)
 {
     hyperbolic h = any_hyperbolic(z.re);

@@ -24,6 +24,12 @@ INLINE cplx complex_sqrt(cplx z, mask *rare)
     return sqrt_arranged(rounded(root.larger), rounded(root.smaller), z);
 }
 
+INLINE cplx complex_sqrt_everyday(cplx z, mask *known)
+{
+    *known = either(cplx_is_zero(z), cplx_is_nan(z));
+    return cplx_choose(cplx_is_zero(z), make_cplx(K(0.0), z.im), make_cplx(QUIET_NAN, QUIET_NAN));
+}
+
 /* Divides z by a power of 4. The smaller part of the root is proportional to a tiny y. Annex G:
        sqrt(x + i inf) = inf + i inf, even for NaN     sqrt(0) = 0
        sqrt(inf + iy) = inf + i0      sqrt(inf + i NaN) = inf + i NaN, and exchanged for -inf

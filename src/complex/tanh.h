@@ -34,6 +34,12 @@ INLINE cplx complex_tanh(cplx z, mask *rare)
     return make_cplx(flip_sign(w.re, z.re), w.im);
 }
 
+INLINE cplx complex_tanh_everyday(cplx z, mask *known)
+{
+    *known = cplx_is_nan(z);
+    return make_cplx(zero_or_nan(z.re), zero_or_nan(z.im));
+}
+
 /* Each part is proportional to that of z when it is tiny, and for a large x the imaginary part is
    proportional to 1 / E. Annex G: a zero part stays zero, and tanh(inf + iy) = 1 + i0 for every y.
    With any other NaN or infinite y, parts are NaN. */

@@ -92,6 +92,9 @@ INLINE mask outside(real x, int low, int high)
 /* Whether |x| is above a positive limit, or x is NaN. */
 INLINE mask beyond(real x, real limit) { return below(bits(limit), bits(abs(x))); }
 
+/* Whether x is anything but a positive finite number. */
+INLINE mask is_not_positive_finite(real x) { return below(bits(INF) - 2, bits(x) - 1); }
+
 INLINE word choose_word(mask m, word a, word b)
 {
     return bits(choose(m, from_bits(a), from_bits(b)));

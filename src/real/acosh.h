@@ -14,4 +14,10 @@ INLINE real real_acosh(real x, mask *rare)
     return rounded(dw_log(dw_plus_low(fast_two_sum(x, root.hi), root.lo)));
 }
 
+INLINE real real_acosh_everyday(real x, mask *known)
+{
+    *known = outside(x, 0, EMAX + 1);
+    return choose(eq(x, INF), INF, QUIET_NAN);
+}
+
 RARE real real_acosh_rare(real x) { return choose(gt(x, K(1.0)), log_of_twice(x), QUIET_NAN); }

@@ -10,4 +10,10 @@ INLINE real real_asinh(real x, mask *rare)
     return flip_sign(asinh_core(s, asinh_by_log(s, cosh_from_sinh(s))), x);
 }
 
+INLINE real real_asinh_everyday(real x, mask *known)
+{
+    *known = invert(is_finite(x));
+    return canonical(x);
+}
+
 RARE real real_asinh_rare(real x) { return canonical(flip_sign(log_of_twice(abs(x)), x)); }

@@ -6,7 +6,8 @@
 
 INLINE real real_atan(real x)
 {
-    real size = min(POW2(2 * DIGITS), abs(x)); /* from here on it rounds to pi/2 */
+    /* From here on it rounds to pi/2, and much further on 1 / x^3 would be subnormal. */
+    real size = min(POW2(DIGITS + 6), abs(x));
     mask steep = gt(size, K(1.0));
     dword y =
         atan_core(choose(steep, K(1.0), K(0.0)), choose(steep, K(-1.0), size), max(K(1.0), size));

@@ -17,6 +17,16 @@ INLINE real real_atan2(real y, real x, mask *rare)
     return atan2_moderate(y, x);
 }
 
+/* If a side is zero or infinite, the angle is a multiple of pi/4. */
+INLINE real real_atan2_everyday(real y, real x, mask *known)
+{
+    real rise = abs(y), run = abs(x), side = with_sign(K(1.0), x);
+    *known = either(is_not_positive_finite(rise), is_not_positive_finite(run));
+    real quarters = choose(gt(rise, run), K(1.0), K(1.0) - side);
+    quarters = choose(eq(min(rise, run), INF), fma(side, K(-0.5), K(1.0)), quarters);
+    return choose(unordered(y, x), QUIET_NAN, flip_sign(quarter_turns(quarters), y));
+}
+
 /* Scales the longer side to 2^(EMAX/2); if the other then underflows, so does the result. Annex F's
    cases follow when an infinite side counts as 1 beside a finite side as 0, and x = +-0 as +-1
    beside y = 0. */

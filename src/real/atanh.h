@@ -17,7 +17,14 @@ INLINE real real_atanh(real x, mask *rare)
     return choose(lt(size, ATANH_LINEAR), x, twice * with_sign(K(0.5), x));
 }
 
+INLINE real real_atanh_everyday(real x, mask *known)
+{
+    *known = invert(lt(abs(x), K(1.0)));
+    return choose(eq(abs(x), K(1.0)), with_sign(INF, x), QUIET_NAN);
+}
+
 RARE real real_atanh_rare(real x)
 {
-    return choose(eq(abs(x), K(1.0)), with_sign(INF, x), QUIET_NAN);
+    mask all;
+    return real_atanh_everyday(x, &all);
 }

@@ -61,6 +61,12 @@ INLINE real real_cbrt(real x, mask *rare)
     return flip_sign(cbrt_normal(bits(abs(x))), x);
 }
 
+INLINE real real_cbrt_everyday(real x, mask *known)
+{
+    *known = is_not_positive_finite(abs(x));
+    return canonical(x);
+}
+
 RARE real real_cbrt_rare(real x)
 {
     real y = flip_sign(cbrt_normal(normal_pattern(abs(x))), x);

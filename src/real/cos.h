@@ -9,4 +9,10 @@ INLINE real real_cos(real x, mask *rare)
     return cos_of(reduce_moderate(abs(x)));
 }
 
+INLINE real real_cos_everyday(real x, mask *known)
+{
+    *known = invert(is_finite(x));
+    return QUIET_NAN;
+}
+
 RARE real real_cos_rare(real x) { return canonical(cos_of(reduce_rare(abs(x)))); }

@@ -10,4 +10,10 @@ INLINE real real_cosh(real x, mask *rare)
     return K(0.5) * rounded(twice_cosh(exp_reduce(abs(x))));
 }
 
+INLINE real real_cosh_everyday(real x, mask *known)
+{
+    *known = beyond(x, EXP_SATURATED);
+    return exp_limit(abs(x), INF);
+}
+
 RARE real real_cosh_rare(real x) { return exp_anywhere(abs(x), -1); }

@@ -12,6 +12,13 @@ INLINE real real_cospi(real x, mask *rare)
     return cos_of(reduce_half_turns(abs(x))) + K(0.0);
 }
 
+/* From 2^p up, every float is even. */
+INLINE real real_cospi_everyday(real x, mask *known)
+{
+    *known = beyond(x, POW2(DIGITS));
+    return canonical(fma(x, K(0.0), K(1.0)));
+}
+
 RARE real real_cospi_rare(real x)
 {
     return canonical(cos_of(reduce_any_half_turns(abs(x))) + K(0.0));

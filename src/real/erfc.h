@@ -154,8 +154,9 @@ INLINE exp_reduced erfc_exponent(real x)
     return at;
 }
 
-/* Up to here the low word of the result is normal. */
+/* Up to the first, the low word of the result is normal. From the second on, it rounds to zero. */
 #define ERFC_NORMAL K(PICK(8.5, 26.0))
+#define ERFC_SATURATED K(PICK(11.0, 28.0))
 
 INLINE real real_erfc(real x, mask *rare)
 {
@@ -165,9 +166,15 @@ INLINE real real_erfc(real x, mask *rare)
     return choose(has_sign(x), K(2.0) - y, y);
 }
 
+INLINE real real_erfc_everyday(real x, mask *known)
+{
+    *known = beyond(x, ERFC_SATURATED);
+    return canonical(max(K(0.0), min(K(2.0), -x)));
+}
+
 RARE real real_erfc_rare(real x)
 {
-    real size = min(abs(x), K(PICK(11.0, 28.0))); /* from here on it rounds to zero */
+    real size = min(abs(x), ERFC_SATURATED);
     exp_reduced at = erfc_exponent(size);
     real y = scale(erfc_positive(size, at.k & 15, at.r), exp_octave(at.k));
     return choose(is_nan(x), QUIET_NAN, choose(has_sign(x), K(2.0), y));

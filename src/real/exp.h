@@ -10,4 +10,10 @@ INLINE real real_exp(real x, mask *rare)
     return exp_rounded(at.k, at.r);
 }
 
+INLINE real real_exp_everyday(real x, mask *known)
+{
+    *known = beyond(x, EXP_SATURATED);
+    return exp_limit(x, K(0.0));
+}
+
 RARE real real_exp_rare(real x) { return exp_anywhere(x, 0); }

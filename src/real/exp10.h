@@ -22,6 +22,8 @@ TABLE exp10_step[] = {
 #endif
 };
 
+#define EXP10_SATURATED K(PICK(46.0, 325.0)) /* 10^-x rounds to zero from here */
+
 INLINE real exp10_shifted(real x) { return fma(x, splat(exp10_step[2]), ROUNDER); }
 
 INLINE real exp10_rest(real x, real shifted)
@@ -38,9 +40,15 @@ INLINE real real_exp10(real x, mask *rare)
     return exp_rounded(bits(shifted), exp10_rest(x, shifted));
 }
 
+INLINE real real_exp10_everyday(real x, mask *known)
+{
+    *known = beyond(x, EXP10_SATURATED);
+    return exp_limit(x, K(0.0));
+}
+
 RARE real real_exp10_rare(real x)
 {
-    x = saturated(x, K(PICK(46.0, 325.0))); /* 10^-x rounds to zero from here */
+    x = saturated(x, EXP10_SATURATED);
     real shifted = exp10_shifted(x);
     return exp_scaled(bits(shifted), exp10_rest(x, shifted));
 }

@@ -168,6 +168,9 @@ INLINE real exp_scaled(word k, real r)
 /* x within +-limit; a NaN stays one. */
 INLINE real saturated(real x, real limit) { return max(-limit, min(limit, x)); }
 
+/* What an exponential tends to at the infinity on x's side, if `least` is its limit on the left. */
+INLINE real exp_limit(real x, real least) { return canonical(max(least, x * INF)); }
+
 /* e^x 2^e over the whole range, for e = 0 or -1. */
 INLINE real exp_anywhere(real x, int e)
 {

@@ -37,4 +37,6 @@ INLINE real real_log(real x, mask *rare)
     return log_normal(bits(x));
 }
 
+INLINE real real_log_everyday(real x, mask *known) { return log_everyday(x, known); }
+
 RARE real real_log_rare(real x) { return log_special(x, log_normal(normal_pattern(x))); }

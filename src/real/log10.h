@@ -49,4 +49,6 @@ INLINE real real_log10(real x, mask *rare)
     return log10_normal(bits(x));
 }
 
+INLINE real real_log10_everyday(real x, mask *known) { return log_everyday(x, known); }
+
 RARE real real_log10_rare(real x) { return log_special(x, log10_normal(normal_pattern(x))); }

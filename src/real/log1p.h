@@ -14,4 +14,6 @@ INLINE real real_log1p(real x, mask *rare)
     return with_sign(rounded(dw_log(sum)), x);
 }
 
+INLINE real real_log1p_everyday(real x, mask *known) { return log_everyday(K(1.0) + x, known); }
+
 RARE real real_log1p_rare(real x) { return log_special(K(1.0) + x, rounded(log_core(bits(x)))); }

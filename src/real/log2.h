@@ -46,4 +46,6 @@ INLINE real real_log2(real x, mask *rare)
     return log2_normal(bits(x));
 }
 
+INLINE real real_log2_everyday(real x, mask *known) { return log_everyday(x, known); }
+
 RARE real real_log2_rare(real x) { return log_special(x, log2_normal(normal_pattern(x))); }

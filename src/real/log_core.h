@@ -176,9 +176,17 @@ INLINE dword log_of_two_to(real e)
 
 INLINE mask log_is_rare(real x) { return outside(x, EMIN, EMAX + 1); }
 
-/* y where x is positive and finite; -inf at zero, inf at inf, and NaN elsewhere. */
+/* -inf at zero, inf at inf, and NaN at a negative x or a NaN. */
+INLINE real log_everyday(real x, mask *known)
+{
+    *known = is_not_positive_finite(x);
+    return choose(ge(x, K(0.0)), (x - K(1.0)) * INF, QUIET_NAN);
+}
+
+/* y where x is positive and finite, and otherwise log x. */
 INLINE real log_special(real x, real y)
 {
-    y = choose(lt(x, INF), y, INF);
-    return choose(gt(x, K(0.0)), y, choose(is_zero(x), -INF, QUIET_NAN));
+    mask known;
+    real special = log_everyday(x, &known);
+    return choose(known, special, y);
 }

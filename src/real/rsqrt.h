@@ -19,10 +19,17 @@ INLINE real real_rsqrt(real x, mask *rare)
     return fma(y, fma(product.lo, y, fma(product.hi, y, K(0.5))), y);
 }
 
+/* Turning over the exponent's bits exchanges zero and infinity. */
+INLINE real real_rsqrt_everyday(real x, mask *known)
+{
+    *known = is_not_positive_finite(x);
+    return choose(ge(x, K(0.0)), from_bits(bits(x) ^ bits(INF)), QUIET_NAN);
+}
+
 RARE real real_rsqrt_rare(real x)
 {
-    mask ignored;
+    mask ignored, known;
     real y = real_rsqrt(x * POW2(2 * DIGITS), &ignored) * POW2(DIGITS);
-    y = choose(lt(x, INF), y, K(0.0));
-    return choose(gt(x, K(0.0)), y, choose(is_zero(x), with_sign(INF, x), QUIET_NAN));
+    real special = real_rsqrt_everyday(x, &known);
+    return choose(known, special, y);
 }

@@ -17,4 +17,10 @@ INLINE real real_sigmoid(real x, mask *rare)
     return fma(fma(-y, under.lo, fma(-y, under.hi, K(1.0))), y, y);
 }
 
+INLINE real real_sigmoid_everyday(real x, mask *known)
+{
+    *known = beyond(x, EXP_SATURATED);
+    return canonical(max(K(0.0), min(K(1.0), x)));
+}
+
 RARE real real_sigmoid_rare(real x) { return choose(gt(x, K(0.0)), K(1.0), exp_anywhere(x, 0)); }

@@ -9,4 +9,10 @@ INLINE real real_sin(real x, mask *rare)
     return flip_sign(sin_of(reduce_moderate(abs(x))), x);
 }
 
+INLINE real real_sin_everyday(real x, mask *known)
+{
+    *known = invert(is_finite(x));
+    return QUIET_NAN;
+}
+
 RARE real real_sin_rare(real x) { return canonical(flip_sign(sin_of(reduce_rare(abs(x))), x)); }

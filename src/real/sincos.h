@@ -10,6 +10,12 @@ INLINE cplx real_sincos(real x, mask *rare)
     return make_cplx(flip_sign(sin_of(a), x), cos_of(a));
 }
 
+INLINE cplx real_sincos_everyday(real x, mask *known)
+{
+    *known = invert(is_finite(x));
+    return make_cplx(QUIET_NAN, QUIET_NAN);
+}
+
 RARE cplx real_sincos_rare(real x)
 {
     angle a = reduce_rare(abs(x));

@@ -10,4 +10,10 @@ INLINE real real_sinh(real x, mask *rare)
     return rounded(twice_sinh(exp_reduce(abs(x)))) * with_sign(K(0.5), x);
 }
 
+INLINE real real_sinh_everyday(real x, mask *known)
+{
+    *known = beyond(x, EXP_SATURATED);
+    return exp_limit(x, -INF);
+}
+
 RARE real real_sinh_rare(real x) { return canonical(flip_sign(exp_anywhere(abs(x), -1), x)); }

@@ -15,6 +15,13 @@ INLINE real real_sinpi(real x, mask *rare)
     return flip_sign(sin_of(reduce_half_turns(abs(x))) + K(0.0), x);
 }
 
+/* From 2^(p - 1) up, every float is whole. */
+INLINE real real_sinpi_everyday(real x, mask *known)
+{
+    *known = either(is_zero(x), beyond(x, POW2(FRACTION)));
+    return canonical(x * K(0.0));
+}
+
 /* The sine is linear at a tiny x, so that is lifted and the result brought back down. */
 RARE real real_sinpi_rare(real x)
 {

@@ -20,4 +20,10 @@ INLINE real real_tan(real x, mask *rare)
     return flip_sign(tan_of(reduce_moderate(abs(x))), x);
 }
 
+INLINE real real_tan_everyday(real x, mask *known)
+{
+    *known = invert(is_finite(x));
+    return QUIET_NAN;
+}
+
 RARE real real_tan_rare(real x) { return canonical(flip_sign(tan_of(reduce_rare(abs(x))), x)); }

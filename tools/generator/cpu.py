@@ -65,28 +65,19 @@ def _inline_loop(f: Function, build: Build) -> str:
     return _loop(f, build, step)
 
 
-def _branch(rare: list[str], common: list[str]) -> list[str]:
-    return ["if (any(rare)) {", *c.indented(rare), "} else {", *c.indented(common), "}"]
+def _branch(mask: str, rare: list[str], common: list[str]) -> list[str]:
+    return [f"if (any({mask})) {{", *c.indented(rare), "} else {", *c.indented(common), "}"]
 
 
 def _finishing(f: Function) -> tuple[str, list[str]]:
-    """The function that finishes a vector with a rare lane, and the statements that call it.
-
-    Each lane takes its own path's result, so its neighbours cannot matter. The mask is worked out
-    again, since passing it would cost the loop an instruction.
-    """
-    name, is_pair = f"{f.stem}_finish_rare", lanes.result_type(f) == "cplx"
-    parts = ["y.re", "y.im"] if is_pair else ["y"]
-    kept = [f"load_real(kept[{k}])" for k in range(len(parts))]
-    chosen = ["rare", lanes.rare_path(f), c.call("make_cplx", kept) if is_pair else kept[0]]
-    body = _loads(f) + lanes.common_path(f)
-    body += [f"y = {c.call('cplx_choose' if is_pair else 'choose', chosen)};"]
-    body += lanes.untie(f) + _stores(f)
-    parameters = ["size_t i", *map(_bytes, f.operands), "char kept[][sizeof(real)]"]
-
-    statements = [f"char kept[{len(parts)}][sizeof(real)];"]
-    statements += [f"store_real(kept[{k}], {part});" for k, part in enumerate(parts)]
-    statements += [c.call(name, ["i", *(o.name for o in f.operands), "kept"]) + ";"]
+    """The function that finishes a vector with a rare lane, and the statements that call it. Each
+    lane takes its own path's result, so its neighbours cannot matter."""
+    name, kind = f"{f.stem}_finish_rare", lanes.result_type(f)
+    chosen = lanes.choose(f, "kept_mask(kept)", lanes.rare_path(f), f"kept_{kind}(kept)")
+    body = [*_loads(f), f"{kind} y = {chosen};", *lanes.untie(f), *_stores(f)]
+    parameters = ["size_t i", *map(_bytes, f.operands), "const kept_lanes *kept"]
+    finished = c.call(name, ["i", *(o.name for o in f.operands), "&kept"])
+    statements = ["kept_lanes kept;", f"keep_{kind}(&kept, rare, y);", f"{finished};"]
     return c.definition(c.call(f"OUT_OF_LINE void {name}", parameters), body), statements
 
 
@@ -96,20 +87,25 @@ def _lane_loop(f: Function, build: Build) -> str:
     if not f.has_rare_path:
         return _loop(f, build, step + _stores(f))
     if build.is_scalar:
-        rare = [f"y = {lanes.rare_path(f)};", *lanes.untie(f), *_stores(f)]
-        return _loop(f, build, step + _branch(rare, _stores(f)))
+        rare = [f"y = {lanes.other_paths(f)[1]};", *lanes.untie(f), *_stores(f)]
+        return _loop(f, build, step + _branch("rare", rare, _stores(f)))
     finish, rare = _finishing(f)
-    return f"{finish}\n{_loop(f, build, step + _branch(rare, _stores(f)))}"
+    if f.has_everyday_path:
+        settled = [f"y = {lanes.choose(f, 'rare', 'plain', 'y')};", *_stores(f)]
+        rare = lanes.everyday_path(f) + _branch("both(rare, invert(known))", rare, settled)
+        rare = ["forget_memory();", *(line.split(" ", 1)[1] for line in _loads(f)), *rare]
+    return f"{finish}\n{_loop(f, build, step + _branch('rare', rare, _stores(f)))}"
 
 
 def _value_call(f: Function, build: Build, builds: list[Build]) -> list[str]:
     """x86-64 has two scalar builds, and the public function chooses between them."""
+    body = lanes.value_body(f, lanes.other_paths(f)[1])
     baseline, *better = (b for b in builds if b.is_scalar)
     if not better:
-        return [c.definition(c.value_head(f, f.symbol), lanes.value_body(f))]
+        return [c.definition(c.value_head(f, f.symbol), body)]
     head, best = (c.value_head(f, f"{f.symbol}_{b.name}") for b in (build, better[0]))
     if build != baseline:
-        return [c.definition(head, lanes.value_body(f))]
+        return [c.definition(head, body)]
     returns = len(f.outputs) == 1
     passed = [o.name for o in (f.inputs if returns else f.operands)]
     first, second = (
@@ -118,7 +114,7 @@ def _value_call(f: Function, build: Build, builds: list[Build]) -> list[str]:
     )
     choice = [f"if (LIKELY(lb_scalar_build == LB_BUILD_{better[0].name}))", first, "else", second]
     return [
-        c.definition(f"OUT_OF_LINE {head}", lanes.value_body(f)),
+        c.definition(f"OUT_OF_LINE {head}", body),
         f"{best};\n",
         c.definition(c.value_head(f, f.symbol), choice),
     ]
@@ -152,6 +148,8 @@ def _unit(family: list[Function], build: Build, builds: list[Build]) -> str:
         includes += [family[0].source]
     else:
         includes += ["<string.h>", "<lastbit/narrow.h>"]
+    if build.is_scalar:
+        parts += dict.fromkeys(text for f in family for text in lanes.other_paths(f)[0])
     for f in family:
         parts += [(_lane_loop if f.has_algorithm else _inline_loop)(f, build)]
         parts += _value_call(f, build, builds) if build.is_scalar and not f.is_inline else []

@@ -73,7 +73,9 @@ def _filled(template: str, parts: dict[str, str]) -> str:
 
 
 def _entry(f: Function) -> str:
-    return c.definition(f"LB_DEVICE_API {c.value_head(f, f.symbol)}", lanes.value_body(f))
+    """A kernel is kept small, so it has no everyday path."""
+    body = lanes.value_body(f, lanes.rare_path(f))
+    return c.definition(f"LB_DEVICE_API {c.value_head(f, f.symbol)}", body)
 
 
 def _one_type(kind: str, seen: set[str], outer: dict[str, str]) -> Texts:

@@ -55,20 +55,36 @@ def common_path(f: Function) -> list[str]:
     return ["mask rare;"] * f.has_rare_path + [f"{result_type(f)} y = {value};"]
 
 
+def choose(f: Function, mask: str, value: str, otherwise: str) -> str:
+    return c.call("cplx_choose" if result_type(f) == "cplx" else "choose", [mask, value, otherwise])
+
+
+def everyday_path(f: Function) -> list[str]:
+    """Declares `plain`, and the mask `known` of the lanes in which that is the result."""
+    value = c.call(f"{f.algorithm}_everyday", [*_arguments(f), "&known"])
+    return ["mask known;", f"{result_type(f)} plain = {value};"]
+
+
 def rare_path(f: Function) -> str:
     return c.call(f"{f.algorithm}_rare", _arguments(f))
 
 
-def both_paths(f: Function) -> list[str]:
-    """Declares y, where a lane is one number."""
-    rare = ["if (any(rare))", f"    y = {rare_path(f)};"] * f.has_rare_path
-    return common_path(f) + rare + untie(f)
+def other_paths(f: Function) -> tuple[list[str], str]:
+    """Where a lane is one number: the function that tries the everyday path before the rare one,
+    if there is any, and the call that gives a rare lane's result."""
+    if not f.has_everyday_path:
+        return [], rare_path(f)
+    name, parameters = f"{f.algorithm}_off_path", (f"{lane_type(o)} {o.name}_i" for o in f.inputs)
+    body = [*everyday_path(f), f"return known ? plain : {rare_path(f)};"]
+    head = c.call(f"OUT_OF_LINE {result_type(f)} {name}", parameters)
+    return [c.definition(head, body)], c.call(name, _arguments(f))
 
 
-def value_body(f: Function) -> list[str]:
+def value_body(f: Function, rare_result: str) -> list[str]:
     entered = [f"{lane_type(o)} {o.name}_i = enter_{route(f, o)}({o.name});" for o in f.inputs]
     left = [
         f"{'return' if len(f.outputs) == 1 else f'*{o.name} ='} leave_{route(f, o)}({result});"
         for o, result in zip(f.outputs, results(f), strict=True)
     ]
-    return entered + both_paths(f) + left
+    rare = ["if (any(rare))", f"    y = {rare_result};"] * f.has_rare_path
+    return entered + common_path(f) + rare + untie(f) + left

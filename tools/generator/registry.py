@@ -127,11 +127,19 @@ class Function:
         """The function that its source defines."""
         return f"{Path(self.source).parent.name}_{'convert' if self.is_conversion else self.name}"
 
+    def _defines(self, suffix: str) -> bool:
+        text = (SOURCES / self.source).read_text(encoding="utf-8") if self.has_algorithm else ""
+        return f" {self.algorithm}_{suffix}(" in text
+
     @cached_property
     def has_rare_path(self) -> bool:
         """Whether the algorithm has a second function, for the lanes that it calls rare."""
-        text = (SOURCES / self.source).read_text(encoding="utf-8") if self.has_algorithm else ""
-        return f" {self.algorithm}_rare(" in text
+        return self._defines("rare")
+
+    @cached_property
+    def has_everyday_path(self) -> bool:
+        """Whether it has a third, for the rare lanes whose result takes no arithmetic."""
+        return self._defines("everyday")
 
     @property
     def promise_text(self) -> str:
