@@ -8,10 +8,11 @@
 
 INLINE real real_acosh(real x, mask *rare)
 {
-    *rare = outside(x, 0, EMAX / 2);
     dword square = two_product(x, x);
     dword root = dw_sqrt(fast_two_sum(square.hi - K(1.0), square.lo));
-    return rounded(dw_log(dw_plus_low(fast_two_sum(x, root.hi), root.lo)));
+    real y = rounded(dw_log(dw_plus_low(fast_two_sum(x, root.hi), root.lo)));
+    *rare = outside(x, 0, EMAX / 2);
+    return y;
 }
 
 INLINE real real_acosh_everyday(real x, mask *known)

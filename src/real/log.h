@@ -33,8 +33,9 @@ INLINE real log_normal(word x) { return rounded(log_core(x)); }
 
 INLINE real real_log(real x, mask *rare)
 {
+    real y = log_normal(bits(x));
     *rare = log_is_rare(x);
-    return log_normal(bits(x));
+    return y;
 }
 
 INLINE real real_log_everyday(real x, mask *known) { return log_everyday(x, known); }

@@ -45,8 +45,9 @@ INLINE real log10_normal(word x) { return rounded_product(log_core(x), DWORD(log
 
 INLINE real real_log10(real x, mask *rare)
 {
+    real y = log10_normal(bits(x));
     *rare = log_is_rare(x);
-    return log10_normal(bits(x));
+    return y;
 }
 
 INLINE real real_log10_everyday(real x, mask *known) { return log_everyday(x, known); }

@@ -42,8 +42,9 @@ INLINE real log2_normal(word x) { return rounded_product(log_core(x), DWORD(log2
 
 INLINE real real_log2(real x, mask *rare)
 {
+    real y = log2_normal(bits(x));
     *rare = log_is_rare(x);
-    return log2_normal(bits(x));
+    return y;
 }
 
 INLINE real real_log2_everyday(real x, mask *known) { return log_everyday(x, known); }
