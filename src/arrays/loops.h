@@ -1,5 +1,5 @@
-/* What the generated loops need beyond the lane layer. A part is a
-   real operand of a complex function, and fills the lanes in the same order as the complex ones. */
+/* What the generated loops need beyond the lane layer. A part is a real operand of a complex
+   function, and fills the lanes in the same order as the complex ones. */
 #pragma once
 
 #include "lanes/lanes.h"
