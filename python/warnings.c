@@ -1,10 +1,11 @@
 /* Code that selects computes both sides, so the processor's flags mean nothing after it. The true
-   ones follow from the arguments and results, in three steps of rising cost:
+   ones follow from the arguments and results, in four steps of rising cost:
 
    1. A quick scan of the results' exponents passes a block of normal numbers.
-   2. Otherwise the results and arguments are put into classes, which settle nearly every case.
-      Zeros and NaNs are everyday data, so this step is vectorised too.
-   3. The tiny results that are left are checked one at a time, until one is inexact. */
+   2. A second scan passes a block whose infinities and NaNs only echo its arguments, or repeat a
+      warning that has been found already.
+   3. Otherwise the results and arguments are put into classes, which settle nearly every case.
+   4. The tiny results that are left are checked one at a time, until one is inexact. */
 #include "warnings.h"
 
 #include <fenv.h>
@@ -29,10 +30,19 @@ static const struct landmarks landmarks[] = {[BF16] = {0x0080, 0x7f80},
                                              [F32] = {0x0080, 0x7f80},
                                              [F64] = {0x0010, 0x7ff0}};
 
-/* Whether any float in these chunks is infinite or NaN, or is tiny if `or_tiny`. Each float is
-   `pieces` 16-bit pieces, and the last holds its exponent. Adding one to the exponent turns all
-   ones into 0, and zero into 1, so one minimum finds both. Complementing it finds only the
-   first, and is one instruction less. */
+static inline uint16_t piece_at(const char *bytes, size_t k)
+{
+    uint16_t piece = 0;
+    memcpy(&piece, bytes + 2 * k, 2);
+    return piece;
+}
+
+/* Each float is `pieces` 16-bit pieces, and the last holds its exponent. */
+static inline bool is_top(uint16_t k, size_t pieces) { return (uint16_t)(~k & (pieces - 1)) == 0; }
+
+/* Whether any float in these chunks is infinite or NaN, or is tiny if `or_tiny`. Adding one to the
+   exponent turns all ones into 0, and zero into 1, so one minimum finds both. Complementing it
+   finds only the first, and is one instruction less. */
 VECTORISED static bool any_unusual(const char *bytes, size_t chunks, size_t pieces,
                                    struct landmarks top, bool or_tiny)
 {
@@ -41,14 +51,34 @@ VECTORISED static bool any_unusual(const char *bytes, size_t chunks, size_t piec
         least[k] = UINT16_MAX;
     for (size_t i = 0; i < chunks; i++, bytes += sizeof least) {
         for (size_t k = 0; k < CHUNK; k++) {
-            uint16_t piece = 0;
-            memcpy(&piece, bytes + 2 * k, 2);
+            uint16_t piece = piece_at(bytes, k);
             piece = (uint16_t)(or_tiny ? piece + top.least_normal : ~piece) & top.infinity;
             least[k] = piece < least[k] ? piece : least[k];
         }
     }
     for (uint16_t k = 0; k < (uint16_t)CHUNK; k++)
-        found |= (least[k] <= limit) & ((uint16_t)(~k & (pieces - 1)) == 0);
+        found |= (least[k] <= limit) & is_top(k, pieces);
+    return found;
+}
+
+/* Whether the top piece of any result, without its sign, is at least `low`, at most `high`, and
+   above those of both arguments. In that order, a NaN is above an infinity. */
+VECTORISED static bool any_above_arguments(const char *results, const char *first,
+                                           const char *second, size_t chunks, size_t pieces,
+                                           int16_t low, int16_t high)
+{
+    int16_t most[CHUNK] = {0}, found = 0;
+    for (size_t i = 0; i < chunks * CHUNK; i += CHUNK) {
+        for (size_t k = 0; k < CHUNK; k++) {
+            int16_t y = (int16_t)(piece_at(results, i + k) & INT16_MAX);
+            int16_t a = (int16_t)(piece_at(first, i + k) & INT16_MAX);
+            int16_t b = (int16_t)(piece_at(second, i + k) & INT16_MAX);
+            y = (int16_t)((y > (a > b ? a : b)) & (y <= high) ? y : 0);
+            most[k] = (int16_t)(y > most[k] ? y : most[k]);
+        }
+    }
+    for (uint16_t k = 0; k < (uint16_t)CHUNK; k++)
+        found = (int16_t)(found | ((most[k] >= low) & is_top(k, pieces)));
     return found;
 }
 
@@ -174,7 +204,7 @@ static uint8_t watched_bits(int flags, const struct loop *loop)
     return loop->tiny == EXACT_IF_ZERO ? HAS_NONZERO : HAS_NONZERO | HAS_ZERO;
 }
 
-/* Steps 2 and 3, for n results from `first` on. n is at most SPAN. */
+/* Steps 3 and 4, for n results from `first` on. n is at most SPAN. */
 static int add_flags_of_span(int flags, const struct loop *loop, char *const arrays[],
                              const char *results, size_t first, size_t n)
 {
@@ -195,22 +225,42 @@ static int add_flags_of_span(int flags, const struct loop *loop, char *const arr
     return flags;
 }
 
+/* Steps 1 and 2: whether these chunks of results, from element `first` on, may add to the flags. */
+static bool may_add_flags(int flags, const struct loop *loop, char *const arrays[],
+                          const char *results, size_t first, size_t chunks)
+{
+    const struct landmarks top = landmarks[loop->out.format];
+    const size_t size = (size_t)loop->out.size, pieces = size / (size_t)loop->out.parts / 2;
+    const size_t offset = first * size;
+    const bool tiny_matters = watched_bits(flags, loop);
+    if (!any_unusual(results + offset, chunks, pieces, top, tiny_matters))
+        return false;
+    if (tiny_matters || loop->in.format != loop->out.format || loop->in.parts != loop->out.parts)
+        return true;
+
+    const int of_infinity = (loop->warnings == POLES ? 0 : FE_OVERFLOW) |
+                            (loop->warnings == OVERFLOWS ? 0 : FE_DIVBYZERO);
+    const int16_t low = (int16_t)(top.infinity + ((flags & of_infinity) == of_infinity));
+    const int16_t high = (int16_t)(flags & FE_INVALID ? top.infinity : INT16_MAX);
+    return any_above_arguments(results + offset, arrays[0] + offset,
+                               arrays[loop->in.count > 1] + offset, chunks, pieces, low, high);
+}
+
 static size_t lesser(size_t a, size_t b) { return a < b ? a : b; }
 
 int add_true_flags(int flags, const struct loop *loop, size_t n, char *const arrays[])
 {
     if (loop->out.format == INTEGER)
         return flags;
-    const size_t size = (size_t)loop->out.size, pieces = size / (size_t)loop->out.parts / 2;
+    const size_t size = (size_t)loop->out.size;
     const size_t per_scan = SCAN_BYTES / size, per_chunk = sizeof(uint16_t[CHUNK]) / size;
 
     for (int k = loop->in.count; k < loop->in.count + loop->out.count; k++) {
         for (size_t start = 0; start < n; start += per_scan) {
             size_t end = lesser(start + per_scan, n), chunks = (end - start) / per_chunk;
-            bool usual =
-                chunks > 0 && !any_unusual(arrays[k] + start * size, chunks, pieces,
-                                           landmarks[loop->out.format], watched_bits(flags, loop));
-            for (size_t i = usual ? start + chunks * per_chunk : start; i < end; i += SPAN)
+            bool passed =
+                chunks > 0 && !may_add_flags(flags, loop, arrays, arrays[k], start, chunks);
+            for (size_t i = passed ? start + chunks * per_chunk : start; i < end; i += SPAN)
                 flags = add_flags_of_span(flags, loop, arrays, arrays[k], i, lesser(SPAN, end - i));
         }
     }

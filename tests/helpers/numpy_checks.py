@@ -57,9 +57,9 @@ def assert_plain_bits(f, wrap, unwrap=np.asarray, dtypes=None):
             assert_same(unwrap(found).ravel(), expected)
 
 
-def warnings_of(f, *arguments, **options):
+def warnings_of(f, *arguments, under="call", **options):
     """The kinds of floating-point warning that a call gives."""
     seen = set()
-    with np.errstate(all="call", call=lambda kind, _: seen.add(kind.split()[0])):
+    with np.errstate(all="call", under=under, call=lambda kind, _: seen.add(kind.split()[0])):
         f(*arguments, **options)
     return seen

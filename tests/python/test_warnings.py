@@ -45,6 +45,22 @@ def test_each_kind(f, values, expected, dtype):
     assert_warns_anywhere(f, values, dtype, expected)
 
 
+@pytest.mark.parametrize("dtype", DTYPES.values())
+@pytest.mark.parametrize("name", ["log", "exp", "sin", "arctanh", "power", "divide"])
+def test_one_warning_is_found_among_other_special_values(name, dtype):
+    f = getattr(lastbit, name)
+    values = np.array([0, -1, 1, 6e4, -np.inf, np.inf, np.nan]).astype(dtype)
+    alone = {}
+    for point in itertools.product(values, repeat=f.nin):
+        kinds = frozenset(warnings_of(f, *point, under="ignore"))
+        alone.setdefault((kinds, str(f(*point))), point)
+    assert any(kinds for kinds, _ in alone)
+    for ((usual, _), crowd), ((odd, _), point) in itertools.product(alone.items(), repeat=2):
+        arguments = np.array(crowd, dtype)[:, None].repeat(20000, axis=1)
+        arguments[:, 17001] = point
+        assert warnings_of(f, *arguments, under="ignore") == usual | odd, (crowd, point)
+
+
 def test_complex_arguments():
     assert warnings_of(lastbit.log, 0j) == {"divide"}
     assert warnings_of(lastbit.absolute, 1.5e308 + 1.5e308j) == {"overflow"}
