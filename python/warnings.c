@@ -73,7 +73,7 @@ VECTORISED static bool any_above_arguments(const char *results, const char *firs
             int16_t y = (int16_t)(piece_at(results, i + k) & INT16_MAX);
             int16_t a = (int16_t)(piece_at(first, i + k) & INT16_MAX);
             int16_t b = (int16_t)(piece_at(second, i + k) & INT16_MAX);
-            y = (int16_t)((y > (a > b ? a : b)) & (y <= high) ? y : 0);
+            y = (int16_t)(((y > (a > b ? a : b)) & (y <= high)) ? y : 0);
             most[k] = (int16_t)(y > most[k] ? y : most[k]);
         }
     }
