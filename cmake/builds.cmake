@@ -13,11 +13,16 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     lastbit_build(scalar scalar -DLB_COMPACT $<$<CONFIG:Release>:-O2>
         $<$<BOOL:${LASTBIT_SANITIZE}>:-fno-sanitize=all>)
     lastbit_build(scalar_fma scalar -mfma)
-    # GCC would copy lane values in 16-byte pieces, and loading one back would stall.
+    # Left to itself, GCC copies lane values in 16-byte pieces, so that loading one back stalls. It
+    # builds integer constants inside loops, on the port that shuffles need. And it orders
+    # instructions only after it has run out of registers.
     include(CheckCCompilerFlag)
     check_c_compiler_flag(-mmove-max=256 LASTBIT_HAS_MOVE_MAX)
     if(LASTBIT_HAS_MOVE_MAX)
         set(whole_moves -mmove-max=256 -mstore-max=256)
+    endif()
+    if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+        set(LASTBIT_LOOP_FLAGS -mtune-ctrl=^inter_unit_moves_to_vec -fschedule-insns -fsched-pressure)
     endif()
     lastbit_build(avx2 avx2 -mfma -mavx2 -mf16c ${whole_moves})
     lastbit_build(avx512 avx512 -mfma -mavx512f -mavx512dq -mavx512bw -mavx512vl)

@@ -83,6 +83,9 @@ foreach(build ${LASTBIT_BUILDS})
             target_precompile_headers(${target} PRIVATE lanes/${lanes}.h arrays/loops.h)
             # The vectoriser would pack a complex value through memory, which stalls.
             target_compile_options(${target} PRIVATE -fno-tree-vectorize -fno-tree-slp-vectorize)
+            if(NOT lanes STREQUAL scalar)
+                target_compile_options(${target} PRIVATE ${LASTBIT_LOOP_FLAGS})
+            endif()
             # The sanitizers see the algorithms in scalar form, and the tests fence the loops' arrays.
             if(LASTBIT_SANITIZE AND NOT lanes STREQUAL scalar)
                 target_compile_options(${target} PRIVATE -fno-sanitize=all)

@@ -126,25 +126,27 @@ INLINE dword dw_norm(dword x, real y)
     return make_dword(sum.hi, fma(x.hi + x.hi, x.lo, sum.lo));
 }
 
-/* What is left of x when q y is taken from it, for q within a few ulp of x / y. */
-INLINE real remainder_of(dword x, dword y, real q)
-{
-    return fma(-q, y.lo, fma(-q, y.hi, x.hi) + x.lo);
-}
+/* q y - x, for q within a few ulp of x / y. It is +0 if x is a zero. */
+INLINE real overshoot(dword x, dword y, real q) { return fma(q, y.lo, fma(q, y.hi, -x.hi) - x.lo); }
 
 INLINE dword dw_div(dword x, dword y)
 {
     real inverse = K(1.0) / y.hi;
     real q = x.hi * inverse;
-    return make_dword(q, remainder_of(x, y, q) * inverse);
+    return make_dword(q, fma(-q, y.lo, fma(-q, y.hi, x.hi) + x.lo) * inverse);
 }
 
-/* x / y rounded, given 1 / y.hi to a few ulp. */
+/* x / y rounded, given 1 / y.hi to a few ulp. Over a positive y, a zero keeps its sign. The
+   inverse is what is negated, since GCC 12 loses the sign of zero in a negated fma. */
 INLINE real rounded_quotient(dword x, dword y, real inverse)
 {
     real q = x.hi * inverse;
-    return fma(remainder_of(x, y, q), inverse, q);
+    return fma(overshoot(x, y, q), -inverse, q);
 }
+
+/* 1 / (2 x) in one step, for positive x well inside the normal range. It is exact at a power of
+   two, and at most 1/8 too large between. */
+INLINE real crude_half_inverse(real x) { return from_bits(POW2_BITS(0) + POW2_BITS(-1) - bits(x)); }
 
 /* 1 / (2 x) to 2^-8.6, for positive x well inside the normal range, without a division. Negating
    the bits negates the logarithm, which gives a seed within 5.1%; one Newton step squares that. */

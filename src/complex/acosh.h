@@ -7,17 +7,15 @@
 INLINE cplx complex_acosh(cplx z, mask *rare)
 {
     real x = abs(z.re), y = abs(z.im);
-    *rare = asinh_is_rare(y, x);
+    *rare = inverse_is_rare(x, y);
     asinh_parts w = asinh_quadrant(y, x);
     return make_cplx(asinh_u(w), flip_sign(rounded(dw_angle(w.adjacent, widen(z.re))), z.im));
 }
 
 INLINE cplx complex_acosh_everyday(cplx z, mask *known)
 {
-    *known = either(cplx_is_zero(z), cplx_is_nan(z));
-    real turn = flip_sign(quarter_turns(K(1.0)), canonical(z.im));
-    return make_cplx(choose(cplx_is_zero(z), K(0.0), QUIET_NAN),
-                     choose(is_zero(z.re), turn, QUIET_NAN));
+    *known = cplx_is_nan(z);
+    return make_cplx(QUIET_NAN, choose(is_zero(z.re), quarter_turns(K(1.0)), QUIET_NAN));
 }
 
 /* The angle is proportional to a tiny y when x > 1, and to its square root when x = 1. */

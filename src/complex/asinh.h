@@ -13,15 +13,15 @@ INLINE real asinh_v(asinh_parts w, real x)
 INLINE cplx complex_asinh(cplx z, mask *rare)
 {
     real y = abs(z.re), x = abs(z.im);
-    *rare = asinh_is_rare(y, x);
+    *rare = inverse_is_rare(x, y);
     asinh_parts w = asinh_quadrant(y, x);
     return make_cplx(flip_sign(asinh_u(w), z.re), flip_sign(asinh_v(w, x), z.im));
 }
 
 INLINE cplx complex_asinh_everyday(cplx z, mask *known)
 {
-    *known = either(cplx_is_zero(z), cplx_is_nan(z));
-    return make_cplx(choose(cplx_is_zero(z), z.re, QUIET_NAN), zero_or_nan(z.im));
+    *known = cplx_is_nan(z);
+    return make_cplx(QUIET_NAN, zero_or_nan(z.im));
 }
 
 RARE cplx complex_asinh_rare(cplx z)

@@ -12,20 +12,15 @@
    0.12 (v) to the final half. Rounding again into the subnormals makes that up to 0.82. */
 #pragma once
 
+#include "complex/fine_asinh.h"
 #include "complex/inverse_range.h"
 #include "complex/sqrt_core.h"
-#include "real/asinh_core.h"
 #include "real/atan_core.h"
 
 typedef struct {
     dword sinh_u, u_by_log;
     dword adjacent; /* cosh u cos v */
 } asinh_parts;
-
-INLINE mask asinh_is_rare(real y, real x)
-{
-    return either(outside(x, INVERSE_TINY, INVERSE_HUGE), outside(y, INVERSE_TINY, INVERSE_HUGE));
-}
 
 INLINE asinh_parts asinh_quadrant(real y, real x)
 {

@@ -27,12 +27,10 @@ INLINE atanh_parts atanh_quadrant(real x, real y)
     return w;
 }
 
-/* The common path takes zeros too, but for the pole. */
 INLINE cplx complex_atanh(cplx z, mask *rare)
 {
     real x = abs(z.re), y = abs(z.im);
-    *rare = either(either(is_tiny(x, INVERSE_TINY), is_tiny(y, INVERSE_TINY)),
-                   either(beyond(x + y, POW2(INVERSE_HUGE)), eq(x, K(1.0))));
+    *rare = inverse_is_rare(x, y);
     atanh_parts w = atanh_quadrant(x, y);
     return make_cplx(rounded(w.four_re) * with_sign(K(0.25), z.re), flip_sign(w.im, z.im));
 }

@@ -6,10 +6,10 @@
 INLINE cplx complex_cosh(cplx z, mask *rare)
 {
     *rare = hyperbolic_is_rare(z);
-    exp_reduced at = exp_reduce(abs(z.re));
+    twice_hyperbolic twice = twice_sinh_and_cosh(abs(z.re));
     phasor p = moderate_phasor(z.im);
-    return make_cplx(leg(twice_cosh(at), p.cosine) * K(0.5),
-                     leg(twice_sinh(at), p.sine) * with_sign(K(0.5), z.re));
+    return make_cplx(leg(twice.even, p.cosine) * K(0.5),
+                     leg(twice.odd, p.sine) * with_sign(K(0.5), z.re));
 }
 
 INLINE cplx complex_cosh_everyday(cplx z, mask *known)

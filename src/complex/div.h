@@ -22,20 +22,26 @@ INLINE cplx complex_div(cplx z, cplx w, mask *rare)
     return q;
 }
 
-/* With a zero dividend or a NaN, the textbook numerator is right. A zero divisor is a pole. */
-INLINE cplx complex_div_everyday(cplx z, cplx w, mask *known)
+/* q, or z over a zero where w is one. */
+INLINE cplx with_pole(cplx q, cplx z, cplx w)
 {
-    mask by_zero = cplx_is_zero(w), of_zero = both(cplx_is_zero(z), cplx_is_finite(w));
-    *known = either(either(by_zero, of_zero), either(cplx_is_nan(z), cplx_is_nan(w)));
     real pole = with_sign(INF, w.re);
-    return make_cplx(canonical(choose(by_zero, pole * z.re, z.re * w.re + z.im * w.im)),
-                     canonical(choose(by_zero, pole * z.im, z.im * w.re - z.re * w.im)));
+    q = cplx_choose(cplx_is_zero(w), make_cplx(pole * z.re, pole * z.im), q);
+    return make_cplx(canonical(q.re), canonical(q.im));
+}
+
+/* Zero numerators are common, as when both operands are real, and the common path gets them right.
+ */
+INLINE cplx complex_div_wider(cplx z, cplx w, mask *rare)
+{
+    cplx q = complex_div(z, w, rare);
+    *rare = both(*rare, has_wild_part(z, w));
+    return with_pole(q, z, w);
 }
 
 INLINE real div_scaled_part(scaled above, scaled norm, real inverse)
 {
-    real q = with_sign(rounded_quotient(above.value, norm.value, inverse), above.value.hi);
-    return scale(q, above.shift - norm.shift);
+    return scale(rounded_quotient(above.value, norm.value, inverse), above.shift - norm.shift);
 }
 
 /* Annex G:
@@ -46,11 +52,10 @@ INLINE cplx div_special(cplx z, cplx w)
 {
     cplx u = direction_of(z), v = direction_of(w);
     real re = u.re * v.re + u.im * v.im, im = u.im * v.re - u.re * v.im;
-    mask vanishes = both(cplx_is_finite(z), cplx_is_infinite(w)), by_zero = cplx_is_zero(w);
-    real size = choose(cplx_is_finite(w), INF, QUIET_NAN), pole = with_sign(INF, w.re);
-    re = choose(vanishes, with_sign(K(0.0), re), choose(by_zero, pole * z.re, size * re));
-    im = choose(vanishes, with_sign(K(0.0), im), choose(by_zero, pole * z.im, size * im));
-    return make_cplx(canonical(re), canonical(im));
+    mask vanishes = both(cplx_is_finite(z), cplx_is_infinite(w));
+    real size = choose(cplx_is_finite(w), INF, QUIET_NAN);
+    cplx zero = make_cplx(with_sign(K(0.0), re), with_sign(K(0.0), im));
+    return with_pole(cplx_choose(vanishes, zero, make_cplx(size * re, size * im)), z, w);
 }
 
 INLINE cplx div_scaled(cplx z, cplx w)
@@ -68,15 +73,10 @@ INLINE cplx div_scaled(cplx z, cplx w)
     return q;
 }
 
-/* Zero numerators are common, as when both operands are real. With tame parts the common
-   path is right but for the sign of the zero, and the scaled path is not needed. */
 RARE cplx complex_div_rare(cplx z, cplx w)
 {
-    mask ignored;
-    cplx q = complex_div(z, w, &ignored);
-    q = make_cplx(with_textbook_zero(q.re, z.re, w.re, z.im, w.im),
-                  with_textbook_zero(q.im, z.im, w.re, -z.re, w.im));
-    mask wild = either(invert(are_tame(z, w)), unordered(q.re, q.im));
+    mask wild;
+    cplx q = complex_div_wider(z, w, &wild);
     if (any(wild))
         q = cplx_choose(wild, div_scaled(z, w), q);
     return q;

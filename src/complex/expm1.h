@@ -9,8 +9,7 @@
 
 INLINE real expm1_real_part(real x, dword cosine)
 {
-    exp_reduced at = exp_reduce(x);
-    dword m = expm1_core(at, two_sum(exp_power(at.k), K(-1.0)));
+    dword m = dw_expm1(x);
     dword versine = dw_plus_low(fast_two_sum(K(-1.0), cosine.hi), cosine.lo);
     return rounded(dw_add(dw_mul(m, cosine), versine));
 }

@@ -11,6 +11,13 @@
 #define INVERSE_TINY PICK(-58, -400)
 #define INVERSE_HUGE PICK(30, 250)
 
+/* The common paths take zero parts too, but not the branch point. */
+INLINE mask inverse_is_rare(real x, real y)
+{
+    return either(either(is_tiny(x, INVERSE_TINY), is_tiny(y, INVERSE_TINY)),
+                  either(beyond(x + y, POW2(INVERSE_HUGE)), eq(x, K(1.0))));
+}
+
 /* x = x_in 2^(drop - lift_x), and y likewise. */
 typedef struct {
     real x_in, y_in, drop, lift_x, lift_y;

@@ -5,6 +5,11 @@
 
 INLINE cplx complex_log(cplx z, mask *rare) { return log_rounded(log_moderate(z, rare), z.im); }
 
-INLINE cplx complex_log_everyday(cplx z, mask *known) { return log_of_zero_or_nan(z, -INF, known); }
+INLINE cplx complex_log_wider(cplx z, mask *rare)
+{
+    return log_mended_times(complex_log(z, rare), z, widen(K(1.0)), rare);
+}
+
+INLINE cplx complex_log_everyday(cplx z, mask *known) { return log_of_zero_or_nan(z, known); }
 
 RARE cplx complex_log_rare(cplx z) { return any_log_times(z, widen(K(1.0))); }

@@ -9,9 +9,11 @@ INLINE cplx complex_log10(cplx z, mask *rare)
     return log_times(log_moderate(z, rare), z.im, DWORD(log10_e));
 }
 
-INLINE cplx complex_log10_everyday(cplx z, mask *known)
+INLINE cplx complex_log10_wider(cplx z, mask *rare)
 {
-    return log_of_zero_or_nan(z, -INF, known);
+    return log_mended_times(complex_log10(z, rare), z, DWORD(log10_e), rare);
 }
+
+INLINE cplx complex_log10_everyday(cplx z, mask *known) { return log_of_zero_or_nan(z, known); }
 
 RARE cplx complex_log10_rare(cplx z) { return any_log_times(z, DWORD(log10_e)); }

@@ -12,9 +12,16 @@ INLINE cplx complex_log1p(cplx z, mask *rare)
     return log_rounded(w, z.im);
 }
 
+INLINE cplx complex_log1p_wider(cplx z, mask *rare)
+{
+    dword norm = dw_norm(two_sum(K(1.0), z.re), abs(z.im));
+    return log_mended(complex_log1p(z, rare), norm, z.im, z.re + z.re, z.re, widen(K(1.0)), rare);
+}
+
 INLINE cplx complex_log1p_everyday(cplx z, mask *known)
 {
-    return log_of_zero_or_nan(z, K(0.0), known);
+    *known = cplx_is_nan(z);
+    return make_cplx(QUIET_NAN, QUIET_NAN);
 }
 
 RARE cplx complex_log1p_rare(cplx z)

@@ -9,9 +9,11 @@ INLINE cplx complex_log2(cplx z, mask *rare)
     return log_times(log_moderate(z, rare), z.im, DWORD(log2_e));
 }
 
-INLINE cplx complex_log2_everyday(cplx z, mask *known)
+INLINE cplx complex_log2_wider(cplx z, mask *rare)
 {
-    return log_of_zero_or_nan(z, -INF, known);
+    return log_mended_times(complex_log2(z, rare), z, DWORD(log2_e), rare);
 }
+
+INLINE cplx complex_log2_everyday(cplx z, mask *known) { return log_of_zero_or_nan(z, known); }
 
 RARE cplx complex_log2_rare(cplx z) { return any_log_times(z, DWORD(log2_e)); }

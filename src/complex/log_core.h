@@ -46,16 +46,40 @@ INLINE cplx log_times(log_parts w, real y, dword factor)
                      flip_sign(rounded_product(w.turn, factor), y));
 }
 
-/* The logarithm of a NaN, and of +0 + i0, whose real part is `at_zero` and whose angle is zero. */
-INLINE cplx log_of_zero_or_nan(cplx z, real at_zero, mask *known)
+/* The logarithm of a NaN, and of +0 + i0, whose angle is zero. */
+INLINE cplx log_of_zero_or_nan(cplx z, mask *known)
 {
     mask zero = both(cplx_is_zero(z), invert(has_sign(z.re)));
     *known = either(zero, cplx_is_nan(z));
-    return cplx_choose(zero, make_cplx(at_zero, z.im), make_cplx(QUIET_NAN, QUIET_NAN));
+    return cplx_choose(zero, make_cplx(-INF, z.im), make_cplx(QUIET_NAN, QUIET_NAN));
 }
 
 /* t is summed times 2^(2 LOG_LIFT), so that what underflows is far below the least subnormal. */
 #define LOG_LIFT (EMAX >> 2)
+
+/* log(1 + t) / 2, for t = c + a^2 + y^2 under LOG_NEAR_ONE. */
+INLINE scaled log_of_norm_near_one(real c, real a, real y)
+{
+    dword t = exact_plus_squares(c * POW2(2 * LOG_LIFT), a * POW2(LOG_LIFT), y * POW2(LOG_LIFT));
+    return make_scaled(log_near_one(t, t.hi * POW2(-2 * LOG_LIFT)), WHOLE(-2 * LOG_LIFT - 1));
+}
+
+/* The common path's result w, mended where its norm is near 1, as it is for every phase factor. */
+INLINE cplx log_mended(cplx w, dword norm, real y, real c, real a, dword factor, mask *rare)
+{
+    mask near = both(norm_is_near_one(norm), invert(is_tiny(abs(y), LOG_TINY)));
+    if (any(near)) {
+        scaled series = log_of_norm_near_one(c, a, y);
+        w.re = choose(near, rounded_product(series.value, factor) * POW2(-2 * LOG_LIFT - 1), w.re);
+    }
+    *rare = both(*rare, invert(near));
+    return w;
+}
+
+INLINE cplx log_mended_times(cplx w, cplx z, dword factor, mask *rare)
+{
+    return log_mended(w, sum_of_squares(abs(z.re), abs(z.im)), z.im, K(-1.0), z.re, factor, rare);
+}
 
 /* factor log(x + iy) for any x and y, given that t = c + a^2 + y^2. */
 INLINE cplx any_log(dword x, real y, real c, real a, dword factor)
@@ -65,12 +89,8 @@ INLINE cplx any_log(dword x, real y, real c, real a, dword factor)
     scaled of_norm =
         make_scaled(dw_add(dw_log(norm), dw_rescaled(log_of_two_to(s.exponent), K(2.0))), K(-1.0));
     mask near = both(is_zero(s.exponent), norm_is_near_one(norm));
-    if (any(near)) {
-        dword t =
-            exact_plus_squares(c * POW2(2 * LOG_LIFT), a * POW2(LOG_LIFT), y * POW2(LOG_LIFT));
-        dword series = log_near_one(t, t.hi * POW2(-2 * LOG_LIFT));
-        of_norm = scaled_choose(near, make_scaled(series, WHOLE(-2 * LOG_LIFT - 1)), of_norm);
-    }
+    if (any(near))
+        of_norm = scaled_choose(near, log_of_norm_near_one(c, a, y), of_norm);
     real re = scale(rounded_product(of_norm.value, factor), of_norm.shift);
     real im = scale(rounded_product(dw_angle(s.y.value, s.x), factor),
                     choose(gt(s.x.hi, K(0.0)), s.y.shift, K(0.0)));

@@ -15,12 +15,12 @@ INLINE cplx complex_mul(cplx z, cplx w, mask *rare)
     return make_cplx(re, im);
 }
 
-/* With a zero or a NaN operand, the textbook formula is right. */
-INLINE cplx complex_mul_everyday(cplx z, cplx w, mask *known)
+/* Zero parts are common, as on an axis or in z conj z, and the common path gets them right. */
+INLINE cplx complex_mul_wider(cplx z, cplx w, mask *rare)
 {
-    *known =
-        either(either(cplx_is_zero(z), cplx_is_zero(w)), either(cplx_is_nan(z), cplx_is_nan(w)));
-    return make_cplx(canonical(z.re * w.re - z.im * w.im), canonical(z.re * w.im + z.im * w.re));
+    cplx p = complex_mul(z, w, rare);
+    *rare = both(*rare, has_wild_part(z, w));
+    return make_cplx(canonical(p.re), canonical(p.im));
 }
 
 /* Annex G: an infinity times an infinity, or times a finite value other than zero, is an infinity
@@ -36,14 +36,10 @@ INLINE cplx mul_scaled(cplx z, cplx w)
                        make_cplx(canonical(INF * re.value.hi), canonical(INF * im.value.hi)));
 }
 
-/* Zero parts are common, as in z conj z. With tame operands the common path is right but for the
-   sign of the zero, and the scaled path is not needed. */
 RARE cplx complex_mul_rare(cplx z, cplx w)
 {
-    mask ignored, wild = invert(are_tame(z, w));
-    cplx p = complex_mul(z, w, &ignored);
-    p = make_cplx(with_textbook_zero(p.re, z.re, w.re, -z.im, w.im),
-                  with_textbook_zero(p.im, z.re, w.im, z.im, w.re));
+    mask wild;
+    cplx p = complex_mul_wider(z, w, &wild);
     if (any(wild))
         p = cplx_choose(wild, mul_scaled(z, w), p);
     return p;

@@ -14,6 +14,12 @@ INLINE cplx complex_polar(real r, real y, mask *rare)
     return make_cplx(flip_sign(leg(size, p.cosine), r), flip_sign(leg(size, p.sine), r));
 }
 
+INLINE cplx complex_polar_everyday(real r, real y, mask *known)
+{
+    *known = either(is_nan(r), both(is_nan(y), invert(is_not_positive_finite(abs(r)))));
+    return make_cplx(QUIET_NAN, zero_or_nan(y));
+}
+
 RARE cplx complex_polar_rare(real r, real y)
 {
     unpacked parts = unpack(choose(is_finite(r), abs(r), K(1.0)));

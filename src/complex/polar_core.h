@@ -25,7 +25,7 @@ typedef struct {
 /* The phasor of an angle, conjugated where `sign` has a minus sign. */
 INLINE phasor phasor_of(angle a, real sign)
 {
-    dword c = normalised(cos_core(a.r)), s = normalised(fine_sin_core(a.r));
+    dword c = normalised(fine_cos_core(a.r)), s = normalised(fine_sin_core(a.r));
     phasor p = {dw_flip_sign(dw_choose(is_odd_quadrant(a), s, c), half_turn_sign(a.quadrant + 1)),
                 dw_flip_sign(dw_choose(is_odd_quadrant(a), c, s),
                              flip_sign(half_turn_sign(a.quadrant), sign))};
@@ -64,11 +64,8 @@ INLINE scaled_phasor any_phasor(dword y)
     real lo = choose(angle_is_rare(y.hi), K(0.0), flip_sign(y.lo, sign));
     angle a = angle_plus_low(reduce_moderate(size.value.hi), lo);
     mask huge = gt(size.value.hi, ANGLE_MODERATE);
-    if (any(huge)) {
-        angle far = reduce_rare(size.value.hi);
-        a.quadrant = choose_word(huge, far.quadrant, a.quadrant);
-        a.r = dw_choose(huge, far.r, a.r);
-    }
+    if (any(huge))
+        a = angle_choose(huge, reduce_rare(size.value.hi), a);
     scaled_phasor p = {phasor_of(a, sign), size.shift};
     return p;
 }

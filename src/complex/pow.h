@@ -41,6 +41,26 @@ INLINE cplx complex_pow(cplx z, cplx w, mask *rare)
     return make_cplx(leg(size, p.cosine), leg(size, p.sine));
 }
 
+/* z^0 is 1. A power of +0 + i0 is a zero or an infinity of no known direction, unless a part of w
+   is zero. A NaN spreads to both parts, unless it meets a zero part of the logarithm or w is 1. */
+INLINE cplx complex_pow_everyday(cplx z, cplx w, mask *known)
+{
+    mask on_axis = either(is_not_positive_finite(abs(w.re)), is_not_positive_finite(abs(w.im)));
+    mask of_zero = both(below(bits(z.re) | bits(z.im), W(1)), invert(on_axis));
+    mask near_axis =
+        either(outside(abs(z.re), EMIN / 4, EMAX / 4), outside(abs(z.im), EMIN / 4, EMAX / 4));
+    mask lost = either(both(cplx_is_nan(z), invert(eq(w.re, K(1.0)))),
+                       both(is_nan(w.re), invert(near_axis)));
+    *known = either(cplx_is_zero(w), either(of_zero, lost));
+
+    cplx limit = cplx_choose(gt(w.re, K(0.0)), make_cplx(K(0.0), with_sign(K(0.0), -w.im)),
+                             make_cplx(INF, QUIET_NAN));
+    mask regular = both(cplx_is_finite(z), invert(cplx_is_zero(z)));
+    cplx one = make_cplx(K(1.0), choose(regular, with_sign(K(0.0), z.im), K(0.0)));
+    return cplx_choose(cplx_is_zero(w), one,
+                       cplx_choose(of_zero, limit, make_cplx(QUIET_NAN, QUIET_NAN)));
+}
+
 /* a b, where zero times anything is zero. */
 INLINE real annihilating(real a, real b)
 {

@@ -6,10 +6,10 @@
 INLINE cplx complex_sinh(cplx z, mask *rare)
 {
     *rare = hyperbolic_is_rare(z);
-    exp_reduced at = exp_reduce(abs(z.re));
+    twice_hyperbolic twice = twice_sinh_and_cosh(abs(z.re));
     phasor p = moderate_phasor(z.im);
-    return make_cplx(leg(twice_sinh(at), p.cosine) * with_sign(K(0.5), z.re),
-                     leg(twice_cosh(at), p.sine) * K(0.5));
+    return make_cplx(leg(twice.odd, p.cosine) * with_sign(K(0.5), z.re),
+                     leg(twice.even, p.sine) * K(0.5));
 }
 
 INLINE cplx complex_sinh_everyday(cplx z, mask *known)

@@ -5,8 +5,8 @@
    subnormal result. */
 #pragma once
 
+#include "complex/fine_sinh.h"
 #include "complex/polar_core.h"
-#include "real/sinh_core.h"
 
 INLINE mask hyperbolic_is_rare(cplx z)
 {
@@ -23,10 +23,10 @@ INLINE hyperbolic any_hyperbolic(real x)
 {
     scaled size = lift(min(abs(x), POLAR_LARGE), K(0.0), POLAR_TINY),
            large = any_exp(widen(abs(x)));
-    exp_reduced at = exp_reduce(size.value.hi);
+    twice_hyperbolic twice = twice_sinh_and_cosh(size.value.hi);
     mask far = gt(abs(x), POLAR_LARGE);
     large.value = dw_rescaled(large.value, K(0.5));
-    hyperbolic h = {scaled_choose(far, large, make_scaled(twice_sinh(at), size.shift - K(1.0))),
-                    scaled_choose(far, large, make_scaled(twice_cosh(at), K(-1.0)))};
+    hyperbolic h = {scaled_choose(far, large, make_scaled(twice.odd, size.shift - K(1.0))),
+                    scaled_choose(far, large, make_scaled(twice.even, K(-1.0)))};
     return h;
 }

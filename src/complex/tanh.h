@@ -17,13 +17,14 @@
 
 INLINE cplx tanh_core(exp_reduced twice_x, phasor p)
 {
-    dword m = normalised(expm1_core(twice_x, fast_two_sum(exp_power(twice_x.k), K(-1.0))));
+    exp_entry s = exp_lookup(twice_x.k);
+    dword m = normalised(expm1_core(s, twice_x, fast_two_sum(s.power, K(-1.0))));
     dword h = dw_rescaled(m, K(0.5)), h2 = dw_square(h);
     dword e_cos = dw_mul(dw_sorted_add(m, widen(K(1.0))), p.cosine);
     dword under = dw_sorted_add(h2, dw_mul(e_cos, p.cosine)), im = dw_mul(e_cos, p.sine);
     real inverse = K(1.0) / under.hi;
     return make_cplx(rounded_quotient(dw_sorted_add(h2, h), under, inverse),
-                     with_sign(rounded_quotient(im, under, inverse), im.hi));
+                     rounded_quotient(im, under, inverse));
 }
 
 INLINE cplx complex_tanh(cplx z, mask *rare)

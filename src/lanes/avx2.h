@@ -19,8 +19,13 @@ INLINE reg_mask reg_lt(reg a, reg b) { return (reg_mask)OP(cmp)(a, b, _CMP_LT_OQ
 INLINE reg_mask reg_le(reg a, reg b) { return (reg_mask)OP(cmp)(a, b, _CMP_LE_OQ); }
 INLINE reg_mask reg_eq(reg a, reg b) { return (reg_mask)OP(cmp)(a, b, _CMP_EQ_OQ); }
 INLINE reg_mask reg_unordered(reg a, reg b) { return (reg_mask)OP(cmp)(a, b, _CMP_UNORD_Q); }
+INLINE reg_mask reg_exceeds(reg a, reg b) { return (reg_mask)OP(cmp)(a, b, _CMP_NLE_UQ); }
 INLINE reg_mask reg_has_bits(reg_word v, reg_word w) { return (reg_mask)((v & w) != 0); }
+INLINE reg_mask reg_both(reg_mask m, reg_mask n) { return m & n; }
+INLINE reg_mask reg_either(reg_mask m, reg_mask n) { return m | n; }
+INLINE reg_mask reg_invert(reg_mask m) { return ~m; }
 INLINE reg reg_choose(reg_mask m, reg a, reg b) { return OP(blendv)(b, a, (reg)m); }
+INLINE reg reg_zero_where(reg_mask m, reg a) { return OP(andnot)((reg)m, a); }
 INLINE int reg_any(reg_mask m, reg_mask n) { return OP(movemask)((reg)(m | n)) != 0; }
 INLINE reg reg_load(const void *from) { return OP(loadu)(from); }
 INLINE void reg_store(void *to, reg a) { OP(storeu)(to, a); }
@@ -31,20 +36,24 @@ INLINE reg reg_canonical(reg a)
 }
 
 /* The comparison is signed. Adding the sign bit, not flipping it, lets it merge with the offset
-   that a range check has just subtracted. */
+   that a range check has just subtracted. Left to itself, GCC would turn a comparison with a
+   constant into its opposite and a second instruction. */
 INLINE reg_mask reg_below(reg_word v, reg_word w)
 {
-    return (reg_mask)(v + SIGN_BIT) < (reg_mask)(w + SIGN_BIT);
+    reg_mask holds;
+    __asm__("vpcmpgt" PICK("d", "q") " %2, %1, %0"
+            : "=x"(holds)
+            : "x"(w + SIGN_BIT), "x"(v + SIGN_BIT));
+    return holds;
 }
 
 #if F32
 INLINE reg reg_to_real(reg_word w) { return _mm256_cvtepi32_ps((__m256i)w); }
 
-INLINE reg reg_lookup(const scalar *table, reg_word w)
+#define HAS_CANONICAL_SIZE
+INLINE reg reg_canonical_size(reg a)
 {
-    return _mm256_blendv_ps(_mm256_permutevar8x32_ps(reg_load(table), (__m256i)w),
-                            _mm256_permutevar8x32_ps(reg_load(table + 8), (__m256i)w),
-                            (reg)(w << 28));
+    return (reg)_mm256_min_epu32((__m256i)a, _mm256_set1_epi32(QUIET_NAN_BITS));
 }
 
 INLINE reg reg_load_bf16(const char *from)
@@ -90,12 +99,7 @@ INLINE void reg_store_f16(char *to, reg a)
 #else
 INLINE reg reg_to_real(reg_word w) { return (reg)(w + (reg_word)OP(set1)(0x1.8p52)) - 0x1.8p52; }
 
-/* Plain loads: on many processors the gather instruction is several times slower. */
-INLINE reg reg_lookup(const scalar *table, reg_word w)
-{
-    w &= 15;
-    return (reg){table[w[0]], table[w[1]], table[w[2]], table[w[3]]};
-}
+#define LACKS_SIGNED_SHIFT
 #endif
 
 INLINE reg reg_pairs(scalar even, scalar odd)
@@ -154,6 +158,8 @@ INLINE void reg_store_first(void *to, int count, reg a)
 
 #include "lanes/registers.h"
 
+#include "lanes/avx2_tables.h"
+
 #define TILE_LANES BLOCK_LANES
 
 /* Each half of a register is loaded from a row of its own, so no shuffle has to leave its block. */
@@ -162,8 +168,7 @@ INLINE void reg_load_tile(const scalar *const rows[], int64_t at, int width, reg
     const int count = TILE_LANES / width;
     UNROLL
     for (int i = 0; i < count; i++)
-        columns[i] = (reg)_mm256_loadu2_m128((const void *)(rows[count + i] + at),
-                                             (const void *)(rows[i] + at));
+        columns[i] = reg_load_halves(rows[i] + at, rows[count + i] + at);
     reg_transpose_blocks(columns, width);
 }
 

@@ -20,7 +20,9 @@ INLINE reg_mask reg_lt(reg a, reg b) { return COMPARE(a, b, _CMP_LT_OQ); }
 INLINE reg_mask reg_le(reg a, reg b) { return COMPARE(a, b, _CMP_LE_OQ); }
 INLINE reg_mask reg_eq(reg a, reg b) { return COMPARE(a, b, _CMP_EQ_OQ); }
 INLINE reg_mask reg_unordered(reg a, reg b) { return COMPARE(a, b, _CMP_UNORD_Q); }
+INLINE reg_mask reg_exceeds(reg a, reg b) { return COMPARE(a, b, _CMP_NLE_UQ); }
 INLINE reg reg_choose(reg_mask m, reg a, reg b) { return OP(mask_blend)(m, b, a); }
+INLINE reg reg_zero_where(reg_mask m, reg a) { return reg_choose(m, (reg){0}, a); }
 INLINE int reg_any(reg_mask m, reg_mask n)
 {
     return !PICK(_kortestz_mask16_u8, _kortestz_mask8_u8)(m, n);
@@ -31,6 +33,21 @@ INLINE reg reg_to_real(reg_word w)
 }
 INLINE reg reg_load(const void *from) { return OP(loadu)(from); }
 INLINE void reg_store(void *to, reg a) { OP(storeu)(to, a); }
+
+/* With C's operators, GCC moves masks to general registers and back. */
+#define MASK_OP(name) PICK(_k##name##_mask16, _k##name##_mask8)
+INLINE reg_mask reg_both(reg_mask m, reg_mask n) { return MASK_OP(and)(m, n); }
+INLINE reg_mask reg_either(reg_mask m, reg_mask n) { return MASK_OP(or)(m, n); }
+INLINE reg_mask reg_invert(reg_mask m) { return MASK_OP(not )(m); }
+
+#define HAS_SCALE
+INLINE reg reg_scale(reg a, reg k) { return OP(scalef)(a, k); }
+
+#define HAS_CLASSES
+INLINE reg_mask reg_is_not_positive_normal(reg a)
+{
+    return PICK(_mm512_fpclass_ps_mask, _mm512_fpclass_pd_mask)(a, 0xff);
+}
 
 /* In the table, the two kinds of NaN take the first operand and every other class takes a. */
 INLINE reg reg_canonical(reg a)
@@ -58,9 +75,16 @@ INLINE reg reg_permute(reg a, reg b, reg_word index)
 #if F32
 #define LANE_NUMBERS ((reg_word){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})
 
-INLINE reg reg_lookup(const scalar *table, reg_word w)
+INLINE reg reg_lookup(const scalar *table, int width, reg_word w)
 {
-    return _mm512_permutexvar_ps((__m512i)w, reg_load(table));
+    reg column = {EIGHT_ROWS(table, width, 0), EIGHT_ROWS(table, width, 8)};
+    return _mm512_permutexvar_ps((__m512i)w, column);
+}
+
+INLINE reg reg_lookup_in_eight(const scalar *table, int width, reg_word w)
+{
+    reg column = {EIGHT_ROWS(table, width, 0), EIGHT_ROWS(table, width, 0)};
+    return _mm512_permutexvar_ps((__m512i)w, column);
 }
 
 INLINE reg reg_load_bf16(const char *from)
@@ -118,9 +142,9 @@ INLINE void reg_store_f16(char *to, reg a)
 #else
 #define LANE_NUMBERS ((reg_word){0, 1, 2, 3, 4, 5, 6, 7})
 
-INLINE reg reg_lookup(const scalar *table, reg_word w)
+INLINE reg reg_lookup(const scalar *table, int width, reg_word w)
 {
-    return reg_permute(reg_load(table), reg_load(table + 8), w);
+    return reg_permute((reg){EIGHT_ROWS(table, width, 0)}, (reg){EIGHT_ROWS(table, width, 8)}, w);
 }
 #endif
 

@@ -6,7 +6,7 @@
 
 #define INLINE __attribute__((unused)) static __device__ __forceinline__
 #define RARE __attribute__((unused)) static __device__ __noinline__
-#define TABLE __attribute__((unused)) static __device__ const scalar
+#define TABLE __attribute__((unused, aligned(16))) static __device__ const scalar
 #define UNROLL _Pragma("unroll")
 #define UNLIKELY(condition) __builtin_expect((condition), 0)
 

@@ -1,6 +1,7 @@
 /* What the CPU back ends share. */
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -10,12 +11,22 @@
 
 #define LB_TABLE_SPACE
 
+/* Many processors take a hundred cycles over a product with a subnormal operand or result. */
+#define LB_SLOW_SUBNORMALS
+
 #define RARE static __attribute__((noinline, unused))
 #define TABLE static const __attribute__((aligned(64), unused)) scalar
 #define UNROLL _Pragma("GCC unroll 32")
 #define UNLIKELY(condition) __builtin_expect((condition), 0)
 
 #include "lanes/precision.h"
+
+/* Part of a table's column, as an initialiser. The compiler makes a constant of it. */
+#define TWO_ROWS(table, width, row) \
+    (table)[(ptrdiff_t)(width) * (row)], (table)[(ptrdiff_t)(width) * ((row) + 1)]
+#define FOUR_ROWS(table, width, row) TWO_ROWS(table, width, row), TWO_ROWS(table, width, (row) + 2)
+#define EIGHT_ROWS(table, width, row) \
+    FOUR_ROWS(table, width, row), FOUR_ROWS(table, width, (row) + 4)
 
 /* The bits of an f64, rounded to odd at 13 digits. */
 #define ODD_F64(w) LB_ODD_(w, (UINT64_C(1) << 40) - 1)

@@ -13,17 +13,30 @@
    canonical(a)              a, with any NaN replaced by the one that lastbit returns
    lt, le, eq (a, b)         a < b, a <= b, a == b: false if either is NaN
    unordered(a, b)           either is NaN
+   exceeds(a, b)             a > b, or either is NaN
    below(v, w)               v < w, on words
    has_bits(v, w)            v & w is not zero
    both, either (m, n), invert(m)
    choose(m, a, b)           a where m holds and b elsewhere, bit for bit
+   zero_where(m, a)          +0 where m holds and a elsewhere
    any(m)                    m holds in some lane; the only way for lanes to steer control flow
    bits(a), from_bits(w)     the same bits in the other type
    shift_signed(w, n)        w >> n with the sign bit copied in
-   to_real(w)                w read as a signed integer, which must be under 2^22 in magnitude
-   lookup(table, w)          table[w % 16]
+   to_real(w)                w read as a signed integer, which must be a float under 2^31 in size
 
    Arithmetic that gives NaN gives an unspecified one, whose bits must not reach a result.
+
+   TABLES. A table has 16 rows, which are `width` numbers apart. Below, c is the row that starts at
+   table + (w % 16) width. The table and the sizes must be constants, since some back ends hold a
+   column in registers. Others load each lane's row, 16 bytes at a time. So for lookup_row a row of
+   f64 must be a multiple of 16 bytes, and so must a row of f32 if the count is above 3.
+
+   lookup(table, width, w)                  c[0]
+   lookup_in_eight(table, width, w)         in f32, the same for a table of 8 rows, with w % 8
+   lookup_row(table, width, w, count, row)  row[k] = c[k], for k < count <= 8
+   lookup_chains(table, w, z, sums, pair)
+       In f64, for a table of width 16 that is followed by one of width 2, whose row goes to `pair`.
+       sums[k] = c[k] + z (c[k + 4] + z (c[k + 8] + z c[k + 12])) by fma, for k < 4.
 
    MEMORY. The CPU back ends also move lanes to and from memory. A `real` has LANES lanes. Addresses
    need no alignment, no byte is touched but those named, and every bit is kept, even a NaN's.
@@ -90,7 +103,7 @@ INLINE mask outside(real x, int low, int high)
 }
 
 /* Whether |x| is above a positive limit, or x is NaN. */
-INLINE mask beyond(real x, real limit) { return below(bits(limit), bits(abs(x))); }
+INLINE mask beyond(real x, real limit) { return exceeds(abs(x), limit); }
 
 /* Whether x is anything but a positive finite number. */
 INLINE mask is_not_positive_finite(real x) { return below(bits(INF) - 2, bits(x) - 1); }
@@ -116,6 +129,51 @@ INLINE real unit_if_infinite(real x)
 {
     return flip_sign(choose(is_infinite(x), K(1.0), K(0.0)), canonical(x));
 }
+
+/* A back end may have a quicker form of each of the rest. */
+
+#ifndef HAS_CLASSES
+INLINE mask is_not_positive_normal(real x) { return outside(x, EMIN, EMAX + 1); }
+#endif
+
+#ifndef HAS_CANONICAL_SIZE
+/* canonical(a), for an a that is a quiet NaN or has no minus sign. */
+INLINE real canonical_size(real a) { return canonical(a); }
+#endif
+
+#ifndef HAS_SCALE
+/* a 2^k, for a whole k that the low bits of w hold too. Unless a and the result are normal, the
+   result is unspecified. */
+INLINE real scale_normal(real a, real k, word w)
+{
+    (void)k;
+    return from_bits(bits(a) + (w << FRACTION));
+}
+#endif
+
+#ifndef LOADS_ROWS
+INLINE void lookup_row(LB_TABLE_SPACE const scalar *table, int width, word w, int count, real row[])
+{
+    UNROLL
+    for (int k = 0; k < count; k++)
+        row[k] = lookup(table + k, width, w);
+}
+#endif
+
+#if !F32 && !defined(LOADS_ROWS)
+INLINE void lookup_chains(LB_TABLE_SPACE const scalar *table, word w, real z, real sums[4],
+                          real pair[2])
+{
+    lookup_row(table + 256, 2, w, 2, pair);
+    UNROLL
+    for (int k = 0; k < 4; k++) {
+        sums[k] = lookup(table + 12 + k, 16, w);
+        UNROLL
+        for (int i = 8 + k; i >= 0; i -= 4)
+            sums[k] = fma(sums[k], z, lookup(table + i, 16, w));
+    }
+}
+#endif
 
 typedef struct {
     real re, im;

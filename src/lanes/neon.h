@@ -17,9 +17,14 @@ INLINE reg_mask reg_lt(reg a, reg b) { return OP(clt)(a, b); }
 INLINE reg_mask reg_le(reg a, reg b) { return OP(cle)(a, b); }
 INLINE reg_mask reg_eq(reg a, reg b) { return OP(ceq)(a, b); }
 INLINE reg_mask reg_unordered(reg a, reg b) { return ~(reg_eq(a, a) & reg_eq(b, b)); }
+INLINE reg_mask reg_exceeds(reg a, reg b) { return ~reg_le(a, b); }
 INLINE reg_mask reg_below(reg_word v, reg_word w) { return (reg_mask)(v < w); }
 INLINE reg_mask reg_has_bits(reg_word v, reg_word w) { return (reg_mask)((v & w) != 0); }
+INLINE reg_mask reg_both(reg_mask m, reg_mask n) { return m & n; }
+INLINE reg_mask reg_either(reg_mask m, reg_mask n) { return m | n; }
+INLINE reg_mask reg_invert(reg_mask m) { return ~m; }
 INLINE reg reg_choose(reg_mask m, reg a, reg b) { return OP(bsl)(m, a, b); }
+INLINE reg reg_zero_where(reg_mask m, reg a) { return (reg)((reg_word)a & ~m); }
 INLINE int reg_any(reg_mask m, reg_mask n) { return vmaxvq_u32((uint32x4_t)(m | n)) != 0; }
 INLINE reg reg_load(const void *from) { return (reg)vld1q_u8(from); }
 INLINE void reg_store(void *to, reg a) { vst1q_u8(to, (uint8x16_t)a); }
@@ -36,11 +41,21 @@ INLINE reg reg_canonical(reg a)
 #if F32
 INLINE reg reg_to_real(reg_word w) { return vcvtq_f32_s32((int32x4_t)w); }
 
-/* The table is four registers, and a lane asks for its entry's four bytes. */
-INLINE reg reg_lookup(const scalar *table, reg_word w)
+/* A column is four registers, and a lane asks for its entry's four bytes. */
+INLINE reg reg_lookup(const scalar *table, int width, reg_word w)
 {
-    uint8x16x4_t bytes = vld1q_u8_x4((const uint8_t *)table);
+    uint8x16x4_t bytes = {{(uint8x16_t)(reg){FOUR_ROWS(table, width, 0)},
+                           (uint8x16_t)(reg){FOUR_ROWS(table, width, 4)},
+                           (uint8x16_t)(reg){FOUR_ROWS(table, width, 8)},
+                           (uint8x16_t)(reg){FOUR_ROWS(table, width, 12)}}};
     return (reg)vqtbl4q_u8(bytes, (uint8x16_t)((w & 15) * 0x04040404 + 0x03020100));
+}
+
+INLINE reg reg_lookup_in_eight(const scalar *table, int width, reg_word w)
+{
+    uint8x16x2_t bytes = {{(uint8x16_t)(reg){FOUR_ROWS(table, width, 0)},
+                           (uint8x16_t)(reg){FOUR_ROWS(table, width, 4)}}};
+    return (reg)vqtbl2q_u8(bytes, (uint8x16_t)((w & 7) * 0x04040404 + 0x03020100));
 }
 
 INLINE uint16x4_t load_halves(const char *from)
@@ -76,9 +91,27 @@ INLINE void reg_store_doubles(char *to, reg a)
 }
 #else
 INLINE reg reg_to_real(reg_word w) { return vcvtq_f64_s64((int64x2_t)w); }
-INLINE reg reg_lookup(const scalar *table, reg_word w)
+
+INLINE const scalar *row_of(const scalar *table, int width, uint64_t w)
 {
-    return (reg){table[w[0] & 15], table[w[1] & 15]};
+    return table + (w & 15) * (size_t)width;
+}
+
+INLINE reg reg_lookup(const scalar *table, int width, reg_word w)
+{
+    return (reg){*row_of(table, width, w[0]), *row_of(table, width, w[1])};
+}
+
+#define LOADS_ROWS
+INLINE void reg_lookup_row(const scalar *table, int width, reg_word w, int count, reg row[4])
+{
+    UNROLL
+    for (int k = 0; k < count; k += 2) {
+        reg first = reg_load(row_of(table, width, w[0]) + k),
+            second = reg_load(row_of(table, width, w[1]) + k);
+        row[k] = vzip1q_f64(first, second);
+        row[k + 1] = vzip2q_f64(first, second);
+    }
 }
 #endif
 

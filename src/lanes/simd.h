@@ -28,6 +28,7 @@ typedef union {
 INLINE real join(reg first, reg second) { return (registers){.part = {first, second}}.whole; }
 INLINE reg part(real a, int i) { return (registers){.whole = a}.part[i]; }
 INLINE reg_word word_part(word w, int i) { return (word_registers){.whole = w}.part[i]; }
+INLINE reg_mask mask_part(mask m, int i) { return m.part[i]; }
 
 /* GCC keeps this in two registers from one step of a loop to the next, but not a `real`. */
 typedef struct {
@@ -48,7 +49,12 @@ INLINE word bits(real a)
 #define MAP(f, a, b) join(f(part(a, 0), part(b, 0)), f(part(a, 1), part(b, 1)))
 #define TO_MASK(f, part, a, b) ((mask){{f(part(a, 0), part(b, 0)), f(part(a, 1), part(b, 1))}})
 
-INLINE real splat(scalar c) { return join(reg_splat(c), reg_splat(c)); }
+/* A constant is built whole, so that GCC sees early enough that adding -0 does nothing. */
+INLINE real splat(scalar c)
+{
+    return __builtin_constant_p((double)c) ? c - (real){0} : join(reg_splat(c), reg_splat(c));
+}
+
 INLINE word splat_word(unsigned_scalar c)
 {
     return (word_registers){.part = {c + (reg_word){0}, c + (reg_word){0}}}.whole;
@@ -69,16 +75,19 @@ INLINE mask lt(real a, real b) { return TO_MASK(reg_lt, part, a, b); }
 INLINE mask le(real a, real b) { return TO_MASK(reg_le, part, a, b); }
 INLINE mask eq(real a, real b) { return TO_MASK(reg_eq, part, a, b); }
 INLINE mask unordered(real a, real b) { return TO_MASK(reg_unordered, part, a, b); }
+INLINE mask exceeds(real a, real b) { return TO_MASK(reg_exceeds, part, a, b); }
 INLINE mask below(word v, word w) { return TO_MASK(reg_below, word_part, v, w); }
 INLINE mask has_bits(word v, word w) { return TO_MASK(reg_has_bits, word_part, v, w); }
-INLINE mask both(mask m, mask n) { return (mask){{m.part[0] & n.part[0], m.part[1] & n.part[1]}}; }
-INLINE mask either(mask m, mask n)
-{
-    return (mask){{m.part[0] | n.part[0], m.part[1] | n.part[1]}};
-}
-INLINE mask invert(mask m) { return (mask){{(reg_mask)~m.part[0], (reg_mask)~m.part[1]}}; }
+INLINE mask both(mask m, mask n) { return TO_MASK(reg_both, mask_part, m, n); }
+INLINE mask either(mask m, mask n) { return TO_MASK(reg_either, mask_part, m, n); }
+INLINE mask invert(mask m) { return (mask){{reg_invert(m.part[0]), reg_invert(m.part[1])}}; }
 INLINE int any(mask m) { return UNLIKELY(reg_any(m.part[0], m.part[1])) != 0; }
+
+#ifdef LACKS_SIGNED_SHIFT
+INLINE word shift_signed(word w, int n) { return ((w + SIGN_BIT) >> n) - (SIGN_BIT >> n); }
+#else
 INLINE word shift_signed(word w, int n) { return (word)((signed_word)w >> n); }
+#endif
 
 INLINE real choose(mask m, real a, real b)
 {
@@ -86,15 +95,79 @@ INLINE real choose(mask m, real a, real b)
                 reg_choose(m.part[1], part(a, 1), part(b, 1)));
 }
 
+INLINE real zero_where(mask m, real a)
+{
+    return join(reg_zero_where(m.part[0], part(a, 0)), reg_zero_where(m.part[1], part(a, 1)));
+}
+
 INLINE real to_real(word w)
 {
     return join(reg_to_real(word_part(w, 0)), reg_to_real(word_part(w, 1)));
 }
 
-INLINE real lookup(const scalar *table, word w)
+/* Where a back end has something quicker than lanes.h's way. */
+
+#ifdef HAS_SCALE
+INLINE real scale_normal(real a, real k, word w)
 {
-    return join(reg_lookup(table, word_part(w, 0)), reg_lookup(table, word_part(w, 1)));
+    (void)w;
+    return MAP(reg_scale, a, k);
 }
+#endif
+
+#ifdef HAS_CANONICAL_SIZE
+INLINE real canonical_size(real a)
+{
+    return join(reg_canonical_size(part(a, 0)), reg_canonical_size(part(a, 1)));
+}
+#endif
+
+#ifdef HAS_CLASSES
+INLINE mask is_not_positive_normal(real a)
+{
+    return (mask){{reg_is_not_positive_normal(part(a, 0)), reg_is_not_positive_normal(part(a, 1))}};
+}
+#endif
+
+/* Tables. */
+
+INLINE real lookup(const scalar *table, int width, word w)
+{
+    return join(reg_lookup(table, width, word_part(w, 0)),
+                reg_lookup(table, width, word_part(w, 1)));
+}
+
+#if F32
+INLINE real lookup_in_eight(const scalar *table, int width, word w)
+{
+    return join(reg_lookup_in_eight(table, width, word_part(w, 0)),
+                reg_lookup_in_eight(table, width, word_part(w, 1)));
+}
+#endif
+
+#ifdef LOADS_ROWS
+INLINE void lookup_row(const scalar *table, int width, word w, int count, real row[])
+{
+    reg first[8], second[8];
+    reg_lookup_row(table, width, word_part(w, 0), count, first);
+    reg_lookup_row(table, width, word_part(w, 1), count, second);
+    UNROLL
+    for (int k = 0; k < count; k++)
+        row[k] = join(first[k], second[k]);
+}
+#endif
+
+#if !F32 && defined(LOADS_ROWS)
+INLINE void lookup_chains(const scalar *table, word w, real z, real sums[4], real pair[2])
+{
+    reg first[6], second[6];
+    reg_lookup_chains(table, word_part(w, 0), part(z, 0), first, first + 4);
+    reg_lookup_chains(table, word_part(w, 1), part(z, 1), second, second + 4);
+    UNROLL
+    for (int k = 0; k < 6; k++)
+        (k < 4 ? sums : pair)[k % 4] = join(first[k], second[k]);
+}
+#endif
 
 /* Memory. */
 

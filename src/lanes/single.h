@@ -13,11 +13,21 @@ INLINE int any(mask m) { return UNLIKELY(m) != 0; }
 INLINE mask lt(real a, real b) { return a < b; }
 INLINE mask le(real a, real b) { return a <= b; }
 INLINE mask eq(real a, real b) { return a == b; }
+INLINE mask exceeds(real a, real b) { return !(a <= b); }
 INLINE real choose(mask m, real a, real b) { return m ? a : b; }
+INLINE real zero_where(mask m, real a) { return m ? K(0.0) : a; }
 INLINE real min(real a, real b) { return a < b ? a : b; }
 INLINE real max(real a, real b) { return b < a ? a : b; }
 INLINE real canonical(real a) { return unordered(a, a) ? QUIET_NAN : a; }
 INLINE word shift_signed(word w, int n) { return (word)((signed_scalar)w >> n); }
 INLINE real to_real(word w) { return splat((scalar)(int)w); }
 
-#define lookup(table, w) splat((table)[(w)&15])
+INLINE real lookup(LB_TABLE_SPACE const scalar *table, int width, word w)
+{
+    return splat(table[(w & 15) * (word)width]);
+}
+
+INLINE real lookup_in_eight(LB_TABLE_SPACE const scalar *table, int width, word w)
+{
+    return splat(table[(w & 7) * (word)width]);
+}

@@ -20,5 +20,5 @@ INLINE real untied_by_table(real y, real x, real a, real b, LB_TABLE_SPACE const
                             LB_TABLE_SPACE const scalar *neighbours)
 {
     word slot = bits(fma(x, a, b));
-    return untied(y, x, lookup(ties, slot), lookup(neighbours, slot));
+    return untied(y, x, lookup(ties, 1, slot), lookup(neighbours, 1, slot));
 }

@@ -1,7 +1,7 @@
 /* acos x is pi/2 - asin x up to |x| = 1/2; beyond, the core gives half of acos |x|, and
    acos(-x) = pi - acos x.
 
-   Error: the core's 0.17 ulp and the final half. */
+   Error: the core's 0.23 ulp and the final half. */
 #pragma once
 
 #include "real/asin_core.h"

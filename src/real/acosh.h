@@ -8,7 +8,8 @@
 
 INLINE real real_acosh(real x, mask *rare)
 {
-    dword square = two_product(x, x);
+    real size = at_least_linear(x);
+    dword square = two_product(size, size);
     dword root = dw_sqrt(fast_two_sum(square.hi - K(1.0), square.lo));
     real y = rounded(dw_log(dw_plus_low(fast_two_sum(x, root.hi), root.lo)));
     *rare = outside(x, 0, EMAX / 2);

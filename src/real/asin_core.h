@@ -2,11 +2,12 @@
    z = s^2. Beyond, acos |x| = 2 asin s, with z = (1 - |x|) / 2, exact, and s = sqrt z a double
    word.
 
-   Error: s z P(z) is up to 1/22 of asin s and has four roundings; with the fit, and the low word of
-   s taken to first order only, that is under 0.2 ulp. */
+   Error: s z P(z) is up to 1/22 of asin s and has four roundings. The low word of s is good only to
+   an eighth of itself, and is taken to first order. With the fit, that is under 0.23 ulp. */
 #pragma once
 
 #include "arith/polynomial.h"
+#include "arith/tiny.h"
 #include "real/quarter_turns.h"
 
 // sollya: fit(asin(x), x, degrees(3, pick(11, 27), 2), [0; 1/2])
@@ -29,7 +30,8 @@ INLINE mask asin_is_far(real x) { return gt(abs(x), K(0.5)); }
 INLINE dword asin_core(real x)
 {
     mask far = asin_is_far(x);
-    real z = choose(far, fma(abs(x), K(-0.5), K(0.5)), x * x);
-    dword s = dw_choose(far, dw_sqrt(widen(z)), make_dword(abs(x), K(0.0)));
-    return make_dword(s.hi, fma(s.hi * z, split_polynomial(z, z * z, asin_poly), s.lo));
+    real gap = fma(abs(x), K(-0.5), K(0.5)), z = choose(far, gap, flushed_square(x, 3));
+    real root = sqrt(gap), s = choose(far, root, abs(x));
+    real lo = choose(far, fma(-root, root, gap) * crude_half_inverse(root), K(0.0));
+    return make_dword(s, fma(s * z, split_polynomial(z, floored_square(z), asin_poly), lo));
 }

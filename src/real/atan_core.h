@@ -12,6 +12,7 @@
 #pragma once
 
 #include "arith/polynomial.h"
+#include "arith/tiny.h"
 #include "real/quarter_turns.h"
 
 // sollya: on_grid(2 * atan(1/2), 2^(4 - p))
@@ -50,7 +51,9 @@ INLINE real atan_pivot(real s, real b)
 INLINE dword atan_assemble(real quarters, real c, dword above, dword under)
 {
     dword t = dw_div(above, under);
-    real t2 = t.hi * t.hi;
+    /* In f32, flushed_square would perturb some squares that show. */
+    real kept = zero_where(lt(abs(t.hi), POW2(-40)), t.hi);
+    real t2 = F32 ? kept * kept : flushed_square(t.hi, 3);
     real tail = fma(t2, fma(t.hi, polynomial(t2, atan_poly), -t.lo), t.lo);
     real base_hi = fma(c, splat(atan_twice_pivot[0]), quarters * splat(quarter_turn_words[0]));
     real base_lo =

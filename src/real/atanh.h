@@ -10,7 +10,7 @@
 
 INLINE real real_atanh(real x, mask *rare)
 {
-    real size = abs(x);
+    real size = at_least_linear(abs(x));
     *rare = invert(lt(size, K(1.0)));
     dword q = dw_div(widen(size + size), fast_two_sum(K(1.0), -size));
     real twice = rounded(dw_log(dw_plus_low(fast_two_sum(K(1.0), q.hi), q.lo)));

@@ -1,64 +1,75 @@
-/* The cube root. With |x| = 2^(3q + s) m, s in {-1, 0, 1} and 1 <= m < 2, it is 2^q cbrt(a) for
-   a = 2^s m. A polynomial gives z = 1 / cbrt(a), so that no step has to divide; then y = a z^2, and
-   one Newton step with an exact residual corrects y.
+/* The cube root. If z is near 1 / cbrt(x) and e = 1 - x z^3, then
 
-   Error: z is within e = 2^-16.3 in f32, and 2^-31.6 after a Newton step of its own in f64. The
-   last step leaves 8 e^2, under 0.03 ulp, and the final half. */
+       1 / cbrt(x) = z (1 - e)^(-1/3),    cbrt(x) = x z^2 (1 - e)^(-2/3).
+
+   The second gives the result, from a z that has half of the digits, so that z^2 is exact. In f32
+   that is the seed, and in f64 the first improves it. No step divides, and none comes near to
+   underflow or overflow.
+
+   Error in f32: the correction to x z^2 is under 1/13 of the result, and its roundings and the fit
+   add up to 0.33 ulp. In f64 it is under 2^-21, and they add 0.01. Each has the final half too. */
 #pragma once
 
 #include "arith/dword.h"
 #include "arith/exponent.h"
 #include "arith/polynomial.h"
 
-// sollya: fit(x^(-1/3), 0, degrees(0, 5, 1), [1; 2])
-TABLE cbrt_seed[] = {
+// sollya: fit((1 - x)^(-2/3), 1, degrees(1, pick(6, 2), 1), pick(0.104, 2^-20) * [-1; 1.001])
+TABLE cbrt_poly[] = {
 #if F32
-    /* relative error 2^-17.4 */
-    0x1.c7f278p0f, -0x1.90e3ep0f, 0x1.3e63dep0f, -0x1.32157ep-1f, 0x1.3f98dp-3f, -0x1.16cc5ep-6f,
+    /* relative error 2^-29.4 */
+    0x1.555558p-1f, 0x1.1c71ccp-1f, 0x1.f9a17p-2f, 0x1.cf78f8p-2f, 0x1.b89eb8p-2f, 0x1.a18f12p-2f,
 #else
-    /* relative error 2^-17.4 */
-    0x1.c7f365bd3504p0,    -0x1.90e741fca12c1p0, 0x1.3e68b9b43540ap0,
-    -0x1.321c5eb432612p-1, 0x1.3fa269bb21f2ep-3, -0x1.16d6f13af21d2p-6,
+    /* relative error 2^-63.0 */
+    0x1.5555555556132p-1,
+    0x1.1c71c720ff84ep-1,
 #endif
 };
 
-/* 2^(-s/3) at s = -1, 0 and 1, as a quadratic. */
-// sollya: [|1, (2^(-1/3) - 2^(1/3)) / 2, (2^(-1/3) + 2^(1/3)) / 2 - 1|]
-TABLE cbrt_of_rest[] = {
-#if F32
-    0x1p0f,
-    -0x1.dd68eap-3f,
-    0x1.b74498p-6f,
-#else
-    0x1p0,
-    -0x1.dd68e9bbaedb3p-3,
-    0x1.b744985853524p-6,
-#endif
-};
+/* The seed takes a float's exponent and its next 11 bits. */
+#define CBRT_DROPPED (FRACTION - 11)
 
-/* For the positive normal number with these bits, or what normal_pattern gives. */
-INLINE real cbrt_normal(word x)
+/* 1 / cbrt(x) within 3.5%, since dividing the bits by -3 divides the logarithm. The bits are read
+   as a whole number beside ROUNDER, whose third is whole too. */
+INLINE real cbrt_seed(real x)
 {
-    real e = to_real(shift_signed(x, FRACTION)) - WHOLE(EMAX), third = K(0.33333333333333333);
-    real q = fma(e, third, ROUNDER), s = fma(q - ROUNDER, K(-3.0), e);
-    word q_bits = bits(q) << FRACTION;
-    real m = from_bits((x & FRACTION_BITS) | POW2_BITS(0)),
-         a = from_bits(x - q_bits - (q_bits << 1));
+    real top = from_bits((bits(x) >> CBRT_DROPPED) | bits(ROUNDER));
+    real offset = ROUNDER + POW2(FRACTION - 1) + WHOLE((4 * EMAX * 2048 - 410) / 3);
+    return from_bits(bits(fma(top, K(-0.33333333333333333), offset)) << CBRT_DROPPED);
+}
 
-    real z = polynomial(m, cbrt_seed) * polynomial(s, cbrt_of_rest);
-#if !F32
-    z = fma(z * third, fma(-(a * z), z * z, K(1.0)), z);
+#if F32
+INLINE real cbrt_half_digits(real x) { return cbrt_seed(x); }
+#else
+// sollya f64: fit((1 - x)^(-1/3), 1, degrees(1, 4, 1), [-0.104; 0.1041])
+TABLE cbrt_inverse_poly[] = {
+    /* relative error 2^-23.2 */
+    0x1.555424b73dc17p-2,
+    0x1.c718ba074bb41p-3,
+    0x1.65726b9bda343p-3,
+    0x1.2ac39498a6a31p-3,
+};
+
+INLINE real cbrt_half_digits(real x)
+{
+    real z = cbrt_seed(x), e = fma(-(x * z), z * z, K(1.0));
+    return from_bits(bits(fma(z * e, polynomial(e, cbrt_inverse_poly), z)) & ~(BIT(27) - 1));
+}
 #endif
-    real z2 = z * z, y = a * z2;
-    dword y2 = two_product(y, y);
-    y = fma(fma(-y2.lo, y, fma(-y2.hi, y, a)), z2 * third, y);
-    return from_bits(bits(y) + q_bits);
+
+/* For a positive normal x. */
+INLINE real cbrt_normal(real x)
+{
+    real z = cbrt_half_digits(x);
+    dword y = two_product(x, z * z);
+    real e = fma(-y.lo, z, fma(-y.hi, z, K(1.0)));
+    return y.hi + fma(y.hi * e, polynomial(e, cbrt_poly), y.lo);
 }
 
 INLINE real real_cbrt(real x, mask *rare)
 {
-    *rare = outside(abs(x), EMIN, EMAX + 1);
-    return flip_sign(cbrt_normal(bits(abs(x))), x);
+    *rare = is_not_positive_normal(abs(x));
+    return flip_sign(cbrt_normal(abs(x)), x);
 }
 
 INLINE real real_cbrt_everyday(real x, mask *known)
@@ -69,6 +80,7 @@ INLINE real real_cbrt_everyday(real x, mask *known)
 
 RARE real real_cbrt_rare(real x)
 {
-    real y = flip_sign(cbrt_normal(normal_pattern(abs(x))), x);
+    real lifted = from_bits(normal_pattern(abs(x)) + 3 * DIGITS * BIT(FRACTION));
+    real y = cbrt_normal(lifted) * with_sign(POW2(-DIGITS), x);
     return choose(both(is_finite(x), invert(is_zero(x))), y, canonical(x));
 }

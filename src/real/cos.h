@@ -1,4 +1,4 @@
-/* The cosine. Error: the reduction's 0.02 ulp, the core's 0.26 and the final half. */
+/* The cosine. Its error is that of sin.h. */
 #pragma once
 
 #include "real/sincos_core.h"
@@ -6,7 +6,12 @@
 INLINE real real_cos(real x, mask *rare)
 {
     *rare = beyond(x, ANGLE_MODERATE);
-    return cos_of(reduce_moderate(abs(x)));
+    return cos_of(reduce_moderate(at_least_linear(abs(x))));
+}
+
+INLINE real real_cos_wider(real x, mask *rare)
+{
+    return cos_of(reduce_large(at_least_linear(abs(x)), 1, rare));
 }
 
 INLINE real real_cos_everyday(real x, mask *known)
@@ -15,4 +20,7 @@ INLINE real real_cos_everyday(real x, mask *known)
     return QUIET_NAN;
 }
 
-RARE real real_cos_rare(real x) { return canonical(cos_of(reduce_rare(abs(x)))); }
+RARE real real_cos_rare(real x)
+{
+    return canonical(cos_of(reduce_any(at_least_linear(abs(x)), 1)));
+}

@@ -1,4 +1,4 @@
-/* cosh x. Error: the core's 0.1 ulp and the final half. Beyond EXP_NORMAL it is e^|x| / 2, halved
+/* cosh x. Error: the core's 0.35 ulp and the final half. Beyond EXP_NORMAL it is e^|x| / 2, halved
    before it can overflow. */
 #pragma once
 
@@ -7,13 +7,14 @@
 INLINE real real_cosh(real x, mask *rare)
 {
     *rare = beyond(x, EXP_NORMAL);
-    return K(0.5) * rounded(twice_cosh(exp_reduce(abs(x))));
+    hyperbolic_parts h = hyperbolic_reduce(abs(x));
+    return hyperbolic_sum(h.at, h.even, h.odd, h.left_out);
 }
 
 INLINE real real_cosh_everyday(real x, mask *known)
 {
     *known = beyond(x, EXP_SATURATED);
-    return exp_limit(abs(x), INF);
+    return canonical_size(abs(x) * INF);
 }
 
 RARE real real_cosh_rare(real x) { return exp_anywhere(abs(x), -1); }

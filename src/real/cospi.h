@@ -9,7 +9,7 @@
 INLINE real real_cospi(real x, mask *rare)
 {
     *rare = beyond(x, POW2(HALF_TURNS_MODERATE));
-    return cos_of(reduce_half_turns(abs(x))) + K(0.0);
+    return cos_of(reduce_half_turns(at_least_linear(abs(x)))) + K(0.0);
 }
 
 /* From 2^p up, every float is even. */

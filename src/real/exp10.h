@@ -43,7 +43,7 @@ INLINE real real_exp10(real x, mask *rare)
 INLINE real real_exp10_everyday(real x, mask *known)
 {
     *known = beyond(x, EXP10_SATURATED);
-    return exp_limit(x, K(0.0));
+    return zero_or_infinity(x);
 }
 
 RARE real real_exp10_rare(real x)

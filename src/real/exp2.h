@@ -1,7 +1,8 @@
-/* 2^x = 2^(k/16) e^r, with r = (x - k/16) log 2 and the difference exact.
+/* 2^x = 2^(k/16) 2^f, with f = x - k/16 exact. In f32 it is 2^k P(x - k) instead, since two more
+   terms cost less than a table. The rare path is the exponential's, with r = f log 2.
 
-   Error: the core's 0.07 ulp, 0.01 from rounding log 2, and the final half; 0.79 for a subnormal
-   result. */
+   Error in f32: 0.28 ulp from P's inner steps, 0.07 from the fit, and the final half. In f64: 0.12
+   ulp from the excess over 1, and the final half. A subnormal result has 0.79. */
 #pragma once
 
 #include "real/exp_core.h"
@@ -11,27 +12,51 @@
 
 #define EXP2_SATURATED WHOLE(EMAX + DIGITS + 1) /* 2^-x rounds to zero from here */
 
-INLINE real exp2_rest(real x, real shifted)
+#if F32
+// sollya f32: 1 .: fit(2^x, 1, degrees(1, 6, 1), [-0.5; 0.50001])
+TABLE exp2_poly[] = {
+    /* relative error 2^-28.0 */
+    0x1p0f,         0x1.62e43p-1f,  0x1.ebfbd8p-3f, 0x1.c6af74p-5f,
+    0x1.3b3094p-7f, 0x1.5f0cap-10f, 0x1.3faf6p-13f,
+};
+
+INLINE real exp2_normal(real x)
 {
-    return (x - (shifted - EXP2_ROUNDER)) * splat(16 * exp_step[0]);
+    real shifted = x + ROUNDER, k = shifted - ROUNDER;
+    return scale_normal(polynomial(x - k, exp2_poly), k, bits(shifted));
 }
+#else
+// sollya f64: fit(2^x, 1, degrees(1, 7, 1), [-0.03125; 0.031251])
+TABLE exp2_poly[] = {
+    /* relative error 2^-62.7 */
+    0x1.62e42fefa39efp-1,  0x1.ebfbdff82c597p-3,  0x1.c6b08d704f1d2p-5,  0x1.3b2ab6fadd08bp-7,
+    0x1.5d87fa1a09466p-10, 0x1.430a6944c1957p-13, 0x1.022cb0e50e3efp-16,
+};
+
+INLINE real exp2_normal(real x)
+{
+    real shifted = x + EXP2_ROUNDER, f = x - (shifted - EXP2_ROUNDER);
+    exp_entry s = exp_lookup(bits(shifted));
+    return fma(s.power, fma(f, polynomial(f, exp2_poly), s.tail), s.power);
+}
+#endif
 
 INLINE real real_exp2(real x, mask *rare)
 {
     *rare = beyond(x, WHOLE(-EMIN));
-    real shifted = x + EXP2_ROUNDER;
-    return exp_rounded(bits(shifted), exp2_rest(x, shifted));
+    return exp2_normal(x);
 }
 
 INLINE real real_exp2_everyday(real x, mask *known)
 {
     *known = beyond(x, EXP2_SATURATED);
-    return exp_limit(x, K(0.0));
+    return zero_or_infinity(x);
 }
 
 RARE real real_exp2_rare(real x)
 {
     x = saturated(x, EXP2_SATURATED);
     real shifted = x + EXP2_ROUNDER;
-    return exp_scaled(bits(shifted) - bits(EXP2_ROUNDER) + bits(ROUNDER), exp2_rest(x, shifted));
+    real r = (x - (shifted - EXP2_ROUNDER)) * splat(16 * exp_step[0]);
+    return exp_scaled(bits(shifted) - bits(EXP2_ROUNDER) + bits(ROUNDER), r);
 }

@@ -6,8 +6,15 @@
 INLINE real real_expm1(real x, mask *rare)
 {
     *rare = beyond(x, EXP_NORMAL);
-    exp_reduced at = exp_reduce(x);
-    return with_sign(rounded(expm1_core(at, two_sum(exp_power(at.k), K(-1.0)))), x);
+    return with_sign(rounded(dw_expm1(x)), x);
+}
+
+/* The rare lanes would make subnormal values on the way. */
+INLINE real real_expm1_wider(real x, mask *rare)
+{
+    mask ignored;
+    real_expm1(x, rare);
+    return real_expm1(zero_where(*rare, x), &ignored);
 }
 
 INLINE real real_expm1_everyday(real x, mask *known)

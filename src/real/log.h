@@ -25,7 +25,9 @@ TABLE log_direct_poly[] = {
 INLINE real log_normal(word x)
 {
     log_split at = log_split_of(x);
-    return log_direct(at, DWORD(log_two), K(1.0), at.f * polynomial(at.f, log_direct_poly));
+    real l_hi = splat(log_two[0]) * LOG_OCTAVE, sum = fma(at.e, l_hi, at.f);
+    dword head = make_dword(sum, fma(at.e, l_hi, -sum) + at.f);
+    return log_direct(at, head, splat(log_two[1]), at.f * polynomial(at.f, log_direct_poly));
 }
 #else
 INLINE real log_normal(word x) { return rounded(log_core(x)); }

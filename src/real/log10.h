@@ -37,7 +37,8 @@ TABLE log10_poly[] = {
 INLINE real log10_normal(word x)
 {
     log_split at = log_split_of(x);
-    return log_direct(at, DWORD(log10_two), splat(log10_e[0]), polynomial(at.f, log10_poly));
+    dword head = fast_two_fma(at.f, splat(log10_e[0]), at.e * (splat(log10_two[0]) * LOG_OCTAVE));
+    return log_direct(at, head, splat(log10_two[1]), polynomial(at.f, log10_poly));
 }
 #else
 INLINE real log10_normal(word x) { return rounded_product(log_core(x), DWORD(log10_e)); }

@@ -33,8 +33,9 @@ INLINE real log2_normal(word x)
 {
     log_split at = log_split_of(x);
     dword linear = two_product(at.f, splat(log2_e[0]));
-    dword head = dw_plus_low(fast_two_sum(at.e, linear.hi), linear.lo);
-    return head.hi + fma(at.f, polynomial(at.f, log2_poly), head.lo);
+    real sum = fma(at.e, LOG_OCTAVE, linear.hi);
+    real lo = (fma(at.e, LOG_OCTAVE, -sum) + linear.hi) + linear.lo;
+    return sum + fma(at.f, polynomial(at.f, log2_poly), lo);
 }
 #else
 INLINE real log2_normal(word x) { return rounded_product(log_core(x), DWORD(log2_e)); }

@@ -15,68 +15,88 @@
 #include "arith/dword.h"
 #include "arith/exponent.h"
 #include "arith/polynomial.h"
+#include "arith/tiny.h"
 
-// sollya: cells(log_inverse)
-TABLE log_inverse[] = {
+/* Each row holds the two words of the offset, the inverse, and a zero that fills it up. */
+// sollya: rows(log_row)
+TABLE log_rows[] = {
 #if F32
-    0x1p0f,     0x1.ep-1f,  0x1.c8p-1f, 0x1.bp-1f, 0x1.98p-1f, 0x1.88p-1f, 0x1.7p-1f, 0x1.6p-1f,
-    0x1.58p-1f, 0x1.48p-1f, 0x1.38p-1f, 0x1.3p-1f, 0x1.28p-1f, 0x1.18p-1f, 0x1.1p-1f, 0x1.08p-1f,
+    0x0p0f,      0x0p0f,           0x1p0f,      0x0p0f,           0x1.5bap-6f, -0x1.193bdcp-21f,
+    0x1.ep-1f,   0x0p0f,           0x1.de4p-6f, -0x1.b9b76p-20f,  0x1.c8p-1f,  0x0p0f,
+    0x1.472p-5f, 0x1.c58312p-20f,  0x1.bp-1f,   0x0p0f,           0x1.b88p-5f, -0x1.61929cp-20f,
+    0x1.98p-1f,  0x0p0f,           0x1.9d5p-5f, 0x1.28b2ep-20f,   0x1.88p-1f,  0x0p0f,
+    0x1.2p-4f,   -0x1.0e00c2p-20f, 0x1.7p-1f,   0x0p0f,           0x1.24ap-4f, -0x1.8d0b76p-24f,
+    0x1.6p-1f,   0x0p0f,           0x1.a2bp-5f, 0x1.106472p-24f,  0x1.58p-1f,  0x0p0f,
+    0x1.c5fp-5f, 0x1.cd0d7ap-19f,  0x1.48p-1f,  0x0p0f,           0x1.fccp-5f, 0x1.3c306p-20f,
+    0x1.38p-1f,  0x0p0f,           0x1.6ebp-5f, -0x1.cb1eecp-19f, 0x1.3p-1f,   0x0p0f,
+    0x1.cc8p-6f, -0x1.ff24b8p-20f, 0x1.28p-1f,  0x0p0f,           0x1.4a9p-5f, 0x1.1f391ep-20f,
+    0x1.18p-1f,  0x0p0f,           0x1.aa4p-6f, 0x1.54f78cp-19f,  0x1.1p-1f,   0x0p0f,
+    0x1.9b4p-7f, -0x1.51083cp-22f, 0x1.08p-1f,  0x0p0f,
 #else
-    0x1p0,     0x1.ep-1,  0x1.c8p-1, 0x1.bp-1, 0x1.98p-1, 0x1.88p-1, 0x1.7p-1, 0x1.6p-1,
-    0x1.58p-1, 0x1.48p-1, 0x1.38p-1, 0x1.3p-1, 0x1.28p-1, 0x1.18p-1, 0x1.1p-1, 0x1.08p-1,
-#endif
-};
-
-// sollya: cells(log_offset_high)
-TABLE log_offset_hi[] = {
-#if F32
-    0x0p0f,      0x1.5bap-6f, 0x1.de4p-6f, 0x1.472p-5f, 0x1.b88p-5f, 0x1.9d5p-5f,
-    0x1.2p-4f,   0x1.24ap-4f, 0x1.a2bp-5f, 0x1.c5fp-5f, 0x1.fccp-5f, 0x1.6ebp-5f,
-    0x1.cc8p-6f, 0x1.4a9p-5f, 0x1.aa4p-6f, 0x1.9b4p-7f,
-#else
+    0x0p0,
+    0x0p0,
+    0x1p0,
     0x0p0,
     0x1.5b9dcd8848p-6,
-    0x1.de3919228p-6,
-    0x1.47238b0624p-5,
-    0x1.b87d3cdac8p-5,
-    0x1.9d525165cp-5,
-    0x1.1ffef1ff3ep-4,
-    0x1.249fe72f48p-4,
-    0x1.a2b0220c9p-5,
-    0x1.c5f73435e8p-5,
-    0x1.fcc27860cp-5,
-    0x1.6ea8d3844cp-5,
-    0x1.cc78036d2p-6,
-    0x1.4a923e723cp-5,
-    0x1.aa4aa7bc6p-6,
-    0x1.9b3d5def9p-7,
-#endif
-};
-
-// sollya: cells(log_offset_low)
-TABLE log_offset_lo[] = {
-#if F32
-    0x0p0f,           -0x1.193bdcp-21f, -0x1.b9b76p-20f,  0x1.c58312p-20f,
-    -0x1.61929cp-20f, 0x1.28b2ep-20f,   -0x1.0e00c2p-20f, -0x1.8d0b76p-24f,
-    0x1.106472p-24f,  0x1.cd0d7ap-19f,  0x1.3c306p-20f,   -0x1.cb1eecp-19f,
-    -0x1.ff24b8p-20f, 0x1.1f391ep-20f,  0x1.54f78cp-19f,  -0x1.51083cp-22f,
-#else
-    0x0p0,
     -0x1.78890c504fa24p-47,
+    0x1.ep-1,
+    0x0p0,
+    0x1.de3919228p-6,
     0x1.966351d5a9eb3p-45,
+    0x1.c8p-1,
+    0x0p0,
+    0x1.47238b0624p-5,
     0x1.1f49b3d2ca132p-46,
+    0x1.bp-1,
+    0x0p0,
+    0x1.b87d3cdac8p-5,
     0x1.2308a7da0687bp-45,
+    0x1.98p-1,
+    0x0p0,
+    0x1.9d525165cp-5,
     0x1.19731f15dfd25p-48,
+    0x1.88p-1,
+    0x0p0,
+    0x1.1ffef1ff3ep-4,
     0x1.9197d4fd0053bp-48,
+    0x1.7p-1,
+    0x0p0,
+    0x1.249fe72f48p-4,
     0x1.354f8e7466c71p-45,
+    0x1.6p-1,
+    0x0p0,
+    0x1.a2b0220c9p-5,
     -0x1.a0b359c65209p-45,
+    0x1.58p-1,
+    0x0p0,
+    0x1.c5f73435e8p-5,
     0x1.ce040fb8d8c47p-45,
+    0x1.48p-1,
+    0x0p0,
+    0x1.fcc27860cp-5,
     0x1.92cfa551e39e4p-50,
+    0x1.38p-1,
+    0x0p0,
+    0x1.6ea8d3844cp-5,
     0x1.25ce98ea62822p-45,
+    0x1.3p-1,
+    0x0p0,
+    0x1.cc78036d2p-6,
     0x1.32fa5cd8015c4p-45,
+    0x1.28p-1,
+    0x0p0,
+    0x1.4a923e723cp-5,
     0x1.73668a281ef7fp-45,
+    0x1.18p-1,
+    0x0p0,
+    0x1.aa4aa7bc6p-6,
     0x1.1380975af7b77p-45,
+    0x1.1p-1,
+    0x0p0,
+    0x1.9b3d5def9p-7,
     -0x1.f90f103419371p-45,
+    0x1.08p-1,
+    0x0p0,
 #endif
 };
 
@@ -125,19 +145,20 @@ INLINE log_reduced log_reduce(word x)
     word from_one = x - (POW2_BITS(0) - BIT(FRACTION - 5));
     word binade = from_one & ~FRACTION_BITS;
     word cell = shift_signed(from_one, FRACTION - 4);
-    real k = to_real(cell), inverse = lookup(log_inverse, cell);
-    log_reduced reduced = {
-        make_dword(fma(k, splat(log_cell_width[0]), lookup(log_offset_hi, cell)),
-                   fma(k, splat(log_cell_width[1]), lookup(log_offset_lo, cell))),
-        fma(from_bits(x - binade), inverse, K(-1.0)), from_bits(bits(inverse) - binade)};
+    real k = to_real(cell), row[3];
+    lookup_row(log_rows, 4, cell, 3, row);
+    real inverse = row[2];
+    log_reduced reduced = {make_dword(fma(k, splat(log_cell_width[0]), row[0]),
+                                      fma(k, splat(log_cell_width[1]), row[1])),
+                           fma(from_bits(x - binade), inverse, K(-1.0)),
+                           from_bits(bits(inverse) - binade)};
     return reduced;
 }
 
 /* base + linear + r^2 P(r), where linear is the high word of r. */
-INLINE dword log_assemble(dword base, real linear, real r)
+INLINE dword log_assemble(dword base, real linear, real r, real r2)
 {
     dword sum = fast_two_sum(base.hi, linear);
-    real r2 = r * r;
     return make_dword(sum.hi, fma(r2, split_polynomial(r, r2, log_poly), sum.lo + base.lo));
 }
 
@@ -145,7 +166,7 @@ INLINE dword log_assemble(dword base, real linear, real r)
 INLINE dword log_core(word x)
 {
     log_reduced at = log_reduce(x);
-    return log_assemble(at.base, at.r, at.r);
+    return log_assemble(at.base, at.r, at.r, at.r * at.r);
 }
 
 /* The same for a double word x, normal and under 2^(EMAX - 1). */
@@ -153,7 +174,8 @@ INLINE dword dw_log(dword x)
 {
     log_reduced at = log_reduce(bits(x.hi));
     dword base = make_dword(at.base.hi, fma(x.lo, at.inverse, at.base.lo));
-    return log_assemble(base, at.r, fma(x.lo, at.inverse, at.r));
+    real r = fma(x.lo, at.inverse, at.r);
+    return log_assemble(base, at.r, r, flushed_square(r, 2));
 }
 
 /* Under this, 1 + t as a double word holds t too coarsely, and t^3 / 3 is negligible. */
@@ -174,7 +196,7 @@ INLINE dword log_of_two_to(real e)
 
 /* The rare cases of a logarithm in any base. */
 
-INLINE mask log_is_rare(real x) { return outside(x, EMIN, EMAX + 1); }
+INLINE mask log_is_rare(real x) { return is_not_positive_normal(x); }
 
 /* -inf at zero, inf at inf, and NaN at a negative x or a NaN. */
 INLINE real log_everyday(real x, mask *known)

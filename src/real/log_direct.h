@@ -16,19 +16,21 @@
 #include "arith/dword.h"
 
 typedef struct {
-    real e, f;
+    real e, f; /* e is held over LOG_OCTAVE, which saves a shift */
 } log_split;
+
+#define LOG_OCTAVE POW2(-FRACTION)
 
 /* Splits the positive normal number with these bits, or what normal_pattern gives. */
 INLINE log_split log_split_of(word x)
 {
     word binade = (x - bits(K(0x1.6p-1))) & ~FRACTION_BITS;
-    log_split at = {to_real(shift_signed(binade, FRACTION)), from_bits(x - binade) - K(1.0)};
+    log_split at = {to_real(binade), from_bits(x - binade) - K(1.0)};
     return at;
 }
 
-INLINE real log_direct(log_split at, dword log_of_two, real c_hi, real p)
+/* The result, from the first bracket and P(f). */
+INLINE real log_direct(log_split at, dword head, real l_lo, real p)
 {
-    dword head = fast_two_fma(at.f, c_hi, at.e * log_of_two.hi);
-    return head.hi + fma(at.f, p, fma(at.e, log_of_two.lo, head.lo));
+    return head.hi + fma(at.f, p, fma(at.e, l_lo * LOG_OCTAVE, head.lo));
 }

@@ -1,4 +1,5 @@
-/* x^y = e^(y log x).
+/* x^y = e^(y log x). The powers 2, 1/2 and -1 are correctly rounded instead, so that they equal a
+   product, a square root and a quotient.
 
    Error: the exponent reaches 104 in f32 and 745 in f64, which makes the fine logarithm's error at
    most 0.2 ulp of the result. The exponential adds 0.09 and the final half. Rounding again into the
@@ -8,48 +9,83 @@
 #include "real/exp_core.h"
 #include "real/fine_log.h"
 
-INLINE real real_pow(real x, real y, mask *rare)
+/* Whether |y| is 1/2, 1, 2 or 4, which is quicker to ask than whether y is one of the three. */
+INLINE mask may_be_simple(real y)
 {
-    dword exponent = dw_times(fine_log(bits(x)), y);
-    *rare = either(log_is_rare(x), beyond(exponent.hi, EXP_NORMAL));
-    exp_reduced at = exp_reduce(exponent.hi);
-    return exp_rounded(at.k, at.r + exponent.lo);
+    return invert(has_bits(bits(y) - POW2_BITS(-1), W(~(SIGN_BIT | 3 * BIT(FRACTION)))));
+}
+
+INLINE real with_simple_powers(real size, real y, real result)
+{
+    result = choose(eq(y, K(2.0)), size * size, result);
+    if (any(eq(y, K(0.5))))
+        result = choose(eq(y, K(0.5)), sqrt(size), result);
+    if (any(eq(y, K(-1.0))))
+        result = choose(eq(y, K(-1.0)), K(1.0) / size, result);
+    return result;
+}
+
+typedef struct {
+    mask whole;   /* y is */
+    mask no_root; /* x is negative and finite, and y is not whole */
+    word sign;    /* of x^y, if y is whole */
+} power_signs;
+
+/* The sum's last place is the units' place of y. From 2^p up every float is even. */
+INLINE power_signs signs_of_power(real x, real y)
+{
+    real n = min(POW2(DIGITS), abs(y));
+    real rounder = zero_where(le(POW2(FRACTION), n), POW2(FRACTION)), sum = n + rounder;
+    mask whole = eq(sum - rounder, n), negative = below(bits(x) - (SIGN_BIT + 1), bits(INF) - 1);
+    power_signs signs = {whole, both(negative, invert(whole)),
+                         bits(x) & (bits(sum) << PICK(31, 63))};
+    return signs;
 }
 
 /* x^y from |x|^y, by Annex F:
        pow(1, y) = pow(x, 0) = 1, even for NaN      pow(-1, +-inf) = 1
-       a finite x < 0 to a finite power that is not whole is NaN
+       a finite x < 0 to a power that is not whole is NaN
        only an odd power keeps a minus sign, that of -0 and -inf too */
-INLINE real pow_from_size(real x, real y, real result)
+INLINE real pow_from_size(real x, real y, power_signs signs, real result)
 {
-    result = choose(both(eq(x, K(-1.0)), is_infinite(y)), K(1.0), result);
-    real parity = abs(modulo_two_to(y, 1));
-    mask odd = eq(parity, K(1.0)), whole = either(odd, is_zero(parity));
-    result = choose(odd, flip_sign(result, x), result);
-    result = choose(both(both(lt(x, K(0.0)), gt(x, -INF)), invert(whole)), QUIET_NAN, result);
-    return choose(either(eq(x, K(1.0)), is_zero(y)), K(1.0), canonical(result));
+    result = choose(either(eq(abs(x), K(1.0)), is_zero(y)), K(1.0), result);
+    result = choose(signs.whole, from_bits(bits(result) | signs.sign), result);
+    return choose(either(signs.no_root, is_nan(result)), QUIET_NAN, result);
 }
 
-/* |x|^y is zero or infinite if |x| or y is, and also where |y log |x|| is surely beyond
-   EXP_SATURATED, since |log s| >= |s - 1| / max(s, 1). A negative x to a fraction is NaN. */
-INLINE real real_pow_everyday(real x, real y, mask *known)
+/* Takes negative bases, the simple powers, and results that are zero, infinite or NaN. The
+   logarithm of zero or infinity comes out finite, but has the right sign. */
+INLINE real pow_untidy(real x, real y, dword exponent, mask *rare)
 {
-    real size = abs(x), growth = (size - K(1.0)) * y;
-    mask far = gt(abs(growth), EXP_SATURATED * max(size, K(1.0)));
-    mask no_root = both(lt(x, K(0.0)), invert(is_zero(modulo_two_to(y, 0))));
-    *known =
-        either(either(is_not_positive_finite(size), invert(is_finite(y))), either(far, no_root));
-    return pow_from_size(x, y, max(K(0.0), growth * INF));
+    power_signs signs = signs_of_power(x, y);
+    mask abnormal = beyond(exponent.hi, EXP_NORMAL);
+    mask settled = either(
+        either(is_not_positive_finite(abs(x)), beyond(exponent.hi, EXP_SATURATED)), signs.no_root);
+    *rare = either(below(bits(abs(x)) - 1, W(FRACTION_BITS)), both(abnormal, invert(settled)));
+    exp_reduced at = exp_reduce(zero_where(abnormal, exponent.hi));
+    real limit = max(K(0.0), exponent.hi * max(INF, x));
+    real result = choose(settled, limit, exp_rounded(at.k, at.r + exponent.lo));
+    if (any(may_be_simple(y)))
+        return pow_from_size(x, y, signs, with_simple_powers(abs(x), y, result));
+    return pow_from_size(x, y, signs, result);
 }
 
-/* The limits follow from log 0 = -inf and log inf = inf. */
+INLINE real real_pow(real x, real y, mask *rare)
+{
+    dword exponent = dw_times(fine_log(bits(abs(x))), y);
+    *rare = either(either(log_is_rare(x), may_be_simple(y)), beyond(exponent.hi, EXP_NORMAL));
+    if (any(*rare))
+        return pow_untidy(x, y, exponent, rare);
+    exp_reduced at = exp_reduce(exponent.hi);
+    return exp_rounded(at.k, at.r + exponent.lo);
+}
+
+/* For a finite x other than zero. */
 RARE real real_pow_rare(real x, real y)
 {
-    real size = abs(x);
-    dword logarithm = dw_choose(is_not_positive_finite(size), widen(log_special(size, K(0.0))),
-                                fine_log(normal_pattern(size)));
-    dword exponent = dw_times(logarithm, y);
+    dword exponent = dw_times(fine_log(normal_pattern(abs(x))), y);
     exp_reduced at = exp_reduce(saturated(exponent.hi, EXP_SATURATED));
-    real low = choose(beyond(exponent.hi, EXP_SATURATED), K(0.0), exponent.lo);
-    return pow_from_size(x, y, exp_scaled(at.k, at.r + low));
+    real low = zero_where(beyond(exponent.hi, EXP_SATURATED), exponent.lo);
+    real result = with_simple_powers(abs(x), y, exp_scaled(at.k, at.r + low));
+    return pow_from_size(x, y, signs_of_power(x, y), result);
 }

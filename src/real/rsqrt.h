@@ -10,8 +10,8 @@
 INLINE real real_rsqrt(real x, mask *rare)
 {
     *rare = outside(x, EMIN + 1, EMAX + 1);
-    real y = from_bits(W(PICK(0x5f375a86, 0x5fe6eb50c7b537a9)) - (bits(x) >> 1));
-    real minus_half_x = K(-0.5) * x;
+    real y = from_bits(W(PICK(0x5f375a86, 0x5fe6eb50c7b537a9)) - (bits(abs(x)) >> 1));
+    real minus_half_x = K(-0.5) * abs(x);
     UNROLL
     for (int i = 0; i < PICK(2, 3); i++)
         y = y * fma(minus_half_x * y, y, K(1.5));

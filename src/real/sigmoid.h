@@ -17,6 +17,14 @@ INLINE real real_sigmoid(real x, mask *rare)
     return fma(fma(-y, under.lo, fma(-y, under.hi, K(1.0))), y, y);
 }
 
+/* The rare lanes would make subnormal values on the way. */
+INLINE real real_sigmoid_wider(real x, mask *rare)
+{
+    mask ignored;
+    real_sigmoid(x, rare);
+    return real_sigmoid(zero_where(*rare, x), &ignored);
+}
+
 INLINE real real_sigmoid_everyday(real x, mask *known)
 {
     *known = beyond(x, EXP_SATURATED);

@@ -6,8 +6,14 @@
 INLINE cplx real_sincos(real x, mask *rare)
 {
     *rare = beyond(x, ANGLE_MODERATE);
-    angle a = reduce_moderate(abs(x));
-    return make_cplx(flip_sign(sin_of(a), x), cos_of(a));
+    angle a = reduce_moderate(at_least_linear(abs(x)));
+    return make_cplx(signed_sin(a, x), cos_of(a));
+}
+
+INLINE cplx real_sincos_wider(real x, mask *rare)
+{
+    angle a = reduce_large(at_least_linear(abs(x)), 1, rare);
+    return make_cplx(signed_sin(a, x), cos_of(a));
 }
 
 INLINE cplx real_sincos_everyday(real x, mask *known)
@@ -18,6 +24,6 @@ INLINE cplx real_sincos_everyday(real x, mask *known)
 
 RARE cplx real_sincos_rare(real x)
 {
-    angle a = reduce_rare(abs(x));
+    angle a = reduce_any(at_least_linear(abs(x)), 1);
     return make_cplx(canonical(flip_sign(sin_of(a), x)), canonical(cos_of(a)));
 }

@@ -10,6 +10,7 @@
 #pragma once
 
 #include "arith/polynomial.h"
+#include "arith/tiny.h"
 #include "real/reduce_angle.h"
 
 // sollya: fit(sin(x), x, degrees(3, pick(9, 13), 2), [0; 0.792])
@@ -41,28 +42,45 @@ TABLE cos_poly[] = {
 #endif
 };
 
-INLINE dword sin_core(dword r)
+INLINE dword sin_series(dword r, real z)
 {
-    real z = r.hi * r.hi;
     return make_dword(r.hi, fma(z, fma(r.hi, polynomial(z, sin_poly), K(-0.5) * r.lo), r.lo));
+}
+
+INLINE dword sin_core(dword r) { return sin_series(r, r.hi * r.hi); }
+
+INLINE dword cos_series(dword r, real z, real z2)
+{
+    dword head = fast_two_fma(K(-0.5) * r.hi, r.hi, K(1.0));
+    return make_dword(head.hi, fma(z2, polynomial(z, cos_poly), fma(-r.hi, r.lo, head.lo)));
 }
 
 INLINE dword cos_core(dword r)
 {
     real z = r.hi * r.hi;
-    dword head = fast_two_fma(K(-0.5) * r.hi, r.hi, K(1.0));
-    return make_dword(head.hi, fma(z * z, polynomial(z, cos_poly), fma(-r.hi, r.lo, head.lo)));
+    return cos_series(r, z, z * z);
 }
 
-/* The sine with its cubic term as a double word too, for results that multiply it. The fit and the
-   roundings of what is left, under 1/280 of it, come to 0.05 ulp. */
+/* The two that follow are for results that multiply them. They take angles down to 2^-45, so in f32
+   their higher powers need guarding against underflow. */
+INLINE real high_power(real a, real b) { return F32 ? flushed_product(a, b, EMIN + 1) : a * b; }
+
+INLINE dword fine_cos_core(dword r)
+{
+    real z = r.hi * r.hi;
+    return cos_series(r, z, high_power(z, z));
+}
+
+/* The sine with its cubic term as a double word too. The fit and the roundings of what is left,
+   under 1/280 of it, come to 0.05 ulp. */
 INLINE dword fine_sin_core(dword r)
 {
-    dword z = two_product(r.hi, r.hi), cube = dw_times(z, r.hi);
+    real size = F32 ? max(POW2(-26), abs(r.hi)) : r.hi;
+    dword z = two_product(size, size), cube = dw_times(z, r.hi);
     dword head = fast_two_fma(cube.hi, splat(sin_poly[0]), r.hi);
-    real lo = fma(r.lo, cos_core(r).hi, fma(cube.lo, splat(sin_poly[0]), head.lo));
+    real lo = fma(r.lo, fine_cos_core(r).hi, fma(cube.lo, splat(sin_poly[0]), head.lo));
     real rest = horner(z.hi, sin_poly + 1, COUNT(sin_poly) - 1, 1);
-    return make_dword(head.hi, fma(cube.hi * z.hi, rest, lo));
+    return make_dword(head.hi, fma(high_power(cube.hi, z.hi), rest, lo));
 }
 
 INLINE mask is_odd_quadrant(angle a) { return has_bits(a.quadrant, W(1)); }
@@ -81,3 +99,6 @@ INLINE real cos_of(angle a)
     real size = choose(is_odd_quadrant(a), rounded(sin_core(a.r)), rounded(cos_core(a.r)));
     return flip_sign(size, half_turn_sign(a.quadrant + 1));
 }
+
+/* sin x, from the reduction of at_least_linear(|x|). */
+INLINE real signed_sin(angle a, real x) { return flip_sign(at_most(sin_of(a), abs(x)), x); }

@@ -1,4 +1,4 @@
-/* sinh x. Error: the core's 0.08 ulp and the final half. Beyond EXP_NORMAL it is e^|x| / 2, halved
+/* sinh x. Error: the core's 0.35 ulp and the final half. Beyond EXP_NORMAL it is e^|x| / 2, halved
    before it can overflow. */
 #pragma once
 
@@ -7,7 +7,8 @@
 INLINE real real_sinh(real x, mask *rare)
 {
     *rare = beyond(x, EXP_NORMAL);
-    return rounded(twice_sinh(exp_reduce(abs(x)))) * with_sign(K(0.5), x);
+    hyperbolic_parts h = hyperbolic_reduce(abs(x));
+    return flip_sign(hyperbolic_sum(h.at, h.odd, h.even, -h.left_out), x);
 }
 
 INLINE real real_sinh_everyday(real x, mask *known)

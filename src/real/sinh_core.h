@@ -1,29 +1,70 @@
-/* e^x - e^-x and e^x + e^-x as double words, for 0 <= x <= EXP_NORMAL. One reduction serves both
-   terms, with powers S and T = 1/S:
+/* What sinh and cosh share. With 0 <= x <= EXP_NORMAL and x = k log 2 + r,
 
-       2 sinh x = (S - T) + S r + T r + (S fine_excess(r) - T fine_excess(-r)).
+       sinh x = A cosh r + B sinh r,    cosh x = B cosh r + A sinh r,
 
-   Error: the first three terms are summed exactly. Each product in the bracket is under 1/160 of
-   the result and has about four roundings: 0.08 ulp with the fit. 2 cosh x has the exponential's
-   0.07 ulp, and 0.03 from summing the low words. */
+   where A and B are 2^(k-1) -+ 2^(-k-1). Once the second power is too small to fit beside the
+   first, it is left out of both, and its term is taken to first order in r.
+
+   Error: the terms of degree 0 and 1 in r are summed exactly. The others are under 1/8 of the
+   result, and their roundings, with that of r and the fits, add up to 0.35 ulp. */
 #pragma once
 
 #include "real/exp_core.h"
 
-INLINE dword twice_sinh(exp_reduced up)
+// sollya: fit(sinh(x), x, degrees(3, pick(7, 11), 2), [0; 0.3466])
+TABLE sinh_poly[] = {
+#if F32
+    /* relative error 2^-34.1 */
+    0x1.555556p-3f,
+    0x1.110fe2p-7f,
+    0x1.a28f48p-13f,
+#else
+    /* relative error 2^-61.6 */
+    0x1.5555555555559p-3,  0x1.111111110f657p-7,  0x1.a01a01b001d5dp-13,
+    0x1.71ddf81582886p-19, 0x1.af5f1e87c2ac6p-26,
+#endif
+};
+
+// sollya: fit(cosh(x), 1, degrees(2, pick(6, 12), 2), [0; 0.3466])
+TABLE cosh_poly[] = {
+#if F32
+    /* relative error 2^-33.2 */
+    0x1p-1f,
+    0x1.5554e4p-5f,
+    0x1.6d5148p-10f,
+#else
+    /* relative error 2^-69.9 */
+    0x1p-1,
+    0x1.5555555555558p-5,
+    0x1.6c16c16c15011p-10,
+    0x1.a01a01ad73a08p-16,
+    0x1.27e4cc30de28p-22,
+    0x1.1f8ba2cf6746ap-29,
+#endif
+};
+
+typedef struct {
+    exp_reduced at;
+    real odd, even; /* A and B */
+    real left_out;  /* of 2^(-k-1) */
+} hyperbolic_parts;
+
+INLINE hyperbolic_parts hyperbolic_reduce(real x)
 {
-    exp_reduced down = exp_mirror(up);
-    real t = exp_power(down.k);
-    dword first = expm1_core(up, fast_two_sum(exp_power(up.k), -t));
-    dword sum = fast_two_fma(t, up.exact_r.hi, first.hi);
-    return make_dword(sum.hi, fma(-t, exp_fine_excess(down), first.lo + sum.lo));
+    real k;
+    exp_reduced at = exp_reduce_octaves(x, EMAX - 1, &k);
+    real up = from_bits(at.k << FRACTION), down = from_bits(2 * POW2_BITS(-1) - bits(up));
+    real even = up + down, kept = even - up;
+    hyperbolic_parts h = {at, up - kept, even, down - kept};
+    return h;
 }
 
-INLINE dword twice_cosh(exp_reduced up)
+/* a cosh r + b sinh r + c (1 - r). */
+INLINE real hyperbolic_sum(exp_reduced at, real a, real b, real c)
 {
-    exp_reduced down = exp_mirror(up);
-    real s = exp_power(up.k), t = exp_power(down.k);
-    dword sum = fast_two_sum(s, t);
-    return make_dword(sum.hi,
-                      fma(s, exp_excess(up.k, up.r), fma(t, exp_excess(down.k, down.r), sum.lo)));
+    dword head = fast_two_fma(b, at.exact_r.hi, a);
+    real z = flushed_square(at.r, 3);
+    real odd = fma(z * at.r, polynomial(z, sinh_poly), at.exact_r.lo);
+    real rest = fma(-c, at.r, fma(b, odd, head.lo + c));
+    return head.hi + fma(a * z, polynomial(z, cosh_poly), rest);
 }

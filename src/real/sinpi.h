@@ -9,10 +9,19 @@
 /* Below 2^SINPI_TINY the low word of pi x would underflow. */
 #define SINPI_TINY (EMIN + DIGITS)
 
+/* sin_of, guarded against the powers of a tiny angle, whose quadrant is even. */
+INLINE real sin_of_any_size(angle a)
+{
+    mask even = invert(is_odd_quadrant(a));
+    dword cosine = cos_core(make_dword(zero_where(even, a.r.hi), a.r.lo));
+    dword sine = sin_series(a.r, flushed_square(a.r.hi, 3));
+    return flip_sign(choose(even, rounded(sine), rounded(cosine)), half_turn_sign(a.quadrant));
+}
+
 INLINE real real_sinpi(real x, mask *rare)
 {
     *rare = outside(abs(x), SINPI_TINY, HALF_TURNS_MODERATE);
-    return flip_sign(sin_of(reduce_half_turns(abs(x))) + K(0.0), x);
+    return flip_sign(sin_of_any_size(reduce_half_turns(abs(x))) + K(0.0), x);
 }
 
 /* From 2^(p - 1) up, every float is whole. */
@@ -26,6 +35,7 @@ INLINE real real_sinpi_everyday(real x, mask *known)
 RARE real real_sinpi_rare(real x)
 {
     mask tiny = lt(abs(x), POW2(SINPI_TINY));
-    real y = sin_of(reduce_any_half_turns(abs(x) * choose(tiny, POW2(2 * DIGITS), K(1.0))));
+    real y =
+        sin_of_any_size(reduce_any_half_turns(abs(x) * choose(tiny, POW2(2 * DIGITS), K(1.0))));
     return canonical(flip_sign(y * choose(tiny, POW2(-2 * DIGITS), K(1.0)) + K(0.0), x));
 }

@@ -116,6 +116,18 @@ TEST(exact_roots_and_powers_are_exact)
     }
 }
 
+TEST(three_powers_are_single_operations)
+{
+    FOR_PRECISIONS (f, "pow") {
+        FOR_HARD_POINTS (p, f) {
+            double x = value_of(f->in, p.at[0]);
+            expect_exactly(f, x, 2, x * x);
+            expect_exactly(f, x, -1, 1 / x);
+            expect_exactly(f, fabs(x), 0.5, sqrt(fabs(x)));
+        }
+    }
+}
+
 /* Written from C23 F.10, as a check on the reference that does not go through MPFR. */
 TEST(annex_f)
 {
@@ -151,4 +163,5 @@ TEST(annex_f)
 RUN_TESTS(cmocka_unit_test(there_is_only_one_nan), cmocka_unit_test(odd_and_even_to_the_bit),
           cmocka_unit_test(sincos_is_sin_and_cos), cmocka_unit_test(ranges_hold),
           cmocka_unit_test(powers_of_two_and_ten_are_exact),
-          cmocka_unit_test(exact_roots_and_powers_are_exact), cmocka_unit_test(annex_f))
+          cmocka_unit_test(exact_roots_and_powers_are_exact),
+          cmocka_unit_test(three_powers_are_single_operations), cmocka_unit_test(annex_f))

@@ -1,4 +1,4 @@
-/* The lane layer's memory and register primitives mean what lanes/lanes.h says. This file is
+/* The lane layer's memory, register and table primitives mean what lanes/lanes.h says. This file is
    compiled once for each build and precision, with the build's flags. */
 #define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): for MAP_ANONYMOUS
 
@@ -11,6 +11,8 @@
 #include <unistd.h>
 
 #include LB_LANES
+
+#include "lanes/lanes.h"
 
 #include <cmocka.h>
 
@@ -223,6 +225,89 @@ TEST(only_reg_fma_is_fused)
     expect_pairs(reg_sub(reg_mul(a, b), reg_splat(1)), 0, 5);
 }
 
+/* Entry i is i. */
+#define FOUR(i) (i), (i) + 1, (i) + 2, (i) + 3
+#define SIXTEEN(i) FOUR(i), FOUR((i) + 4), FOUR((i) + 8), FOUR((i) + 12)
+#define NINETY_SIX(i)                                                                       \
+    SIXTEEN(i), SIXTEEN((i) + 16), SIXTEEN((i) + 32), SIXTEEN((i) + 48), SIXTEEN((i) + 64), \
+        SIXTEEN((i) + 80)
+TABLE counting[] = {NINETY_SIX(0), NINETY_SIX(96), NINETY_SIX(192)};
+
+/* Lane i asks for row first + 7 i, beside high bits that must not count. */
+static word row_numbers_from(int first)
+{
+    unsigned_scalar numbers[N];
+    for (int i = 0; i < N; i++)
+        numbers[i] = (unsigned_scalar)(first + 7 * i) - (i % 2 ? 0x12340 : 0);
+    return bits(load_real((const char *)numbers));
+}
+
+static void expect_by_row(real found, int first, int rows, int in_row_0, int step)
+{
+    for (int i = 0; i < N; i++)
+        assert_int_equal(
+            number_at(&found, i),
+            number_at(&(scalar){(scalar)(in_row_0 + (first + 7 * i) % rows * step)}, 0));
+}
+
+TEST(each_lane_looks_up_its_own_row)
+{
+    for (int first = 0; first < 16; first++) {
+        word w = row_numbers_from(first);
+        real row[8];
+        expect_by_row(lookup(counting + 1, 3, w), first, 16, 1, 3);
+        lookup_row(counting, 4, w, 3, row);
+        for (int k = 0; k < 3; k++)
+            expect_by_row(row[k], first, 16, k, 4);
+        lookup_row(counting, 8, w, 8, row);
+        for (int k = 0; k < 8; k++)
+            expect_by_row(row[k], first, 16, k, 8);
+#if F32
+        expect_by_row(lookup_in_eight(counting + 9, 10, w), first, 8, 9, 10);
+#else
+        lookup_chains(counting, w, K(2.0), row, row + 4);
+        for (int k = 0; k < 4; k++)
+            expect_by_row(row[k], first, 16, 15 * k + 2 * 4 + 4 * 8 + 8 * 12, 15 * 16);
+        for (int k = 0; k < 2; k++)
+            expect_by_row(row[4 + k], first, 16, 256 + k, 2);
+#endif
+    }
+}
+
+static void expect_bits(real found, unsigned_scalar expected)
+{
+    for (int i = 0; i < N; i++)
+        assert_int_equal(number_at(&found, i), expected);
+}
+
+TEST(quicker_forms_mean_the_same)
+{
+    static const unsigned_scalar sizes[] = {0,
+                                            1,
+                                            FRACTION_BITS,
+                                            POW2_BITS(EMIN),
+                                            POW2_BITS(0),
+                                            POW2_BITS(0) + 1,
+                                            POW2_BITS(EMAX + 1) - 1,
+                                            POW2_BITS(EMAX + 1),
+                                            QUIET_NAN_BITS + 5};
+    for (size_t i = 0; i < 2 * sizeof sizes / sizeof *sizes; i++) {
+        const unsigned_scalar size = sizes[i / 2], w = size | (i % 2 ? SIGN_BIT : 0);
+        const bool nan = size > POW2_BITS(EMAX + 1);
+        real x = from_bits(W(w));
+        assert_int_equal(any(is_not_positive_normal(x)),
+                         w < POW2_BITS(EMIN) || w >= POW2_BITS(EMAX + 1));
+        assert_int_equal(any(exceeds(x, K(1.0))), nan || (w == size && size > POW2_BITS(0)));
+        expect_bits(zero_where(is_nan(x), x), nan ? 0 : w);
+        expect_bits(from_bits(shift_signed(bits(x), 9)),
+                    w >> 9 | (i % 2 ? ~(~(unsigned_scalar)0 >> 9) : 0));
+        if (nan || w == size)
+            expect_bits(canonical_size(x), nan ? QUIET_NAN_BITS : w);
+    }
+    for (int k = EMIN; k <= EMAX; k++)
+        expect_bits(scale_normal(K(1.5), WHOLE(k), W(k)), POW2_BITS(k) | BIT(FRACTION - 1));
+}
+
 static int map_page(__attribute__((unused)) void **state)
 {
     page_size = sysconf(_SC_PAGESIZE);
@@ -257,6 +342,8 @@ int main(void)
         cmocka_unit_test(rows_at_any_stride_become_columns),
         cmocka_unit_test(a_tile_of_real_or_complex_entries_is_transposed),
         cmocka_unit_test(registers_are_filled_and_swapped),
+        cmocka_unit_test(each_lane_looks_up_its_own_row),
+        cmocka_unit_test(quicker_forms_mean_the_same),
         cmocka_unit_test(only_reg_fma_is_fused)};
     if (!processor_runs_this_build()) {
         puts("skipped: this processor lacks the build's instructions");

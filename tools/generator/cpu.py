@@ -81,6 +81,17 @@ def _finishing(f: Function) -> tuple[str, list[str]]:
     return c.definition(c.call(f"OUT_OF_LINE void {name}", parameters), body), statements
 
 
+def _widening_step(f: Function, rare: list[str]) -> list[str]:
+    """The common path's mask chooses between that path and the wider one. The compiler shares
+    whatever the mask needed."""
+    common, wider = (
+        [f"{lanes.result_type(f)} y = {lanes.flagging_call(f, suffix)};", *lanes.untie(f)]
+        for suffix in ("", "_wider")
+    )
+    choice = _branch("rare", wider + _branch("rare", rare, _stores(f)), common + _stores(f))
+    return [*_loads(f), "mask rare;", f"(void){lanes.flagging_call(f)};", *choice]
+
+
 def _lane_loop(f: Function, build: Build) -> str:
     """No lane value lives across a call or a join in the loop, so all of them stay in registers."""
     step = _loads(f) + lanes.common_path(f) + lanes.untie(f)
@@ -94,7 +105,11 @@ def _lane_loop(f: Function, build: Build) -> str:
         settled = [f"y = {lanes.choose(f, 'rare', 'plain', 'y')};", *_stores(f)]
         rare = lanes.everyday_path(f) + _branch("both(rare, invert(known))", rare, settled)
         rare = ["forget_memory();", *(line.split(" ", 1)[1] for line in _loads(f)), *rare]
-    return f"{finish}\n{_loop(f, build, step + _branch('rare', rare, _stores(f)))}"
+    if f.has_wider_path:
+        step = _widening_step(f, rare)
+    else:
+        step += _branch("rare", rare, _stores(f))
+    return f"{finish}\n{_loop(f, build, step)}"
 
 
 def _value_call(f: Function, build: Build, builds: list[Build]) -> list[str]:

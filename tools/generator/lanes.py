@@ -49,10 +49,14 @@ def untie(f: Function) -> list[str]:
     ]
 
 
+def flagging_call(f: Function, suffix: str = "") -> str:
+    """A call of the common path, or of the wider one. It sets the mask `rare`, if there is one."""
+    return c.call(f.algorithm + suffix, _arguments(f) + ["&rare"] * f.has_rare_path)
+
+
 def common_path(f: Function) -> list[str]:
     """Declares y, and the mask `rare` if the algorithm has one."""
-    value = c.call(f.algorithm, _arguments(f) + ["&rare"] * f.has_rare_path)
-    return ["mask rare;"] * f.has_rare_path + [f"{result_type(f)} y = {value};"]
+    return ["mask rare;"] * f.has_rare_path + [f"{result_type(f)} y = {flagging_call(f)};"]
 
 
 def choose(f: Function, mask: str, value: str, otherwise: str) -> str:
@@ -70,14 +74,19 @@ def rare_path(f: Function) -> str:
 
 
 def other_paths(f: Function) -> tuple[list[str], str]:
-    """Where a lane is one number: the function that tries the everyday path before the rare one,
-    if there is any, and the call that gives a rare lane's result."""
-    if not f.has_everyday_path:
+    """Where a lane is one number: the function that tries the short cuts before the rare path, if
+    there are any, and the call that gives a rare lane's result."""
+    body = []
+    if f.has_everyday_path:
+        body += [*everyday_path(f), "if (known)", "    return plain;"]
+    if f.has_wider_path:
+        wider = f"{result_type(f)} y = {flagging_call(f, '_wider')};"
+        body += ["mask rare;", wider, "if (!rare)", "    return y;"]
+    if not body:
         return [], rare_path(f)
     name, parameters = f"{f.algorithm}_off_path", (f"{lane_type(o)} {o.name}_i" for o in f.inputs)
-    body = [*everyday_path(f), f"return known ? plain : {rare_path(f)};"]
     head = c.call(f"OUT_OF_LINE {result_type(f)} {name}", parameters)
-    return [c.definition(head, body)], c.call(name, _arguments(f))
+    return [c.definition(head, [*body, f"return {rare_path(f)};"])], c.call(name, _arguments(f))
 
 
 def value_body(f: Function, rare_result: str) -> list[str]:

@@ -141,6 +141,11 @@ class Function:
         """Whether it has a third, for the rare lanes whose result takes no arithmetic."""
         return self._defines("everyday")
 
+    @cached_property
+    def has_wider_path(self) -> bool:
+        """Whether it has a longer form of the common path, which calls fewer lanes rare."""
+        return self._defines("wider")
+
     @property
     def promise_text(self) -> str:
         named = {"rounded": "correctly rounded", "faithful": "faithful"}
