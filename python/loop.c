@@ -7,6 +7,7 @@
 
 #include <lastbit/lastbit.h>
 
+#include "powers.h"
 #include "warnings.h"
 
 /* A block of one operand has at most this many bytes. So has the buffer, which the operands that
@@ -101,12 +102,11 @@ static void give_results(const struct loop *loop, char *to, intptr_t stride, con
         to[i * stride] = (char)((const int *)from)[i];
 }
 
-void run_loop(char **arguments, const intptr_t *dimensions, const intptr_t *strides, void *data)
+static void run_blocks(const struct loop *loop, intptr_t n, char *const arguments[],
+                       const intptr_t strides[])
 {
     _Alignas(CACHE_LINE) char buffer[BLOCK_BYTES];
-    const struct loop *loop = data;
     const int count = loop->in.count + loop->out.count;
-    const intptr_t n = dimensions[0];
     const struct plan p = plan_for(loop, arguments, strides, n);
     const intptr_t block = block_for(loop, &p, n);
     const bool checked = loop->warnings != PROCESSOR;
@@ -141,4 +141,18 @@ void run_loop(char **arguments, const intptr_t *dimensions, const intptr_t *stri
         feclearexcept(wrong & ~flags);
         feraiseexcept(wrong & flags);
     }
+}
+
+void run_loop(char **arguments, const intptr_t *dimensions, const intptr_t *strides, void *data)
+{
+    const struct loop *loop = data;
+    const intptr_t n = dimensions[0];
+    const bool one_exponent =
+        loop->tiny == POWER && loop->in.parts == 1 && strides[1] == 0 && n > 1;
+    const struct loop *simple = one_exponent ? simple_power(loop->in.format, arguments[1]) : NULL;
+    if (simple)
+        run_blocks(simple, n, (char *[MAX_OPERANDS]){arguments[0], arguments[2]},
+                   (intptr_t[MAX_OPERANDS]){strides[0], strides[2]});
+    else
+        run_blocks(loop, n, arguments, strides);
 }

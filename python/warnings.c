@@ -1,9 +1,9 @@
 /* Code that selects computes both sides, so the processor's flags mean nothing after it. The true
    ones follow from the arguments and results, in four steps of rising cost:
 
-   1. A quick scan of the results' exponents passes a block of normal numbers.
-   2. A second scan passes a block whose infinities and NaNs only echo its arguments, or repeat a
-      warning that has been found already.
+   1. A quick scan of the results' exponents passes a block that could only repeat the warnings
+      that have been found already, such as a block of normal numbers.
+   2. A second scan passes a block whose infinities and NaNs only echo its arguments.
    3. Otherwise the results and arguments are put into classes, which settle nearly every case.
    4. The tiny results that are left are checked one at a time, until one is inexact. */
 #include "warnings.h"
@@ -17,6 +17,7 @@ _Thread_local bool underflow_is_ignored;
 
 enum {
     CHUNK = 64,         /* the 16-bit pieces that the quick scan takes at once */
+    GLANCE = 4,         /* the chunks of a first look */
     SCAN_BYTES = 16384, /* of results, for one quick scan */
     SPAN = 512,         /* the elements that are put into classes at once */
 };
@@ -30,6 +31,8 @@ static const struct landmarks landmarks[] = {[BF16] = {0x0080, 0x7f80},
                                              [F32] = {0x0080, 0x7f80},
                                              [F64] = {0x0010, 0x7ff0}};
 
+static size_t lesser(size_t a, size_t b) { return a < b ? a : b; }
+
 static inline uint16_t piece_at(const char *bytes, size_t k)
 {
     uint16_t piece = 0;
@@ -40,24 +43,27 @@ static inline uint16_t piece_at(const char *bytes, size_t k)
 /* Each float is `pieces` 16-bit pieces, and the last holds its exponent. */
 static inline bool is_top(uint16_t k, size_t pieces) { return (uint16_t)(~k & (pieces - 1)) == 0; }
 
-/* Whether any float in these chunks is infinite or NaN, or is tiny if `or_tiny`. Adding one to the
-   exponent turns all ones into 0, and zero into 1, so one minimum finds both. Complementing it
-   finds only the first, and is one instruction less. */
-VECTORISED static bool any_unusual(const char *bytes, size_t chunks, size_t pieces,
-                                   struct landmarks top, bool or_tiny)
+/* The floats that a scan looks for: those whose top piece, once `add` is added or else `flip` is
+   turned over, is at most `limit` in the bits of `keep`. */
+struct sought {
+    uint16_t add, flip, keep, limit;
+};
+
+/* Without `add`, this takes two instructions for a register. */
+VECTORISED static bool any_sought(const char *bytes, size_t chunks, size_t pieces, struct sought s)
 {
-    uint16_t least[CHUNK], limit = or_tiny ? top.least_normal : 0, found = 0;
+    uint16_t least[CHUNK], found = 0;
     for (size_t k = 0; k < CHUNK; k++)
         least[k] = UINT16_MAX;
     for (size_t i = 0; i < chunks; i++, bytes += sizeof least) {
         for (size_t k = 0; k < CHUNK; k++) {
             uint16_t piece = piece_at(bytes, k);
-            piece = (uint16_t)(or_tiny ? piece + top.least_normal : ~piece) & top.infinity;
+            piece = (uint16_t)(s.add ? piece + s.add : piece ^ s.flip) & s.keep;
             least[k] = piece < least[k] ? piece : least[k];
         }
     }
     for (uint16_t k = 0; k < (uint16_t)CHUNK; k++)
-        found |= (least[k] <= limit) & is_top(k, pieces);
+        found |= (least[k] <= s.limit) & is_top(k, pieces);
     return found;
 }
 
@@ -72,7 +78,7 @@ VECTORISED static bool any_above_arguments(const char *results, const char *firs
         for (size_t k = 0; k < CHUNK; k++) {
             int16_t y = (int16_t)(piece_at(results, i + k) & INT16_MAX);
             int16_t a = (int16_t)(piece_at(first, i + k) & INT16_MAX);
-            int16_t b = (int16_t)(piece_at(second, i + k) & INT16_MAX);
+            int16_t b = (int16_t)(first == second ? 0 : piece_at(second, i + k) & INT16_MAX);
             y = (int16_t)(((y > (a > b ? a : b)) & (y <= high)) ? y : 0);
             most[k] = (int16_t)(y > most[k] ? y : most[k]);
         }
@@ -232,21 +238,27 @@ static bool may_add_flags(int flags, const struct loop *loop, char *const arrays
     const struct landmarks top = landmarks[loop->out.format];
     const size_t size = (size_t)loop->out.size, pieces = size / (size_t)loop->out.parts / 2;
     const size_t offset = first * size;
-    const bool tiny_matters = watched_bits(flags, loop);
-    if (!any_unusual(results + offset, chunks, pieces, top, tiny_matters))
-        return false;
-    if (tiny_matters || loop->in.format != loop->out.format || loop->in.parts != loop->out.parts)
-        return true;
+
+    /* Adding one to the exponent turns all ones into 0, and zero into 1. */
+    if (watched_bits(flags, loop))
+        return any_sought(results + offset, chunks, pieces,
+                          (struct sought){top.least_normal, 0, top.infinity, top.least_normal});
 
     const int of_infinity = (loop->warnings == POLES ? 0 : FE_OVERFLOW) |
                             (loop->warnings == OVERFLOWS ? 0 : FE_DIVBYZERO);
     const int16_t low = (int16_t)(top.infinity + ((flags & of_infinity) == of_infinity));
     const int16_t high = (int16_t)(flags & FE_INVALID ? top.infinity : INT16_MAX);
-    return any_above_arguments(results + offset, arrays[0] + offset,
+    if (low > high)
+        return false;
+    const struct sought from_low_to_high = {0, (uint16_t)high, INT16_MAX, (uint16_t)(high - low)};
+    /* Where they are common, a look at the start spares the rest of this scan. */
+    if (!any_sought(results + offset, lesser(chunks, GLANCE), pieces, from_low_to_high) &&
+        !any_sought(results + offset, chunks, pieces, from_low_to_high))
+        return false;
+    return loop->in.format != loop->out.format || loop->in.parts != loop->out.parts ||
+           any_above_arguments(results + offset, arrays[0] + offset,
                                arrays[loop->in.count > 1] + offset, chunks, pieces, low, high);
 }
-
-static size_t lesser(size_t a, size_t b) { return a < b ? a : b; }
 
 int add_true_flags(int flags, const struct loop *loop, size_t n, char *const arrays[])
 {

@@ -98,3 +98,27 @@ def test_settings_change_nothing():
         lastbit.set_backend("quantum")
     with pytest.raises(ValueError, match="thread count"):
         lastbit.set_threads(0)
+
+
+@pytest.mark.parametrize("exponent", [2, 0.5, -1, 3, -0.5])
+@pytest.mark.parametrize("dtype", DTYPES.values())
+def test_one_exponent_gives_what_an_array_of_it_gives(dtype, exponent):
+    x = np.frombuffer(RANDOM.bytes(9001 * np.dtype(dtype).itemsize), dtype).copy()
+    x[np.isnan(x)] = np.nan
+    x[:6] = 0.0, -0.0, np.inf, -np.inf, -1, 1
+    y = np.full_like(x, exponent)
+    for part in (slice(None), slice(None, None, -3), slice(2), slice(2, 4), slice(4, 6)):
+        expected = lastbit.power(x[part], y[part])
+        assert_same(lastbit.power(x[part], y[0]), expected)
+        assert warnings_of(lastbit.power, x[part], y[0]) == warnings_of(
+            lastbit.power, x[part], y[part]
+        )
+        in_place = x.copy()[part]
+        assert_same(lastbit.power(in_place, y[0], out=in_place), expected)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_a_chain_of_one_exponent_feeds_back(dtype):
+    twos = np.broadcast_to(dtype(2), 5)
+    assert lastbit.power.reduce(twos) == 65536
+    assert_same(lastbit.power.accumulate(twos), np.array([2, 4, 16, 256, 65536], dtype))
