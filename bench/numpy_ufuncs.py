@@ -6,6 +6,7 @@ The contenders take turns on the same 100,000 elements, and each keeps its best 
 import ctypes
 import sys
 import timeit
+import warnings
 from collections.abc import Callable
 from functools import partial
 
@@ -56,7 +57,7 @@ def measure(library: ctypes.CDLL, case: str, kind: str, dtype: type[np.inexact])
 
 
 def main(library: ctypes.CDLL) -> None:
-    np.seterr(all="call", under="ignore", call=lambda kind, flag: None)
+    warnings.simplefilter("ignore")  # they are still found, as under NumPy's default settings
     print(f"ns an element, on {lastbit.backend()}, with NumPy {np.__version__}")
     print(f"{'':15} {'ufunc':>7} {'C':>7} {'NumPy':>7} {'over C':>7} {'faster':>7}")
     for kind, (dtype, cases) in CASES.items():

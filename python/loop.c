@@ -118,13 +118,20 @@ static void run_blocks(const struct loop *loop, intptr_t n, char *const argument
         unused += p.buffered[k] ? block * kind_of(loop, k)->size : 0;
     }
 
-    for (intptr_t first = 0; first < n; first += block) {
-        intptr_t some = n - first < block ? n - first : block;
+    /* A short first block makes the results of the others start on a cache line. */
+    const int result = loop->in.count;
+    const intptr_t head =
+        n <= block || p.buffered[result] || p.feeds_back
+            ? 0
+            : (intptr_t)(-(uintptr_t)arguments[result] % CACHE_LINE) / loop->out.size;
+
+    for (intptr_t first = 0, some = 0; first < n; first += some) {
+        some = first < head ? head : n - first < block ? n - first : block;
         char *arrays[MAX_OPERANDS] = {NULL};
         for (int k = 0; k < count; k++) {
             char *at = arguments[k] + first * strides[k];
             arrays[k] = p.buffered[k] ? buffers[k] : at;
-            bool filled = first > 0 && strides[k] == 0 && !p.feeds_back;
+            bool filled = first > head && strides[k] == 0 && !p.feeds_back;
             if (k < loop->in.count && p.buffered[k] && !filled)
                 copy(buffers[k], loop->in.size, at, strides[k], some, loop->in.size);
         }

@@ -88,6 +88,34 @@ VECTORISED static bool any_above_arguments(const char *results, const char *firs
     return found;
 }
 
+/* The top piece of the larger part of a complex number whose parts are `words` of 32 bits. */
+static inline int32_t larger_top(const char *array, size_t i, size_t words)
+{
+    int32_t re = 0, im = 0;
+    memcpy(&re, array + 4 * (2 * i * words + words - 1), 4);
+    memcpy(&im, array + 4 * (2 * i * words + 2 * words - 1), 4);
+    return ((re & INT32_MAX) > (im & INT32_MAX) ? re & INT32_MAX : im & INT32_MAX) >> 16;
+}
+
+/* The same for n complex results, where one part of an argument can explain both of a result's. */
+VECTORISED static bool any_complex_above_arguments(const char *results, const char *first,
+                                                   const char *second, size_t n, enum format format,
+                                                   int16_t low)
+{
+    int32_t most = 0;
+    for (size_t i = 0; format == F32 && i < n; i++) {
+        int32_t y = larger_top(results, i, 1);
+        y = (y > larger_top(first, i, 1)) & (y > larger_top(second, i, 1)) ? y : 0;
+        most = y > most ? y : most;
+    }
+    for (size_t i = 0; format == F64 && i < n; i++) {
+        int32_t y = larger_top(results, i, 2);
+        y = (y > larger_top(first, i, 2)) & (y > larger_top(second, i, 2)) ? y : 0;
+        most = y > most ? y : most;
+    }
+    return most >= low;
+}
+
 /* A number's class says what parts it has, so a complex number's is the union of its two. */
 enum {
     HAS_ZERO = 1,
@@ -255,9 +283,13 @@ static bool may_add_flags(int flags, const struct loop *loop, char *const arrays
     if (!any_sought(results + offset, lesser(chunks, GLANCE), pieces, from_low_to_high) &&
         !any_sought(results + offset, chunks, pieces, from_low_to_high))
         return false;
-    return loop->in.format != loop->out.format || loop->in.parts != loop->out.parts ||
-           any_above_arguments(results + offset, arrays[0] + offset,
-                               arrays[loop->in.count > 1] + offset, chunks, pieces, low, high);
+    if (loop->in.format != loop->out.format || loop->in.parts != loop->out.parts)
+        return true;
+    const char *a = arrays[0] + offset, *b = arrays[loop->in.count > 1] + offset;
+    if (loop->out.parts == 2)
+        return any_complex_above_arguments(results + offset, a, b, chunks * CHUNK / pieces / 2,
+                                           loop->out.format, low);
+    return any_above_arguments(results + offset, a, b, chunks, pieces, low, high);
 }
 
 int add_true_flags(int flags, const struct loop *loop, size_t n, char *const arrays[])

@@ -1,5 +1,6 @@
 /* What every array call does around its loop: the floating-point mode, the tail, and threads. */
 #define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier) */
+#include <stdint.h>
 #include <string.h>
 #include <time.h>
 
@@ -13,9 +14,10 @@
 static const unsigned lane_bytes[] = {LB_BUILDS(LANE_BYTES, )};
 
 enum {
-    SCALAR_TAIL = 4, /* a tail this short is quicker one value at a time */
-    TRIAL = 1 << 12, /* the elements that are timed to see whether threads will pay */
-    PIECE = 1 << 14  /* the elements that a thread takes at a time */
+    SCALAR_TAIL = 4,        /* a tail this short is quicker one value at a time */
+    ALIGNED_FROM = 1 << 13, /* the length at which aligning the results repays one more tail */
+    TRIAL = 1 << 12,        /* the elements that are timed to see whether threads will pay */
+    PIECE = 1 << 14         /* the elements that a thread takes at a time */
 };
 
 /* The work that a thread needs to repay starting it. docs/speed.md has the measurement. */
@@ -44,12 +46,11 @@ static void run_padded(const struct lb_kernel *kernel, lb_loop *loop, size_t lan
         memcpy(arrays[i], padded[i], n * kernel->sizes[i]);
 }
 
-static void run_here(const struct lb_kernel *kernel, size_t n, char *const arrays[])
+static inline void run_from_start(const struct lb_kernel *kernel, enum lb_build build, size_t n,
+                                  char *const arrays[])
 {
-    enum lb_build build = lb_chosen_build();
     size_t lanes = lane_bytes[build] >> (kernel->lane_size == 4 ? 2 : 3);
     size_t tail = lanes ? n & (lanes - 1) : 0;
-    fp_mode saved = enter_default_mode();
     kernel->loops[build](n - tail, arrays);
     if (tail) {
         char *rest[LB_MAX_ARRAYS] = {0};
@@ -58,6 +59,23 @@ static void run_here(const struct lb_kernel *kernel, size_t n, char *const array
             kernel->loops[lb_scalar_build](tail, rest);
         else
             run_padded(kernel, kernel->loops[build], lanes, tail, rest);
+    }
+}
+
+/* A vector that straddles two cache lines is slow, and malloc aligns to only 16 bytes. So a long
+   call first does the elements up to the results' next cache line. */
+static void run_here(const struct lb_kernel *kernel, size_t n, char *const arrays[])
+{
+    enum lb_build build = lb_chosen_build();
+    fp_mode saved = enter_default_mode();
+    if (n < ALIGNED_FROM) {
+        run_from_start(kernel, build, n, arrays);
+    } else {
+        size_t head = -(uintptr_t)arrays[kernel->inputs] % 64 / kernel->sizes[kernel->inputs];
+        char *rest[LB_MAX_ARRAYS] = {0};
+        advance(kernel, arrays, head, rest);
+        run_from_start(kernel, build, head, arrays);
+        run_from_start(kernel, build, n - head, rest);
     }
     restore_mode(saved);
 }

@@ -15,10 +15,8 @@ static void expect_no_underflow(const struct function *f, double size, struct ra
             p.at[k] = nearest(f->in, draw_real(r, 1, 2) * (one_in(r, 2) ? size : -size));
         put_point(f, &b, i, &p);
     }
-    for (const char *const *backend = (const char *[]){"scalar", "avx2", "avx512", "neon", NULL};
-         *backend; backend++) {
-        if (lb_set_backend(*backend) != LB_SUCCESS)
-            continue;
+    FOR_BACKENDS
+    {
         feclearexcept(FE_UNDERFLOW);
         f->array(COUNT, b.arrays);
         expect_at(!fetestexcept(FE_UNDERFLOW), f, p);

@@ -6,9 +6,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define FOR_BACKENDS \
-    for (int backend = 0; lb_set_backend(lb_available_backend(backend)) == LB_SUCCESS; backend++)
-
 /* Inputs, with one in `spacing` a hard one, and the one-value calls' results. */
 static struct batch expected_batch(const struct function *f, size_t n, int spacing)
 {
@@ -97,6 +94,29 @@ TEST(any_alignment_and_in_place)
     }
 }
 
+/* A long call starts with the elements that align its results. */
+TEST(a_long_call_at_any_alignment)
+{
+    enum { N = 8200, ROOM = 16 * N + 64 };
+    static _Alignas(64) char memory[MAX_ARRAYS][ROOM];
+    static const char *const names[] = {"sincos", "abs", "div", "from_f64"};
+    for (size_t k = 0; k < LENGTH(names); k++) {
+        FOR_FUNCTIONS (f, names[k], NULL) {
+            struct batch expected = expected_batch(f, N, 64);
+            FOR_BACKENDS
+            {
+                for (int offset = 0; offset < 64; offset += offset < 4 ? 1 : 12) {
+                    char *arrays[MAX_ARRAYS];
+                    for (int i = 0; i < MAX_ARRAYS; i++)
+                        arrays[i] = memory[i] + offset;
+                    check_call(f, N, &expected, arrays);
+                }
+            }
+            free_batch(&expected);
+        }
+    }
+}
+
 TEST(neighbours_do_not_matter)
 {
     enum { N = 4096 };
@@ -162,7 +182,9 @@ TEST(bad_settings_change_nothing)
 }
 
 RUN_TESTS(cmocka_unit_test(every_length_stays_inside_its_arrays),
-          cmocka_unit_test(any_alignment_and_in_place), cmocka_unit_test(neighbours_do_not_matter),
+          cmocka_unit_test(any_alignment_and_in_place),
+          cmocka_unit_test(a_long_call_at_any_alignment),
+          cmocka_unit_test(neighbours_do_not_matter),
           cmocka_unit_test(the_callers_mode_is_ignored_and_restored),
           cmocka_unit_test(threads_change_no_bits_in_any_mode),
           cmocka_unit_test(bad_settings_change_nothing))

@@ -42,3 +42,6 @@ static inline struct result call(const struct function *f, struct point p)
         const struct CMUnitTest tests[] = {__VA_ARGS__};  \
         return cmocka_run_group_tests(tests, NULL, NULL); \
     }
+
+#define FOR_BACKENDS \
+    for (int backend = 0; lb_set_backend(lb_available_backend(backend)) == LB_SUCCESS; backend++)

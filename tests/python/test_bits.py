@@ -100,6 +100,14 @@ def test_settings_change_nothing():
         lastbit.set_threads(0)
 
 
+@pytest.mark.parametrize("dtype", DTYPES.values())
+def test_a_scalar_operand_beside_results_at_any_alignment(dtype):
+    x, room = numbers(dtype, 20000), np.empty(20040, dtype)
+    expected = lastbit.divide(np.full_like(x, x[0]), x)
+    for start in range(33):
+        assert_same(lastbit.divide(x[0], x, out=room[start : start + x.size]), expected)
+
+
 @pytest.mark.parametrize("exponent", [2, 0.5, -1, 3, -0.5])
 @pytest.mark.parametrize("dtype", DTYPES.values())
 def test_one_exponent_gives_what_an_array_of_it_gives(dtype, exponent):
