@@ -39,7 +39,7 @@ INLINE chord chord_to(real x, LB_TABLE_SPACE const scalar *table, int rows, word
    be under 16. The first cell is three quarters of the way down the table. */
 INLINE word widening_cell(real x, real density, int rows)
 {
-    return bits(fma(x, density, K(1.0) + splat(2 / (scalar)rows))) >> (FRACTION - rows / 8);
+    return bits(fma(x, density, K(1.0) + POW2(-1 - rows / 8))) >> (FRACTION - rows / 8);
 }
 #else
 /* A table has 16 rows of 16 coefficients in rising order, less the high words of the first two.

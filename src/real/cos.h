@@ -11,7 +11,7 @@ INLINE real real_cos(real x, mask *rare)
 
 INLINE real real_cos_wider(real x, mask *rare)
 {
-    return cos_of(reduce_large(at_least_linear(abs(x)), 1, rare));
+    return cos_of(reduce_large(at_least_linear(abs(x)), 0, rare));
 }
 
 INLINE real real_cos_everyday(real x, mask *known)
@@ -22,5 +22,5 @@ INLINE real real_cos_everyday(real x, mask *known)
 
 RARE real real_cos_rare(real x)
 {
-    return canonical(cos_of(reduce_any(at_least_linear(abs(x)), 1)));
+    return canonical(cos_of(reduce_any(at_least_linear(abs(x)), 0)));
 }

@@ -57,6 +57,6 @@ RARE real real_exp2_rare(real x)
 {
     x = saturated(x, EXP2_SATURATED);
     real shifted = x + EXP2_ROUNDER;
-    real r = (x - (shifted - EXP2_ROUNDER)) * splat(16 * exp_step[0]);
+    real r = (x - (shifted - EXP2_ROUNDER)) * (splat(exp_step[0]) * K(16.0));
     return exp_scaled(bits(shifted) - bits(EXP2_ROUNDER) + bits(ROUNDER), r);
 }

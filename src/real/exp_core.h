@@ -121,10 +121,10 @@ INLINE exp_reduced exp_reduce(real x)
 /* The same with x = k log 2 + r, for those who use no table. `bias` is added to the word k. */
 INLINE exp_reduced exp_reduce_octaves(real x, int bias, real *k)
 {
-    real rounder = ROUNDER + WHOLE(bias), shifted = fma(x, splat(exp_step[2] / 16), rounder);
+    real rounder = ROUNDER + WHOLE(bias), shifted = fma(x, splat(exp_step[2]) * POW2(-4), rounder);
     *k = shifted - rounder;
-    return exp_reduced_from(shifted, fma(*k, splat(-16 * exp_step[0]), x), *k,
-                            splat(-16 * exp_step[1]));
+    return exp_reduced_from(shifted, fma(*k, splat(exp_step[0]) * K(-16.0), x), *k,
+                            splat(exp_step[1]) * K(-16.0));
 }
 
 /* The reduction of -x, from that of x. */

@@ -50,45 +50,46 @@ typedef struct {
 /* Up to here three words of pi/2 are enough. */
 #define ANGLE_MODERATE POW2(PICK(17, 36))
 
-/* Cody and Waite's method, in `steps` steps to a quadrant, a power of two. The first difference is
-   exact, and is a multiple of the next product's last place. When r is tiny its low word may be a
-   sizeable part of it. */
-INLINE angle reduce_in_steps(dword x, int steps)
+/* Cody and Waite's method, in steps of a quadrant that has been halved `halvings` times. The first
+   difference is exact, and is a multiple of the next product's last place. When r is tiny its low
+   word may be a sizeable part of it. */
+INLINE angle reduce_in_steps(dword x, int halvings)
 {
-    const scalar step = 1 / (scalar)steps;
-    real shifted = fma(x.hi, splat(half_pi[3] / step), ROUNDER), minus_k = ROUNDER - shifted;
-    dword second = two_product(minus_k, splat(half_pi[1] * step));
-    dword r = fast_two_sum(fma(minus_k, splat(half_pi[0] * step), x.hi), second.hi + x.lo);
+    real step = POW2(-halvings), inverse = splat(half_pi[3]) * POW2(halvings);
+    real shifted = fma(x.hi, inverse, ROUNDER), minus_k = ROUNDER - shifted;
+    dword second = two_product(minus_k, splat(half_pi[1]) * step);
+    dword r = fast_two_sum(fma(minus_k, splat(half_pi[0]) * step, x.hi), second.hi + x.lo);
     angle reduced = {bits(shifted),
-                     dw_plus_low(r, fma(minus_k, splat(half_pi[2] * step), second.lo))};
+                     dw_plus_low(r, fma(minus_k, splat(half_pi[2]) * step, second.lo))};
     return reduced;
 }
 
-INLINE angle reduce_moderate(real x) { return reduce_in_steps(widen(x), 1); }
+INLINE angle reduce_moderate(real x) { return reduce_in_steps(widen(x), 0); }
 
 #if F32
 /* For x >= 0 up to 2^30, where a moderate x keeps its reduction. A first pass takes away a multiple
    of 64 pi. What remains is a multiple of 2^-16 under 256, and a low word that is good to 2^-40. So
    this gives up within 2^-12 of a multiple of pi/2. */
-INLINE angle reduce_large(real x, int steps, mask *rare)
+INLINE angle reduce_large(real x, int halvings, mask *rare)
 {
     mask moderate = le(x, ANGLE_MODERATE);
     real minus_k = zero_where(moderate, POW2(30) - fma(x, splat(half_pi[3]), POW2(30)));
     real second = fma(minus_k, splat(half_pi[1]), K(192.0)) - K(192.0);
     real low = fma(minus_k, splat(half_pi[2]), fma(minus_k, splat(half_pi[1]), -second));
-    angle a = reduce_in_steps(make_dword(fma(minus_k, splat(half_pi[0]), x) + second, low), steps);
+    angle a =
+        reduce_in_steps(make_dword(fma(minus_k, splat(half_pi[0]), x) + second, low), halvings);
     mask cancels = lt(a.r.hi * a.r.hi, POW2(-24));
-    if (steps > 1)
-        cancels = both(cancels, invert(has_bits(a.quadrant, W(steps - 1))));
+    if (halvings > 0)
+        cancels = both(cancels, invert(has_bits(a.quadrant, W((1 << halvings) - 1))));
     *rare = either(exceeds(x, POW2(30)), both(cancels, invert(moderate)));
     return a;
 }
 #else
 /* In f64, the moderate range is large enough. */
-INLINE angle reduce_large(real x, int steps, mask *rare)
+INLINE angle reduce_large(real x, int halvings, mask *rare)
 {
     *rare = exceeds(x, ANGLE_MODERATE);
-    return reduce_in_steps(widen(x), steps);
+    return reduce_in_steps(widen(x), halvings);
 }
 #endif
 
@@ -159,18 +160,18 @@ INLINE angle angle_choose(mask m, angle a, angle b)
     return chosen;
 }
 
-/* reduce_rare in `steps` steps to a quadrant, but with the result of reduce_large where that has
+/* reduce_rare in finer steps, but with the result of reduce_large where that has
    one. */
-INLINE angle reduce_any(real x, int steps)
+INLINE angle reduce_any(real x, int halvings)
 {
     mask huge;
-    angle near = reduce_large(x, steps, &huge);
+    angle near = reduce_large(x, halvings, &huge);
     if (F32 && !any(huge))
         return near;
     angle far = reduce_rare(x);
-    if (steps > 1) {
-        word coarse = far.quadrant * (unsigned_scalar)steps;
-        far = reduce_in_steps(far.r, steps);
+    if (halvings > 0) {
+        word coarse = far.quadrant << halvings;
+        far = reduce_in_steps(far.r, halvings);
         far.quadrant = far.quadrant + coarse;
     }
     return F32 ? angle_choose(huge, far, near) : far;

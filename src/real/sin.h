@@ -12,7 +12,7 @@ INLINE real real_sin(real x, mask *rare)
 
 INLINE real real_sin_wider(real x, mask *rare)
 {
-    return signed_sin(reduce_large(at_least_linear(abs(x)), 1, rare), x);
+    return signed_sin(reduce_large(at_least_linear(abs(x)), 0, rare), x);
 }
 
 INLINE real real_sin_everyday(real x, mask *known)
@@ -23,5 +23,5 @@ INLINE real real_sin_everyday(real x, mask *known)
 
 RARE real real_sin_rare(real x)
 {
-    return canonical(flip_sign(sin_of(reduce_any(at_least_linear(abs(x)), 1)), x));
+    return canonical(flip_sign(sin_of(reduce_any(at_least_linear(abs(x)), 0)), x));
 }

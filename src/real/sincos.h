@@ -12,7 +12,7 @@ INLINE cplx real_sincos(real x, mask *rare)
 
 INLINE cplx real_sincos_wider(real x, mask *rare)
 {
-    angle a = reduce_large(at_least_linear(abs(x)), 1, rare);
+    angle a = reduce_large(at_least_linear(abs(x)), 0, rare);
     return make_cplx(signed_sin(a, x), cos_of(a));
 }
 
@@ -24,6 +24,6 @@ INLINE cplx real_sincos_everyday(real x, mask *known)
 
 RARE cplx real_sincos_rare(real x)
 {
-    angle a = reduce_any(at_least_linear(abs(x)), 1);
+    angle a = reduce_any(at_least_linear(abs(x)), 0);
     return make_cplx(canonical(flip_sign(sin_of(a), x)), canonical(cos_of(a)));
 }

@@ -13,7 +13,7 @@
 #include "arith/tiny.h"
 #include "real/reduce_angle.h"
 
-#define TAN_STEPS 8
+#define TAN_HALVINGS 3
 
 /* Each row holds s and c. */
 // sollya: rows(tan_row)
@@ -89,12 +89,12 @@ INLINE real tan_of(angle a)
 INLINE real real_tan(real x, mask *rare)
 {
     *rare = beyond(x, ANGLE_MODERATE);
-    return flip_sign(tan_of(reduce_in_steps(widen(abs(x)), TAN_STEPS)), x);
+    return flip_sign(tan_of(reduce_in_steps(widen(abs(x)), TAN_HALVINGS)), x);
 }
 
 INLINE real real_tan_wider(real x, mask *rare)
 {
-    return flip_sign(tan_of(reduce_large(abs(x), TAN_STEPS, rare)), x);
+    return flip_sign(tan_of(reduce_large(abs(x), TAN_HALVINGS, rare)), x);
 }
 
 INLINE real real_tan_everyday(real x, mask *known)
@@ -105,5 +105,5 @@ INLINE real real_tan_everyday(real x, mask *known)
 
 RARE real real_tan_rare(real x)
 {
-    return canonical(flip_sign(tan_of(reduce_any(abs(x), TAN_STEPS)), x));
+    return canonical(flip_sign(tan_of(reduce_any(abs(x), TAN_HALVINGS)), x));
 }

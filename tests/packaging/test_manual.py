@@ -18,8 +18,8 @@ def blocks(language):
 
 def test_the_front_pages_show_real_files():
     assert EXAMPLE.read_text() in (ROOT / "README.md").read_text()
-    exp = textwrap.indent((ROOT / "src/real/exp.h").read_text(), "   ")
-    assert exp in (ROOT / "CONTRIBUTING.md").read_text()
+    cosh = textwrap.indent((ROOT / "src/real/cosh.h").read_text(), "   ")
+    assert cosh in (ROOT / "CONTRIBUTING.md").read_text()
 
 
 @pytest.mark.parametrize(("language", "compiler"), [("c", "cc"), ("cpp", "c++")])
