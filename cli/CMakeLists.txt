@@ -3,7 +3,8 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 # Everything but the verbs is a library, which the tests use too.
 add_library(lastbit_tools STATIC console/messages.c console/progress.c numbers/notation.c numbers/types.c
     catalogue/catalogue.c subjects/cuda.c subjects/device.c subjects/isolation.c subjects/opencl.c
-    subjects/subject.c digests/digest.c digests/inputs.c bench/data.c bench/peers.c bench/timing.c)
+    subjects/subject.c digests/digest.c digests/inputs.c bench/data.c bench/peers.c bench/timing.c
+    reductions/cases.c reductions/catalogue.c reductions/hostile.c reductions/reducer.c)
 lastbit_target(lastbit_tools)
 target_include_directories(lastbit_tools PUBLIC .)
 target_compile_definitions(lastbit_tools PUBLIC _GNU_SOURCE)
@@ -41,9 +42,10 @@ if(LASTBIT_REFERENCE AND REFERENCE_FOUND AND MPC_LIBRARY AND FLINT_LIBRARY AND A
     target_sources(lastbit_tools PRIVATE reference/arithmetic.c reference/complex.c reference/half_pi.c
         reference/real.c reference/reference.c reference/unrounded.c
         hunt/exhaust.c hunt/generator.c hunt/input_line.c hunt/input_list.c hunt/judge.c
-        hunt/search.c hunt/survey.c hunt/tally.c findings/json.c findings/plot.c findings/text.c)
+        hunt/search.c hunt/survey.c hunt/tally.c findings/json.c findings/plot.c findings/records.c
+        findings/text.c reductions/exact.c reductions/hunt.c)
     target_sources(lastbit_command PRIVATE verbs/choice.c verbs/eval.c verbs/merge.c verbs/record.c
-        verbs/report.c verbs/ulp.c)
+        verbs/report.c verbs/sums.c verbs/ulp.c)
     set_source_files_properties(hunt/exhaust.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
     target_compile_definitions(lastbit_tools PUBLIC HAVE_REFERENCE)
     target_compile_options(lastbit_tools PRIVATE -idirafter ${ARB_INCLUDE})

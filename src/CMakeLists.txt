@@ -35,6 +35,9 @@ function(lastbit_library name)
     target_link_libraries(lastbit_${name} PUBLIC lastbit)
 endfunction()
 
+# The generated calls of the sums, of which each library has a set.
+set(sum_calls ${LASTBIT_GENERATED}/sums)
+
 if(LASTBIT_BLAS)
     lastbit_library(blas blas/errors.c blas/routines.c)
     target_link_libraries(lastbit_blas PRIVATE ${CMAKE_DL_LIBS})
@@ -60,6 +63,7 @@ function(lastbit_objects target build)
 endfunction()
 
 add_subdirectory(solve)
+add_subdirectory(sums)
 
 # The generated units of each build. They are many and small, so each target parses its lane header
 # only once. A program takes from a static library only the units that it needs. A shared library is

@@ -16,6 +16,7 @@ from generator import (
     opencl,
     records,
     registry,
+    sums,
     ufuncs,
 )
 
@@ -25,7 +26,7 @@ NOTICE = "Made by tools/generate.py from src/registry.txt."
 def all_files(known: list[registry.Function], builds: list[cpu.Build]) -> dict[str, str]:
     functions, recorded = [f for f in known if f.source != "-"], records.load()
     files = cpu.files(functions, builds) | catalogue.files(known, recorded)
-    files |= ufuncs.files(functions, recorded)
+    files |= ufuncs.files(functions, recorded) | sums.files(recorded)
     for part in (headers, generic, device, opencl, cuda):
         files |= part.files(functions)
     return files

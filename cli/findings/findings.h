@@ -31,5 +31,8 @@ json_t *findings_to_json(const struct findings *found);
 json_t *numbers_to_json(const struct type *t, const uint64_t *parts, int count);
 json_t *digest_to_json(uint64_t digest);
 
+/* Prints it if asked to, writes it to `path` unless that is NULL, and frees it. */
+void deliver_json(json_t *json, bool print, const char *path);
+
 /* Refuses what is not a run's JSON, naming `path`. The subject's name points into `json`. */
 struct findings findings_from_json(json_t *json, const char *path);

@@ -87,6 +87,18 @@ json_t *findings_to_json(const struct findings *found)
         found->failure ? failure_to_json(f, found->failure) : NULL);
 }
 
+void deliver_json(json_t *json, bool print, const char *path)
+{
+    const size_t style = JSON_INDENT(2) | JSON_REAL_PRECISION(17);
+    if (print) {
+        json_dumpf(json, stdout, style);
+        putchar('\n');
+    }
+    if (path && json_dump_file(json, path, style) != 0)
+        refuse("cannot write %s", path);
+    json_decref(json);
+}
+
 #define UNPACK(json, ...)                                              \
     do {                                                               \
         json_error_t error;                                            \

@@ -29,10 +29,20 @@ static unsigned char region_of(const struct type *t, mpfr_srcptr x)
     return (unsigned char)(mpfr_nan_p(x) ? 8 : size + (mpfr_signbit(x) ? 4 : 0));
 }
 
+static long last_place_at(const struct type *t, long exponent)
+{
+    return (exponent > -t->emax ? exponent : 1 - t->emax) - (t->digits - 1);
+}
+
+double ulp_at(const struct type *t, mpfr_srcptr size)
+{
+    return ldexp(1, (int)last_place_at(t, exponent_of(t, size)));
+}
+
 /* The error of a finite y, or of an infinite one taken as 2^(emax + 1). */
 static struct verdict measure(const struct type *t, double y, mpfr_srcptr exact, long exponent)
 {
-    long last_place = (exponent > -t->emax ? exponent : 1 - t->emax) - (t->digits - 1);
+    long last_place = last_place_at(t, exponent);
     MPFR_DECL_INIT(units, 64);
     MPFR_DECL_INIT(error, 128);
     if (isinf(y))
@@ -61,35 +71,40 @@ static struct verdict judge_integer(int64_t y, mpfr_srcptr exact)
                               : (struct verdict){.ulp = fabs(mpfr_get_d(error, MPFR_RNDN))};
 }
 
-static struct verdict judge_part(const struct function *f, double y, const struct exact *e, int i)
+struct verdict judge_real(const struct type *t, double y, mpfr_srcptr exact, mpfr_srcptr size)
 {
-    const struct type *t = f->out;
-    mpfr_srcptr exact = e->part[i];
-    if (mpfr_nan_p(exact))
-        return faulty_if(!isnan(y), MISSED_NAN);
-    if (isnan(y))
-        return faulty_if(true, FALSE_NAN);
-
-    long exponent = exponent_of(t, exact);
-    if (e->open_sign[i])
-        y = copysign(y, mpfr_signbit(exact) ? -1 : 1);
+    if (mpfr_nan_p(exact) || isnan(y))
+        return faulty_if(!mpfr_nan_p(exact) || !isnan(y), isnan(y) ? FALSE_NAN : MISSED_NAN);
     bool right_sign = !signbit(y) == !mpfr_signbit(exact);
-    bool overflows = exponent > t->emax;
-    if (mpfr_inf_p(exact) || (overflows && (f->promise != NORMWISE || (isinf(y) && right_sign))))
+    if (exponent_of(t, exact) > t->emax)
         return faulty_if(!isinf(y) || !right_sign, MISSED_INFINITY);
-    if (f->promise == NORMWISE) { /* where an overflow within the bound is no fault, nor its lack */
-        long other = mpfr_nan_p(e->part[!i]) ? exponent : exponent_of(t, e->part[!i]);
-        struct verdict v = measure(t, y, exact, other > exponent ? other : exponent);
-        if (v.ulp > f->bound && (overflows || isinf(y)))
-            return faulty_if(true, overflows ? MISSED_INFINITY : FALSE_INFINITY);
-        return v;
-    }
 
-    struct verdict v = measure(t, y, exact, exponent);
+    struct verdict v = measure(t, y, exact, exponent_of(t, size));
     if (isinf(y) && !v.faithful)
         return faulty_if(true, FALSE_INFINITY);
     if (y == 0 && !right_sign && v.ulp < 1)
         return faulty_if(true, WRONG_ZERO_SIGN);
+    return v;
+}
+
+static struct verdict judge_part(const struct function *f, double y, const struct exact *e, int i)
+{
+    const struct type *t = f->out;
+    mpfr_srcptr exact = e->part[i];
+    if (e->open_sign[i])
+        y = copysign(y, mpfr_signbit(exact) ? -1 : 1);
+    if (f->promise != NORMWISE || !mpfr_number_p(exact) || isnan(y))
+        return judge_real(t, y, exact, exact);
+
+    /* Normwise, an overflow within the bound is no fault, nor is its lack. */
+    long exponent = exponent_of(t, exact);
+    bool overflows = exponent > t->emax;
+    if (overflows && isinf(y) && !signbit(y) == !mpfr_signbit(exact))
+        return perfect;
+    long other = mpfr_nan_p(e->part[!i]) ? exponent : exponent_of(t, e->part[!i]);
+    struct verdict v = measure(t, y, exact, other > exponent ? other : exponent);
+    if (v.ulp > f->bound && (overflows || isinf(y)))
+        return faulty_if(true, overflows ? MISSED_INFINITY : FALSE_INFINITY);
     return v;
 }
 

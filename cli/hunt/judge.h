@@ -35,6 +35,10 @@ struct judgement {
 
 struct judgement judge(const struct function *f, const struct point *p, const struct result *y);
 
+/* One real result, in units of the spacing at `size`, and that spacing. */
+struct verdict judge_real(const struct type *t, double y, mpfr_srcptr exact, mpfr_srcptr size);
+double ulp_at(const struct type *t, mpfr_srcptr size);
+
 bool keeps_promise(const struct function *f, const struct verdict *v);
 
 /* A component of the exact value, for people. The caller frees it. */

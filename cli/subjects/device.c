@@ -13,8 +13,7 @@ static const char device_header[] =
 #include "device/header_text.inc"
     ;
 
-/* The device's number if the name is of this kind, and otherwise -1. */
-static int device_index(const char *backend, const char *kind)
+int device_index(const char *backend, const char *kind)
 {
     if (strncmp(backend, kind, strlen(kind)) != 0)
         return -1;

@@ -6,6 +6,9 @@
 /* "opencl", "opencl:N", "cuda" or "cuda:N". */
 bool is_device_name(const char *backend);
 
+/* The device's number if the name is of this kind, such as "opencl", and otherwise -1. */
+int device_index(const char *backend, const char *kind);
+
 /* Our function if `source` is NULL, and otherwise `symbol` in that text, which may include
    <lastbit/device.h>. Text that does not compile is refused with the compiler's log. */
 struct subject device_subject(const struct function *f, const char *backend, const char *source,
@@ -30,6 +33,10 @@ struct subject opencl_subject(const struct function *f, int index,
                               const struct kernel_source *source);
 struct subject cuda_subject(const struct function *f, int index,
                             const struct kernel_source *source);
+
+/* A cl_command_queue that lasts as long as the program, on a device that can run `ours` or anyone's
+   floats of so many bits. Otherwise NULL, and a reason that the caller frees. */
+void *opencl_queue(int index, int bits, bool ours, char **why_not);
 
 /* One line for each device, or one that says why there is none. */
 void list_opencl_devices(void);

@@ -15,6 +15,13 @@ struct subject opencl_subject(const struct function *f, int index,
     return absent_subject(f, text_of("%s", not_built));
 }
 
+void *opencl_queue(int index, int bits, bool ours, char **why_not)
+{
+    (void)index, (void)bits, (void)ours;
+    *why_not = text_of("%s", not_built);
+    return NULL;
+}
+
 void list_opencl_devices(void) { printf("  opencl    %s\n", not_built); }
 
 #else
@@ -176,32 +183,49 @@ static void release(void *state)
     struct loaded_kernel *s = state;
     if (s->kernel)
         clReleaseKernel(s->kernel);
-    clReleaseCommandQueue(s->queue);
     free(s);
+}
+
+void *opencl_queue(int index, int bits, bool ours, char **why_not)
+{
+    cl_device_id devices[MAX_DEVICES];
+    int count = find_devices(devices);
+    if (index >= count) {
+        *why_not =
+            count ? text_of("there is no OpenCL device %d", index) : text_of("%s", no_device);
+        return NULL;
+    }
+    lb_status lack = ours || bits == 64 ? lb_cl_supports(devices[index], bits) : 0;
+    if (ours ? lack : lack == LB_NO_F64) { /* anyone else's kernel is judged as it is */
+        *why_not = text_of("on opencl:%d, %s", index, lb_cl_error());
+        return NULL;
+    }
+    /* These are kept, since a driver loads its library for each context. */
+    static cl_command_queue queues[MAX_DEVICES];
+    if (!queues[index]) {
+        cl_int status = 0;
+        cl_context context = clCreateContext(NULL, 1, &devices[index], NULL, NULL, &status);
+        check(status, "clCreateContext");
+        queues[index] = clCreateCommandQueue(context, devices[index], 0, &status);
+        check(status, "clCreateCommandQueue");
+    }
+    return queues[index];
 }
 
 struct subject opencl_subject(const struct function *f, int index,
                               const struct kernel_source *source)
 {
-    cl_device_id devices[MAX_DEVICES];
-    int count = find_devices(devices);
-    if (index >= count)
-        return absent_subject(f, count ? text_of("there is no OpenCL device %d", index)
-                                       : text_of("%s", no_device));
-    cl_device_id device = devices[index];
-    lb_status lack = source->ours || source->bits == 64 ? lb_cl_supports(device, source->bits) : 0;
-    if (source->ours ? lack : lack == LB_NO_F64) /* anyone else's kernel is judged as it is */
-        return absent_subject(f, text_of("on opencl:%d, %s", index, lb_cl_error()));
+    char *why_not = NULL;
+    cl_command_queue queue = opencl_queue(index, source->bits, source->ours, &why_not);
+    if (!queue)
+        return absent_subject(f, why_not);
 
     struct loaded_kernel *s = allocate(1, sizeof *s);
+    cl_device_id device = NULL;
     cl_int status = 0;
-    static cl_context contexts[MAX_DEVICES]; /* kept, since a driver loads its library for each */
-    if (!contexts[index])
-        contexts[index] = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
-    check(status, "clCreateContext");
-    s->context = contexts[index];
-    s->queue = clCreateCommandQueue(s->context, device, 0, &status);
-    check(status, "clCreateCommandQueue");
+    s->queue = queue;
+    CHECKED(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &s->context, NULL);
+    CHECKED(clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
     if (source->ours && f->symbol && !*source->flags) {
         s->array_call = array_call_of(f);
     } else {

@@ -30,20 +30,29 @@ static void run_ours(const struct subject *self, size_t n, char *const arrays[])
     self->function->array(n, arrays);
 }
 
-struct subject our_subject(const struct function *f, const char *backend, const char *flags)
+const char *cpu_backend(const char *backend, char **why_not)
 {
-    require_ours(f);
     const char *current = lb_backend();
-    backend = backend ? backend : current;
-    if (is_device_name(backend))
-        return device_subject(f, backend, NULL, NULL, flags);
     lb_status status = lb_set_backend(backend);
     const char *chosen = lb_backend();
     lb_set_backend(current);
     if (status == LB_UNKNOWN_BACKEND)
         refuse("unknown back end '%s'; 'lastbit info' lists them", backend);
     if (status != LB_SUCCESS)
-        return absent_subject(f, text_of("this processor does not run %s", backend));
+        *why_not = text_of("this processor does not run %s", backend);
+    return status == LB_SUCCESS ? chosen : NULL;
+}
+
+struct subject our_subject(const struct function *f, const char *backend, const char *flags)
+{
+    require_ours(f);
+    backend = backend ? backend : lb_backend();
+    if (is_device_name(backend))
+        return device_subject(f, backend, NULL, NULL, flags);
+    char *why_not = NULL;
+    const char *chosen = cpu_backend(backend, &why_not);
+    if (!chosen)
+        return absent_subject(f, why_not);
     return (struct subject){.function = f,
                             .name = text_of("lastbit on %s", backend),
                             .run = run_ours,

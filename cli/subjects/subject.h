@@ -39,6 +39,10 @@ struct subject code_subject(const struct function *f, const char *name, any_func
 struct subject absent_subject(const struct function *f, char *reason);
 void close_subject(struct subject *s);
 
+/* The library's own name for a CPU back end; or NULL, and a reason that the caller frees. An
+   unknown name is refused. */
+const char *cpu_backend(const char *backend, char **why_not);
+
 /* Every back end that verify and report try, whether or not it is on this machine. */
 enum { MAX_BACKENDS = 8 };
 extern const char *const all_backends[MAX_BACKENDS]; /* ends with NULL */

@@ -2,10 +2,13 @@
 #include "findings/findings.h"
 #include "hunt/input_list.h"
 #include "numbers/notation.h"
+#include "reductions/catalogue.h"
 #include "verbs/verbs.h"
 
 int run_eval(const struct options *o)
 {
+    if (is_sum_name(word(o, 0)))
+        return eval_sum(o);
     const struct function *f = find_function(word(o, 0), word(o, 1));
     struct point p = read_point(f, o->word_count - 2, o->words + 2);
     struct subject s = chosen_subject(o, 1);

@@ -4,8 +4,17 @@
 #include <lastbit/lastbit.h>
 
 #include "console/messages.h"
+#include "reductions/catalogue.h"
 #include "subjects/device.h"
 #include "verbs/verbs.h"
+
+static void list_function(const char *name, const char *type, const char **previous)
+{
+    if (strcmp(name, *previous) != 0)
+        printf("\n  %-11s", name);
+    printf(" %s", type);
+    *previous = name;
+}
 
 int run_info(const struct options *o)
 {
@@ -21,12 +30,10 @@ int run_info(const struct options *o)
 
     printf("\nfunctions");
     const char *previous = "";
-    FOR_FUNCTIONS (f, NULL, NULL) {
-        if (strcmp(f->name, previous) != 0)
-            printf("\n  %-11s", f->name);
-        printf(" %s", f->type);
-        previous = f->name;
-    }
+    FOR_FUNCTIONS (f, NULL, NULL)
+        list_function(f->name, f->type, &previous);
+    FOR_SUMS (f, NULL, NULL)
+        list_function(f->name, f->type->name, &previous);
     putchar('\n');
     return EXIT_PASSED;
 }

@@ -9,6 +9,7 @@
 #include "findings/plot.h"
 #include "hunt/input_list.h"
 #include "numbers/notation.h"
+#include "reductions/catalogue.h"
 #include "verbs/verbs.h"
 
 enum { DEFAULT_SECONDS = 10 };
@@ -80,17 +81,10 @@ static void check_list(const struct subject *s, const struct point *list, size_t
 
 int conclude(const struct findings *found, const struct options *o)
 {
-    const size_t style = JSON_INDENT(2) | JSON_REAL_PRECISION(17);
-    json_t *json = findings_to_json(found);
-    if (o->json || (o->shards && !o->output)) {
-        json_dumpf(json, stdout, style);
-        putchar('\n');
-    } else {
+    bool as_json = o->json || (o->shards && !o->output);
+    if (!as_json)
         print_findings(found);
-    }
-    if (o->output && json_dump_file(json, o->output, style) != 0)
-        refuse("cannot write %s", o->output);
-    json_decref(json);
+    deliver_json(findings_to_json(found), as_json, o->output);
 
     if (found->failure) {
         print_failure(found->function, found->subject, found->failure);
@@ -111,6 +105,8 @@ int conclude(const struct findings *found, const struct options *o)
 
 int run_ulp(const struct options *o)
 {
+    if (is_sum_name(word(o, 0)))
+        return ulp_of_sum(o);
     const struct function *f = find_function(word(o, 0), word(o, 1));
     struct findings found = {.function = f, .hunt = chosen_hunt(f, o)};
     if (o->plot)

@@ -16,6 +16,11 @@ int run_merge(const struct options *o);
 int run_record(const struct options *o);
 int run_report(const struct options *o);
 
+/* The same verbs, for a sum. */
+int eval_sum(const struct options *o);
+int ulp_of_sum(const struct options *o);
+int record_sum(const struct options *o, const char *path);
+
 /* The subject that FUNCTION, TYPE and the options name, for so many threads to run at once. One
    that cannot be had is refused, and anyone's but ours is isolated. */
 struct subject chosen_subject(const struct options *o, int threads);

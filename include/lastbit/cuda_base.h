@@ -1,11 +1,11 @@
-/* All of <lastbit/cuda.h> except for the array calls. */
+/* All of <lastbit/cuda.h> except for the array calls and the named sums. */
 #ifndef LASTBIT_CUDA_BASE_H
 #define LASTBIT_CUDA_BASE_H
 
 #include <stddef.h>
 #include <stdint.h>
 
-#include <lastbit/status.h>
+#include <lastbit/reduction.h>
 
 /* The same type as cudaStream_t and CUstream. Null is the legacy default stream. */
 typedef struct CUstream_st *lb_cuda_stream;
@@ -16,6 +16,11 @@ extern "C" {
 
 /* Why this thread's last failing call failed, in the driver's words if it was the driver. */
 LB_API const char *lb_cuda_error(void);
+
+/* lb_reduce on device memory. A long sum takes a workspace from the device's memory pool, in the
+   stream's order. */
+LB_API lb_status lb_cuda_reduce(lb_cuda_stream stream, const lb_reduction *reduction, const void *x,
+                                const void *y, void *out);
 
 /* clang-format off */
 

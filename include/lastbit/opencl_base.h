@@ -1,4 +1,4 @@
-/* All of <lastbit/opencl.h> except for the array calls. */
+/* All of <lastbit/opencl.h> except for the array calls and the named sums. */
 #ifndef LASTBIT_OPENCL_BASE_H
 #define LASTBIT_OPENCL_BASE_H
 
@@ -10,7 +10,7 @@
 #endif
 #include <CL/cl.h>
 
-#include <lastbit/status.h>
+#include <lastbit/reduction.h>
 
 #define LB_CL_EVENTS cl_uint wait_count, const cl_event *wait_list, cl_event *event
 
@@ -32,6 +32,11 @@ LB_API const char *lb_cl_device_source(void);
 
 /* Drops the programs kept for a context, which hold it alive. No call on it may be in progress. */
 LB_API void lb_cl_release(cl_context context);
+
+/* lb_reduce on buffers. A long sum makes a small buffer of its own. */
+LB_API lb_status lb_cl_reduce(cl_command_queue queue, const lb_reduction *reduction, cl_mem x,
+                              size_t x_offset, cl_mem y, size_t y_offset, cl_mem out,
+                              size_t out_offset, LB_CL_EVENTS);
 
 /* clang-format off */
 

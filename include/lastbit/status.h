@@ -30,6 +30,18 @@ typedef enum lb_status {
     LB_BAD_STRIDE_B = 25,
     LB_BAD_COUNT = 26,
 
+    /* The same for a sum, which also uses some of those above. */
+    LB_BAD_OPERATION = 27,
+    LB_BAD_TYPE = 28,
+    LB_BAD_RESULT_TYPE = 29,
+    LB_BAD_LINES = 30,
+    LB_BAD_Y = 31,
+    LB_BAD_OUT = 32,
+    LB_BAD_LEADING_DIMENSION = 33,
+    LB_BAD_ACCUMULATOR = 34,
+    LB_FULL_ACCUMULATOR = 35,
+    LB_ROW_TOO_LONG = 36,
+
     /* From a device's library, whose lb_cl_error or lb_cuda_error says more. */
     LB_DRIVER_ERROR = 40,
     LB_BAD_BUFFER = 41,

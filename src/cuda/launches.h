@@ -6,15 +6,22 @@
 #include <lastbit/cuda.h>
 
 #include "device/launch.h"
+#include "device/sum_launch.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* Both set the message of lb_cuda_error if there is a failure, and return the status. */
+/* These set the message of lb_cuda_error if there is a failure, and return the status. */
 lb_status lb_cuda_noted(lb_status status);
 lb_status lb_cuda_launch(lb_cuda_stream stream, const void *kernel, size_t blocks, unsigned threads,
                          void *arguments[]);
+
+/* These happen in the stream's order, so they do not wait, and a graph can capture them. */
+lb_status lb_cuda_allocate(lb_cuda_stream stream, size_t size, void **memory);
+lb_status lb_cuda_free(lb_cuda_stream stream, void *memory);
+
+const void *lb_sum_kernel(bool softmax, bool wide);
 
 #define LB_DECLARE_KERNELS(unused, type, T) const void *lb_solve_kernel_##type(bool matrix);
 LB_SOLVE_TYPES_(LB_DECLARE_KERNELS, )

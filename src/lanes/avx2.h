@@ -100,6 +100,14 @@ INLINE void reg_store_f16(char *to, reg a)
 INLINE reg reg_to_real(reg_word w) { return (reg)(w + (reg_word)OP(set1)(0x1.8p52)) - 0x1.8p52; }
 
 #define LACKS_SIGNED_SHIFT
+
+INLINE reg reg_load_f32(const void *from) { return _mm256_cvtps_pd(_mm_loadu_ps(from)); }
+
+INLINE reg reg_load_first_f32(const void *from, int count)
+{
+    __m128i first = _mm_cmpgt_epi32(_mm_set1_epi32(count), _mm_setr_epi32(0, 1, 2, 3));
+    return _mm256_cvtps_pd(_mm_maskload_ps(from, first));
+}
 #endif
 
 INLINE reg reg_pairs(scalar even, scalar odd)

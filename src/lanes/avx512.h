@@ -146,6 +146,13 @@ INLINE reg reg_lookup(const scalar *table, int width, reg_word w)
 {
     return reg_permute((reg){EIGHT_ROWS(table, width, 0)}, (reg){EIGHT_ROWS(table, width, 8)}, w);
 }
+
+INLINE reg reg_load_f32(const void *from) { return _mm512_cvtps_pd(_mm256_loadu_ps(from)); }
+
+INLINE reg reg_load_first_f32(const void *from, int count)
+{
+    return _mm512_cvtps_pd(_mm256_maskz_loadu_ps((__mmask8)((1U << count) - 1), from));
+}
 #endif
 
 INLINE reg reg_pairs(scalar even, scalar odd)

@@ -92,6 +92,15 @@ INLINE void reg_store_doubles(char *to, reg a)
 #else
 INLINE reg reg_to_real(reg_word w) { return vcvtq_f64_s64((int64x2_t)w); }
 
+INLINE reg reg_load_f32(const void *from) { return vcvt_f64_f32((float32x2_t)vld1_u8(from)); }
+
+INLINE reg reg_load_first_f32(const void *from, int count)
+{
+    float32x2_t a = {0};
+    memcpy(&a, from, (size_t)count * sizeof(float));
+    return vcvt_f64_f32(a);
+}
+
 INLINE const scalar *row_of(const scalar *table, int width, uint64_t w)
 {
     return table + (w & 15) * (size_t)width;

@@ -87,4 +87,14 @@ INLINE real load_f64(const char *from)
 }
 
 INLINE void store_f64(char *to, real x) { memcpy(to, &(double){(double)x}, sizeof(double)); }
+#else
+INLINE real load_first_f32(const char *from, int count)
+{
+    float x = 0;
+    if (count)
+        memcpy(&x, from, sizeof x);
+    return (double)x;
+}
+
+INLINE real load_f32(const char *from) { return load_first_f32(from, 1); }
 #endif

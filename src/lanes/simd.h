@@ -294,4 +294,16 @@ INLINE void store_f64(char *to, real x)
     reg_store_doubles(to, part(x, 0));
     reg_store_doubles(to + 2 * sizeof(reg), part(x, 1));
 }
+#else
+INLINE real load_f32(const char *from)
+{
+    return join(reg_load_f32(from), reg_load_f32(from + sizeof(reg) / 2));
+}
+
+INLINE real load_first_f32(const char *from, int count)
+{
+    if (count <= REG_LANES)
+        return join(reg_load_first_f32(from, count), reg_splat(0));
+    return join(reg_load_f32(from), reg_load_first_f32(from + sizeof(reg) / 2, count - REG_LANES));
+}
 #endif

@@ -25,6 +25,16 @@ const char *lb_status_message(lb_status status)
     case LB_BAD_LDB: return "ldb must be at least 1, and m if column-major or n if row-major";
     case LB_BAD_STRIDE_B: return "stride_b is zero";
     case LB_BAD_COUNT: return "count is negative";
+    case LB_BAD_OPERATION: return "the operation is not one that this call has";
+    case LB_BAD_TYPE: return "the type is not one that this operation takes";
+    case LB_BAD_RESULT_TYPE: return "the operation has no result of that type";
+    case LB_BAD_LINES: return "the number of lines is negative";
+    case LB_BAD_Y: return "y is null";
+    case LB_BAD_OUT: return "out is null, or a stride of 0 gives two results one place";
+    case LB_BAD_LEADING_DIMENSION: return "a leading dimension is less than the number of columns";
+    case LB_BAD_ACCUMULATOR: return "the bytes are not an accumulator of this type and version";
+    case LB_FULL_ACCUMULATOR: return "an accumulator holds at most 2^63 - 1 terms";
+    case LB_ROW_TOO_LONG: return "on a device, a row of the softmax family has at most 2^30 entries";
     case LB_DRIVER_ERROR: return "the device's driver reported an error";
     case LB_BAD_BUFFER: return "a buffer is null, or too small for the call";
     case LB_NO_F64: return "the device has no f64";

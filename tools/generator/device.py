@@ -35,6 +35,7 @@ DEFINITIONS = [
 class Texts(NamedTuple):
     header: str
     solve_kernels: str  # for the device libraries, which put it after the header
+    sum_kernels: str = ""  # likewise
 
 
 def _flatten(path: str, seen: set[str]) -> str:
@@ -96,6 +97,15 @@ def _one_type(kind: str, seen: set[str], outer: dict[str, str]) -> Texts:
     return Texts("\n".join(header), f"{wanted}\n{_renamed(kernels, names)}\n#endif")
 
 
+def _sum_kernels(bits: int, seen: set[str], outer: dict[str, str]) -> str:
+    text = _flatten("device/sums.h", seen | {"lastbit/reduction.h"})
+    names = outer | _prefixes(text, f"sum{bits}")
+    names |= {f"LB_{k.upper()}_KERNEL_NAME": f"lb_{k}_kernel_f{bits}" for k in ("sum", "softmax")}
+    limbs = names["NARROW_LIMBS" if bits == 32 else "WIDE_LIMBS"]
+    wanted = f"#if !defined(LB_OPENCL) || defined(LB_WANTS_f{bits})\n#define LB_SUM_LIMBS {limbs}"
+    return f"{wanted}\n{_renamed(text, names)}\n#undef LB_SUM_LIMBS\n#endif"
+
+
 def _one_precision(functions: list[Function], bits: int) -> Texts:
     mine = [f for f in functions if f.has_device_entry and f.bits == bits]
     seen: set[str] = set()
@@ -123,7 +133,8 @@ def _one_precision(functions: list[Function], bits: int) -> Texts:
     names = _prefixes(text, "s" if bits == 32 else "d") | {"LB_BITS": str(bits)}
     real, cplx = (_one_type(kind, seen.copy(), names) for kind in (f"f{bits}", f"cf{bits}"))
     header = "\n".join([_renamed(text, names), real.header, cplx.header])
-    return Texts(header, f"{real.solve_kernels}\n{cplx.solve_kernels}")
+    solves = f"{real.solve_kernels}\n{cplx.solve_kernels}"
+    return Texts(header, solves, _sum_kernels(bits, seen, names))
 
 
 def files(functions: list[Function]) -> dict[str, str]:
@@ -136,14 +147,25 @@ def files(functions: list[Function]) -> dict[str, str]:
         "F32": single.header,
         "F64": double.header,
     }
-    kernels = {
+    language = {"LANGUAGE": _flatten("device/kernel_language.h", seen)}
+    solves = {
         "LAUNCH": _flatten("device/launch.h", seen),
         "KERNELS": f"{single.solve_kernels}\n{double.solve_kernels}",
     }
-    texts = Texts(_filled("device.h.in", header), _filled("solve_kernels.h.in", kernels))
+    sums = {
+        "LAUNCH": _flatten("device/sum_launch.h", seen),
+        "KERNELS": f"{single.sum_kernels}\n{double.sum_kernels}",
+    }
+    texts = Texts(
+        _filled("device.h.in", header),
+        _filled("solve_kernels.h.in", language | solves),
+        _filled("sum_kernels.h.in", language | sums),
+    )
     return {
         "include/lastbit/device.h": texts.header,
         "device/solve_kernels.h": texts.solve_kernels,
+        "device/sum_kernels.h": texts.sum_kernels,
         "device/header_text.inc": "\n".join([*c.string(texts.header), ""]),
         "device/solve_kernels_text.inc": "\n".join([*c.string(texts.solve_kernels), ""]),
+        "device/sum_kernels_text.inc": "\n".join([*c.string(texts.sum_kernels), ""]),
     }

@@ -1,0 +1,10 @@
+/* The kernels of the sums, for every type. This file is compiled once for each build, in f64. */
+#include LB_LANES
+
+#include "sums/decide.h"
+#include "sums/deposit.h"
+
+#define KERNELS NAMED_FOR_BUILD(lb_sum_kernels_, LB_BUILD)
+
+extern const struct sum_kernels KERNELS;
+const struct sum_kernels KERNELS = {clear_estimates, estimate, merge_estimates, decide, deposit};
