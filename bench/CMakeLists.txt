@@ -4,6 +4,10 @@ target_compile_definitions(solve_bench PRIVATE OUR_BLAS="$<TARGET_FILE:lastbit_b
 target_link_libraries(solve_bench PRIVATE lastbit_tools)
 add_dependencies(solve_bench lastbit_blas)
 
+add_executable(sum_bench sums.c)
+lastbit_target(sum_bench)
+target_link_libraries(sum_bench PRIVATE lastbit_tools)
+
 find_package(CLBlast QUIET)
 if(TARGET clblast AND TARGET lastbit_opencl)
     add_executable(opencl_bench opencl_solves.c)

@@ -7,6 +7,12 @@ foreach(name first line_impedance)
     target_link_libraries(${name} lastbit::lastbit m)
 endforeach()
 
+find_package(MPI QUIET COMPONENTS C)
+if(MPI_FOUND)
+    add_executable(mpi_sum mpi_sum.c)
+    target_link_libraries(mpi_sum lastbit::lastbit MPI::MPI_C)
+endif()
+
 if(lastbit_opencl_FOUND)
     foreach(name gelu_opencl batched_solve)
         add_executable(${name} ${name}.c)

@@ -1,10 +1,11 @@
-/* lastbit._core: the ufuncs, the settings, and the solve under lastbit.solve_triangular. */
+/* lastbit._core: the ufuncs, the settings, and the calls under the sums and the solve. */
 #define IMPORTS_NUMPY
 #include "numpy_api.h"
 
 #include <lastbit/lastbit.h>
 
 #include "solve.h"
+#include "sums.h"
 #include "ufuncs.h"
 
 static PyObject *none_or_error(lb_status status)
@@ -60,6 +61,9 @@ static PyMethodDef methods[] = {
     {"threads", threads, METH_NOARGS, "How many threads a large contiguous call may use."},
     {"set_threads", set_threads, METH_O, "Allow this many threads. No result depends on it."},
     {"_trsm", trsm, METH_VARARGS, NULL},
+    {"_reduce_lines", reduce_lines, METH_VARARGS, NULL},
+    {"_merge_accumulators", merge_accumulators, METH_VARARGS, NULL},
+    {"_round_accumulators", round_accumulators, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL}};
 
 PyMODINIT_FUNC PyInit__core(void);

@@ -12,6 +12,7 @@ function(lastbit_test_program name)
 endfunction()
 
 lastbit_test_program(opencl_solves opencl/solves.c helpers/device_solves.c)
+lastbit_test_program(opencl_sums opencl/sums.c helpers/device_sums.c)
 add_library(pretend_device MODULE opencl/pretend_device.c)
 add_dependencies(opencl_solves short_digests)
 

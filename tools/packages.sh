@@ -6,7 +6,8 @@ set -eu
 packages="gcc libc6-dev make cmake python3 pkg-config libmpfr-dev libmpc-dev libflint-dev
     libjansson-dev libcairo2-dev fonts-dejavu-core ocl-icd-opencl-dev pocl-opencl-icd"
 [ "$1" = run ] || packages="$packages g++ clang libcmocka-dev qemu-user libblas-test liblapack3
-    libopenblas0-pthread libblis4-pthread oclgrind libomp-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross git dpkg-dev file python3-dev python3-venv"
+    libopenblas0-pthread libblis4-pthread oclgrind libomp-dev libopenmpi-dev openmpi-bin
+    gcc-aarch64-linux-gnu libc6-dev-arm64-cross git dpkg-dev file python3-dev python3-venv"
 [ "$1" != ci ] || packages="$packages clang-format clang-tidy sollya"
 
 if ! command -v apt-get >/dev/null; then

@@ -1,10 +1,12 @@
-"""Elementary functions within one ulp, and triangular solves, with the same bits everywhere.
+"""Elementary functions within one ulp, exact sums and solves, with the same bits everywhere.
 
 The functions are NumPy ufuncs, under NumPy's names and C's: `arcsinh` is also `asinh`. Each one's
 docstring gives its bound in each type.
 """
 
-from . import _methods
+import typing
+
+from . import _core, _methods
 from ._cast import cast as cast
 from ._core import *  # noqa: F403
 from ._core import __version__ as __version__
@@ -15,5 +17,17 @@ from ._core import threads as threads
 from ._kernels import device_source as device_source
 from ._kernels import get_include as get_include
 from ._solve import solve_triangular as solve_triangular
+from ._sums import dot as dot
+from ._sums import log_softmax as log_softmax
+from ._sums import logsumexp as logsumexp
+from ._sums import mean as mean
+from ._sums import norm as norm
+from ._sums import softmax as softmax
+from ._sums import sum as sum
 
 _methods.install()
+
+if not typing.TYPE_CHECKING:
+    # A star import leaves the sums out, since they would hide Python's sum and NumPy's dot.
+    __all__ = [*_core.__all__, "backend", "set_backend", "threads", "set_threads"]
+    __all__ += ["cast", "device_source", "get_include", "solve_triangular"]

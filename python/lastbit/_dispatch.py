@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _frames
+from . import _core, _frames, _sums
 from ._overrides import Elementwise, Options, StandIn, library_of, offer, overriding
 
 LOOP_OPTIONS = ("dtype", "signature", "casting")
@@ -65,6 +65,14 @@ def hand_over(ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], options: Op
         return tuple(_one_result(ufunc, i, *inputs, **options) for i in range(ufunc.nout))
     if "dask" in libraries and method == "__call__" and ufunc.nout == 1:
         return _call_on_dask(ufunc, inputs, options)
+    if (
+        libraries == {"dask"}
+        and method == "reduce"
+        and ufunc is _core.add
+        and "initial" not in options
+    ):
+        x, dtype = inputs[0], options.pop("dtype", None)
+        return _sums.sum(x if dtype is None else x.astype(dtype), **{"axis": 0} | options)
     if libraries == {"dask"} and method == "outer":
         a, b = (x if hasattr(x, "ndim") else np.asarray(x) for x in inputs)
         if hasattr(a, "reshape") and hasattr(b, "reshape"):  # arrays, and not data frames

@@ -49,7 +49,10 @@ def _reduction(ufunc: np.ufunc, method: str, arguments: tuple[Any, ...], named: 
 
 
 def reduce(ufunc: np.ufunc, /, *arguments: Any, **options: Any) -> Any:
-    """As numpy.ufunc.reduce, one element at a time. Several axes are taken in C order."""
+    """As numpy.ufunc.reduce, one element at a time, and in C order over several axes.
+
+    `add` has no order: its result is the exact sum, rounded once.
+    """
     return _reduction(ufunc, "reduce", arguments, options)
 
 

@@ -6,7 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_tuple
 
+from . import _core
+from ._arguments import axes_of
+from ._lines import SUM, Job
 from ._overrides import Options
+from ._plain import run_job, terms_of
+
+SUM_OPTIONS = {"axis", "dtype", "out", "keepdims", "initial", "where"}
 
 
 def with_float_type(ufunc: np.ufunc, array: Any, options: Options) -> Options:
@@ -40,9 +46,32 @@ def _over_several_axes(
     return np.expand_dims(result, axes) if keepdims else result
 
 
+def _sum(array: Any, x: np.ndarray[Any, Any], options: Options) -> Any:
+    """As in any ufunc, the terms are first converted to the type of the loop that NumPy chooses."""
+    out = options["out"][0] if isinstance(options.get("out"), tuple) else None
+    dtype = None if options.get("dtype") is None else np.dtype(options["dtype"])
+    working, _, _ = _core.add.resolve_dtypes(
+        (getattr(out, "dtype", None), x.dtype, None),
+        signature=(dtype, None, None),
+        casting="unsafe",
+        reduction=True,
+    )
+    job = Job(
+        SUM, axes_of(options.get("axis", 0), x.ndim), working, working, options.get("initial")
+    )
+    terms = terms_of([x], options.get("where", True))
+    result = run_job(job, terms, out, bool(options.get("keepdims")), "unsafe")
+    if out is not None:
+        return out
+    wrap = (array if isinstance(array, np.ndarray) else x).__array_wrap__
+    return wrap(result, None, result.ndim == 0 and "out" not in options)
+
+
 def reduce(ufunc: np.ufunc, array: Any, options: Options) -> Any:
     x, axis = np.asarray(array), options.get("axis", 0)
     options = with_float_type(ufunc, x, options)
+    if ufunc is _core.add and options.keys() <= SUM_OPTIONS:
+        return _sum(array, x, options)
     if x.size and options.get("where", True) is True:
         # Starting from the first element, and not from the identity, keeps the sign of a zero.
         options = {"initial": None} | options

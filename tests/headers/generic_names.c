@@ -113,11 +113,22 @@ static void solves(void)
     CHECK(x[0] == alpha);
 }
 
+static void sums(void)
+{
+    const DOUBLE z[] = {NUMBER(DOUBLE, 3, 4), NUMBER(DOUBLE, 0, 12)};
+    float x[] = {1e30F, 1, -1e30F}, out[3];
+    CHECK((HAS_TYPE(lb_sum(3, x), float)) && lb_sum(3, x) == 1);
+    CHECK((HAS_TYPE(lb_dotc(2, z, z), DOUBLE)) && lb_dotc(2, z, z) == NUMBER(DOUBLE, 169, 0));
+    CHECK((HAS_TYPE(lb_norm(2, z), double)) && lb_norm(2, z) == 13);
+    CHECK(lb_softmax_rows(1, 3, x, 3, out, 3) == LB_SUCCESS && out[0] == 1);
+}
+
 int main(void)
 {
     values();
     arrays();
     narrow();
     solves();
+    sums();
     return failures != 0;
 }

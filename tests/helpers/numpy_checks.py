@@ -22,6 +22,15 @@ def numbers(dtype, *shape):
     return x.astype(dtype)
 
 
+def hostile(*shape):
+    """Doubles from most of the range, of which most cancel in pairs."""
+    size = int(np.prod(shape))
+    x = np.ldexp(RANDOM.uniform(-1, 1, size), RANDOM.integers(-1074, 1000, size))
+    x[: size // 2] = -x[size - size // 2 :]
+    x[:3] = x[-3:] = RANDOM.uniform(-1, 1, 3)
+    return RANDOM.permutation(x).reshape(shape)
+
+
 def loop_types(f):
     """The input type of each of a ufunc's loops, but for bfloat16."""
     return [np.dtype(types[0]) for types in f.types]

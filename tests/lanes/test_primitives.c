@@ -110,6 +110,24 @@ TEST(a_tail_touches_only_its_own_numbers)
     }
 }
 
+#if !F32
+TEST(floats_are_widened_and_no_more_are_read)
+{
+    for (int place = 0; place < PLACES; place++) {
+        for (int count = 0; count <= N; count++) {
+            char *p = room(place, count * (ptrdiff_t)sizeof(float));
+            for (int i = 0; i < count; i++)
+                memcpy(p + i * (ptrdiff_t)sizeof(float), &(float){(float)(i + 1) * 0x1p-149F},
+                       sizeof(float));
+            scalar lanes[N];
+            store_real((char *)lanes, count == N && place ? load_f32(p) : load_first_f32(p, count));
+            for (int i = 0; i < N; i++)
+                assert_true(lanes[i] == (i < count ? (i + 1) * 0x1p-149 : 0));
+        }
+    }
+}
+#endif
+
 TEST(a_registers_tail_touches_only_its_own_numbers)
 {
     for (int place = 0; place < PLACES; place++) {
@@ -337,6 +355,9 @@ int main(void)
     static const struct CMUnitTest tests[] = {
         cmocka_unit_test(whole_values_keep_their_order_and_bits),
         cmocka_unit_test(a_tail_touches_only_its_own_numbers),
+#if !F32
+        cmocka_unit_test(floats_are_widened_and_no_more_are_read),
+#endif
         cmocka_unit_test(a_registers_tail_touches_only_its_own_numbers),
         cmocka_unit_test(part_order_matches_complex_numbers_with_reals),
         cmocka_unit_test(rows_at_any_stride_become_columns),
@@ -344,7 +365,8 @@ int main(void)
         cmocka_unit_test(registers_are_filled_and_swapped),
         cmocka_unit_test(each_lane_looks_up_its_own_row),
         cmocka_unit_test(quicker_forms_mean_the_same),
-        cmocka_unit_test(only_reg_fma_is_fused)};
+        cmocka_unit_test(only_reg_fma_is_fused)
+    };
     if (!processor_runs_this_build()) {
         puts("skipped: this processor lacks the build's instructions");
         return 77;

@@ -7,16 +7,21 @@ import pytest
 from helpers.shell import BUILD
 
 PRETENDING = {"LD_PRELOAD": str(BUILD / "libpretend_device.so")}
-SOLVES = BUILD / "opencl_solves"
+SOLVES, SUMS = BUILD / "opencl_solves", BUILD / "opencl_sums"
 
 
 def test_solves_give_the_cpus_bits(shell):
     assert re.search(r"^(\d{4,}) of \1 solves", shell.run(SOLVES).stdout, re.M)
 
 
-def test_solves_have_no_races_or_stray_accesses(shell):
+def test_sums_give_the_cpus_bits(shell):
+    assert re.search(r"^(\d{3,}) of \1 sums", shell.run(SUMS).stdout, re.M)
+
+
+@pytest.mark.parametrize("program", [SOLVES, SUMS], ids=["solves", "sums"])
+def test_there_are_no_races_or_stray_accesses(shell, program):
     """Oclgrind's division is exact, though it does not say so."""
-    run = f'LD_PRELOAD="{BUILD}/libpretend_device.so $LD_PRELOAD" {SOLVES} few'
+    run = f'LD_PRELOAD="{BUILD}/libpretend_device.so $LD_PRELOAD" {program} few'
     checks = ["--data-races", "--uniform-writes", "--check-api"]
     assert shell.run("oclgrind", *checks, "sh", "-c", run, env={"FLIP_F32": "128"}).stderr == ""
 
@@ -37,6 +42,7 @@ def test_a_device_that_falls_short_is_named_and_refuses(shell, lack, kind, words
     assert words in shell.lastbit("info", env=env)
     shell.refused(f"verify exp {kind} --backend opencl", words, env=env)
     assert words in shell.run(SOLVES, status=2, env=env).stderr
+    shell.refused(f"verify sum {kind} --backend opencl", words, env=env)
     if kind == "f64":
         assert "4 of 4 digests" in shell.lastbit("verify exp --backend opencl", env=env)
 

@@ -1,5 +1,5 @@
-/* Prints a hash of each function's results, and of the solves', for test_portability.py to compare
-   between builds. They are short enough for an emulator, and for -O0.
+/* Prints a hash of each function's results, and of the sums' and solves', for test_portability.py
+   to compare between builds. They are short enough for an emulator, and for -O0.
 
    Each is taken on every back end, with the floating-point mode set wrong, and on a 64 KiB stack.
    The program fails if they differ, or if the mode is not restored. It needs no test library, so it
@@ -13,6 +13,7 @@
 #include "helpers/small_stack.h"
 #include "helpers/solve_calls.h"
 #include "helpers/unusual_mode.h"
+#include "reductions/reducer.h"
 #include "subjects/subject.h"
 
 enum { POINTS = 4096 + 7 };
@@ -81,10 +82,29 @@ static uint64_t digest_solve(const struct type *t, struct call c, int64_t n)
     return first;
 }
 
+static void digest_sum(const struct sum_function *f)
+{
+    uint64_t total = 0, first = 0;
+    for (uint64_t seed = 0; seed < 8; seed++, total += first) {
+        struct sum_case c = drawn_case(f, seed + 8 * (uint64_t)f->type_code);
+        for (int i = 0; lb_set_backend(lb_available_backend(i)) == LB_SUCCESS; i++) {
+            struct reducer reducer = our_reducer(f, NULL);
+            set_unusual_mode();
+            reducer.run(&reducer, &c);
+            agree(i, &first, hash_of_results(&c), f->name, f->type->name);
+            free(reducer.name);
+        }
+        free_case(&c);
+    }
+    printf("%s %s %016" PRIx64 "\n", f->name, f->type->name, total);
+}
+
 static void *print_digests(void *unused)
 {
     FOR_FUNCTIONS (f, NULL, NULL)
         digest_function(f);
+    FOR_SUMS (f, NULL, NULL)
+        digest_sum(f);
 
     static const int shapes[][4] = {{TRSV, 7, 1, 1},   {TRSV, 150, 1, 1},  {TPSV, 41, 1, 1},
                                     {TBSV, 140, 1, 1}, {TRSM, 133, 19, 1}, {TRSV_BATCH, 6, 1, 37}};

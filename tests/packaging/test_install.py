@@ -21,6 +21,7 @@ def test_the_examples_by_cmake(shell, library):
 
     assert "1024 of 1024 results" in shell.run(built / "gelu_opencl").stdout
     assert "560000 of 560000 results" in shell.run(built / "batched_solve").stdout
+    assert (built / "mpi_sum").exists()
     assert (built / "gelu_cuda").exists() == HAS_CUDA
 
 
@@ -37,6 +38,7 @@ def test_the_library_exports_its_own_names_and_neither_prints_nor_exits(shell, l
     assert [name for name in re.findall(r" [TDB] (\w+)", symbols) if name[:3] != "lb_"] == []
     allowed = r"fmaf?|getenv|aligned_alloc|free|mem(cpy|move|set)|str(cmp|tol)|__\w+"
     allowed += r"|pthread_(create|join|sigmask|setcancelstate)|sig(fill|del)set|clock_gettime"
+    allowed += r"|pthread_mutex_(lock|unlock|destroy)|memcmp"
     allowed += r"|pthread_attr_(init|destroy|setaffinity_np)|sched_([gs]etaffinity|getcpu)"
     assert [n for n in re.findall(r" U (\w+)", symbols) if not re.fullmatch(allowed, n)] == []
 

@@ -82,8 +82,8 @@ def test_tasks_are_named_by_what_they_compute():
 
 def test_what_they_cannot_run_is_an_error():
     x = dask.array.ones(4)
-    with pytest.raises(TypeError, match=r"Array cannot run lastbit\.add\.reduce"):
-        lastbit.add.reduce(x)
+    with pytest.raises(TypeError, match=r"Array cannot run lastbit\.multiply\.reduce"):
+        lastbit.multiply.reduce(x)
     with pytest.raises(TypeError, match=r"Series cannot run lastbit\.add\.outer"):
         lastbit.add.outer(*[CONTAINERS["series"]([1.0, 2])] * 2)
     with pytest.raises(TypeError, match="'less' not supported for the input types"):

@@ -1,4 +1,4 @@
-"""reduce, accumulate and reduceat go in order, one element at a time."""
+"""reduce, accumulate and reduceat go in order, one element at a time, but for add.reduce."""
 
 import functools
 
@@ -12,12 +12,12 @@ from helpers.numpy_checks import DTYPES, assert_same, numbers
 def test_reductions_go_in_order():
     x = numbers(np.float32, 5000)
     assert_same(lastbit.add.accumulate(x), np.add.accumulate(x))
-    assert_same(lastbit.add.reduce(x), np.add.accumulate(x)[-1])
-    assert_same(lastbit.add.reduce(x.reshape(50, 100)), np.add.accumulate(x.reshape(50, 100))[-1])
+    for y in (x, x.reshape(50, 100)):
+        assert_same(lastbit.subtract.reduce(y), np.subtract.accumulate(y)[-1])
     assert lastbit.hypot.reduce([3.0, 4, 12, 84]) == 85
 
 
-@pytest.mark.parametrize("f", [lastbit.add, lastbit.multiply, lastbit.subtract])
+@pytest.mark.parametrize("f", [lastbit.multiply, lastbit.subtract])
 @pytest.mark.parametrize("dtype", DTYPES.values())
 def test_all_axes_go_in_c_order_whatever_the_strides(f, dtype):
     x = numbers(dtype, 2, 3, 4)
@@ -30,13 +30,22 @@ def test_all_axes_go_in_c_order_whatever_the_strides(f, dtype):
 @pytest.mark.parametrize(
     "options", [{}, {"keepdims": True}, {"initial": 7}, {"where": [True, False, True, True]}]
 )
-def test_options_are_numpys(axis, options):
-    x = np.arange(24.0).reshape(2, 3, 4)  # whose sums are exact in any order
-    expected = np.add.reduce(x, axis, **options)
-    assert_same(lastbit.add.reduce(x, axis, **options), expected)
+@pytest.mark.parametrize("name", ["add", "multiply"])
+def test_options_are_numpys(name, axis, options):
+    x = np.arange(24.0).reshape(2, 3, 4) % 5 + 1  # whose results are exact in any order
+    f, expected = getattr(lastbit, name), getattr(np, name).reduce(x, axis, **options)
+    assert_same(f.reduce(x, axis, **options), expected)
     out = np.empty_like(expected)
-    assert lastbit.add.reduce(x, axis, out=out, **options) is out
+    assert f.reduce(x, axis, out=out, **options) is out
     assert_same(out, expected)
+
+
+@pytest.mark.parametrize("given", [*DTYPES.values(), np.int8])
+@pytest.mark.parametrize("dtype", DTYPES.values())
+@pytest.mark.filterwarnings("ignore::numpy.exceptions.ComplexWarning")
+def test_add_converts_its_terms_to_dtype_first(given, dtype):
+    x = numbers(given, 50)
+    assert_same(lastbit.add.reduce(x, dtype=dtype), lastbit.sum(x.astype(dtype)))
 
 
 @pytest.mark.parametrize("dtype", DTYPES.values())

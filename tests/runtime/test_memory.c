@@ -2,6 +2,8 @@
    aligned_alloc, as test_install.py checks, and this program replaces it. */
 #include "helpers/systems.h"
 
+#include "reductions/reducer.h"
+
 static size_t requested;
 static bool refusing;
 
@@ -23,6 +25,20 @@ TEST(array_calls_allocate_nothing)
         f->array(1001, b.arrays);
         assert_int_equal(requested, 0);
         free_batch(&b);
+    }
+}
+
+TEST(sums_allocate_nothing)
+{
+    FOR_SUMS (f, NULL, NULL) {
+        struct reducer reducer = our_reducer(f, NULL);
+        struct sum_case c = empty_case(reduction_of(f, 3, 20000), SCATTERED, &(struct random){1});
+        fill_case(&c, BROKEN_TIE_LINE, &(struct random){1});
+        requested = 0;
+        reducer.run(&reducer, &c);
+        assert_int_equal(requested, 0);
+        free_case(&c);
+        free(reducer.name);
     }
 }
 
@@ -72,6 +88,6 @@ TEST(without_memory_trsm_says_so_and_the_blas_name_still_solves)
     }
 }
 
-RUN_TESTS(cmocka_unit_test(array_calls_allocate_nothing),
+RUN_TESTS(cmocka_unit_test(array_calls_allocate_nothing), cmocka_unit_test(sums_allocate_nothing),
           cmocka_unit_test(only_trsm_takes_a_workspace_and_that_is_bounded),
           cmocka_unit_test(without_memory_trsm_says_so_and_the_blas_name_still_solves))

@@ -45,8 +45,8 @@ static uint64_t solve(int64_t n, int64_t nrhs, int64_t count)
                              n, n * n, y, n, n * nrhs, count);
 }
 
-/* A hash of the results of a large array call, and of a solve that is shared in each way: by
-   right-hand sides, by small systems in lanes, and by large systems. */
+/* A hash of the results of a large array call and sum, and of a solve that is shared in each way:
+   by right-hand sides, by small systems in lanes, and by large systems. */
 static uint64_t work_on(int threads)
 {
     lb_set_threads(threads);
@@ -59,6 +59,7 @@ static uint64_t work_on(int threads)
         lb_set_backend(lb_available_backend(i));
     uint64_t hash =
         solve(300, 300, 1) + solve(200, 200, 2) + solve(7, 2, 30001) + solve(130, 20, 41);
+    hash += (single_pun){.value = lb_sum_f32(N, x)}.bits;
     for (size_t i = 0; i < N; i++)
         hash = mix(hash + get_part(&type_f32, y, i));
     return hash;
@@ -83,7 +84,7 @@ TEST(only_large_calls_start_threads_and_none_outlives_its_call)
     lb_cos_f32_array(10000, x, y);
     assert_int_equal(started, 0);
     assert_int_equal(work_on(3), expected);
-    assert_int_equal(started, 5 * 2);
+    assert_int_equal(started, 5 * 2 + 1);
     assert_int_equal(running_threads(), 1);
     assert_int_equal(work_on(LB_MAX_THREADS), expected);
 }

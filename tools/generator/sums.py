@@ -1,5 +1,5 @@
-"""The named calls of the sums, such as lb_dot_f32_rows, for the host, OpenCL and CUDA. Each fills in
-an lb_reduction, and passes it to its library's general call."""
+"""The named calls of the sums, such as lb_dot_f32_rows, for the host, OpenCL and CUDA. Each fills
+in an lb_reduction, and passes it to its library's general call."""
 
 import json
 from collections.abc import Iterator
@@ -124,7 +124,7 @@ class Call:
         return [*check, "const lb_reduction r = {", *initialisers, "};"]
 
     def arrays(self, pattern: str, absent: str) -> list[str]:
-        names = [*self.inputs, ""][:2] + ["out"]
+        names = [*[*self.inputs, ""][:2], "out"]
         return [pattern.format(name) if name else absent for name in names]
 
 
@@ -190,7 +190,9 @@ def _declarations(heads: dict[Call, str]) -> str:
     for operation, calls in groupby(heads, lambda call: call.operation):
         promise = "correctly rounded" if operation.is_rounded else f"within {operation.bound} ulp"
         lines = (f"LB_API {heads[call]};" for call in calls)
-        parts += ["\n".join([f"/* {operation.name}: {operation.summary}; {promise}. */", *lines, ""])]
+        parts += [
+            "\n".join([f"/* {operation.name}: {operation.summary}; {promise}. */", *lines, ""])
+        ]
     return "\n".join([*parts, "#ifdef __cplusplus\n}\n#endif\n"])
 
 
@@ -247,7 +249,9 @@ def _catalogue(recorded: dict[str, Record]) -> str:
             record = recorded.get(f"{operation.name} {name}")
             fields += ["true", f"0x{record['quick_digest']}"] if record else ["false", "0"]
             rows += [f"{{{', '.join(fields)}}},"]
-    return "\n".join(["static const struct sum_function sum_functions[] = {", *c.indented(rows), "};\n"])
+    return "\n".join(
+        ["static const struct sum_function sum_functions[] = {", *c.indented(rows), "};\n"]
+    )
 
 
 def files(recorded: dict[str, Record]) -> dict[str, str]:
@@ -256,8 +260,12 @@ def files(recorded: dict[str, Record]) -> dict[str, str]:
     header = (ROOT / "include/lastbit/sums.h.in").read_text(encoding="utf-8")
     header = header.replace("@DECLARATIONS@", _declarations({k: _host_head(k) for k in calls}))
     return {
-        "include/lastbit/sums.h": header.replace("@OVERLOADS@", overloads).replace("@MACROS@", macros),
-        "include/lastbit/opencl_sums.h": _device_header("opencl", {k: _opencl_head(k) for k in calls}),
+        "include/lastbit/sums.h": header.replace("@OVERLOADS@", overloads).replace(
+            "@MACROS@", macros
+        ),
+        "include/lastbit/opencl_sums.h": _device_header(
+            "opencl", {k: _opencl_head(k) for k in calls}
+        ),
         "include/lastbit/cuda_sums.h": _device_header("cuda", {k: _cuda_head(k) for k in calls}),
         "sums/host.c": c.source(["<string.h>", "<lastbit/sums.h>"], map(_host, calls)),
         "sums/opencl.c": c.source(["opencl/programs.h"], map(_opencl, calls)),

@@ -1,0 +1,94 @@
+"""Sums of Dask's arrays. Each chunk gives accumulators, which are merged and rounded once."""
+
+import importlib
+import math
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ._arguments import Call, job_of, lined_up
+from ._lines import LOGSUMEXP, SOFTMAX, Array, Job, accumulate, merge, rounded
+from ._plain import dropped_axes, run_job, terms_of
+
+SHORTEST_LINE = 256  # in a chunk with many lines, whose accumulators would otherwise outweigh it
+MANY_LINES = 1 << 12
+
+
+def _of_chunk(job: Job, factors: int, is_whole: bool, *chunks: Array) -> Any:
+    terms = terms_of(chunks[:factors], chunks[-1] if len(chunks) > factors else True)
+    return run_job(job, terms, None, keepdims=True) if is_whole else accumulate(job, terms)
+
+
+def _merged(job: Job, partials: Array, **_: Any) -> Array:
+    places = np.ndindex(*(n if axis in job.axes else 1 for axis, n in enumerate(partials.shape)))
+
+    def one(place: tuple[int, ...]) -> Array:
+        index = (slice(i, i + 1) if k in job.axes else slice(None) for k, i in enumerate(place))
+        return partials[tuple(index)]
+
+    return merge(job, map(one, places))
+
+
+def _finished(job: Job, partials: Array, **_: Any) -> Array:
+    return rounded(job, _merged(job, partials))
+
+
+def _better_chunks(job: Job, x: Any) -> dict[int, Any]:
+    """Softmax needs whole lines. The sums need only that the accumulators are not too many."""
+    cut = [axis for axis in job.axes if x.numblocks[axis] > 1]
+    kept = [axis for axis in range(x.ndim) if axis not in job.axes]
+    if job.operation >= LOGSUMEXP:
+        wanted = dict.fromkeys(cut, -1)
+    else:
+        wanted, length = {}, math.prod(x.chunksize[axis] for axis in job.axes)
+        crowded = math.prod(x.chunksize[axis] for axis in kept) > MANY_LINES
+        for axis in cut:
+            if crowded and 0 < length < SHORTEST_LINE:
+                wanted[axis] = min(x.shape[axis], -(-SHORTEST_LINE // length) * x.chunksize[axis])
+                length = length // x.chunksize[axis] * wanted[axis]
+    return wanted and wanted | {axis: "auto" for axis in kept if x.shape[axis] > 0}
+
+
+def _as_array(dask: Any, x: Any) -> Any:
+    return x.to_dask_array() if hasattr(x, "to_dask_array") else dask.asanyarray(x)
+
+
+def _broadcast(dask: Any, arrays: list[Any]) -> list[Any]:
+    """Dask cannot broadcast lengths that it does not know, and need not if the chunks agree."""
+    if all(str(x.chunks) == str(arrays[0].chunks) for x in arrays):
+        return arrays
+    arrays = dask.broadcast_arrays(*arrays)
+    return [x.rechunk(arrays[0].chunks) for x in arrays]
+
+
+def run(call: Call) -> Any:
+    if call.out is not None:
+        raise TypeError("a lazy result cannot go to out: use dask.array.store")
+    dask = importlib.import_module("dask.array")
+    arrays, axis = [_as_array(dask, x) for x in call.arrays], call.axis
+    if len(arrays) == 2:
+        *arrays, axis = lined_up(arrays[0], arrays[1], axis)
+    job = job_of(call, arrays, axis)
+    arrays = _broadcast(
+        dask, arrays + ([] if call.where is True else [_as_array(dask, call.where)])
+    )
+    if better := _better_chunks(job, arrays[0]):
+        chunks = arrays[0].rechunk(better).chunks
+        arrays = [x.rechunk(chunks) for x in arrays]
+
+    x, cut = arrays[0], () if job.operation >= SOFTMAX else job.axes
+    is_whole = all(x.numblocks[axis] == 1 for axis in job.axes)
+    meta = np.empty((0,) * x.ndim, job.result)
+    result = dask.map_blocks(
+        partial(_of_chunk, job, len(call.arrays), is_whole),
+        *arrays,
+        chunks=tuple((1,) * len(c) if axis in cut else c for axis, c in enumerate(x.chunks)),
+        meta=meta if is_whole else np.empty(meta.shape, job.accumulators),
+        token="lastbit_lines",
+    )
+    if not is_whole:
+        steps = partial(_merged, job), partial(_finished, job)
+        options = {"keepdims": True, "dtype": job.result, "meta": meta, "name": "lastbit_merge"}
+        result = dask.reduction(result, *steps, job.axes, combine=steps[0], **options)
+    return result.squeeze(dropped_axes(job, call.keepdims))

@@ -1,0 +1,154 @@
+"""Sums and softmax on plain arrays. Here a result keeps all of its input's axes.
+
+The library reads most arrays where they lie. The others are copied a block at a time, and a line
+that spans several blocks is added up in accumulators.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._core import _merge_accumulators, _reduce_lines, _round_accumulators
+
+Array = NDArray[Any]
+
+# These are numbered as in <lastbit/reduction.h>.
+SUM, MEAN, NORM, DOT, DOTC, LOGSUMEXP, SOFTMAX, LOG_SOFTMAX = range(1, 9)
+TYPES = {"bfloat16": 1, "float16": 2, "float32": 3, "float64": 4, "complex64": 5, "complex128": 6}
+
+BLOCK = 1 << 17  # elements
+FEW_LINES = 1 << 9  # whose accumulators take less memory than a block
+
+
+def code_of(dtype: np.dtype[Any]) -> int:
+    """0 for a type that the library lacks."""
+    return TYPES.get(dtype.type.__name__, 0)
+
+
+class Job(NamedTuple):
+    operation: int
+    axes: tuple[int, ...]
+    working: np.dtype[Any]  # to which the inputs are converted
+    result: np.dtype[Any]
+    initial: Any = None  # one more term
+
+    @property
+    def is_wide(self) -> bool:
+        return self.working.char in "dD"
+
+    @property
+    def accumulators(self) -> np.dtype[Any]:
+        """The type of one result's accumulators."""
+        digits = f"V{536 if self.is_wide else 80}"
+        one = np.dtype([("head", "V8"), ("terms", "<i8"), ("digits", digits)])
+        return np.dtype([("parts", one, (2 if self.result.kind == "c" else 1,))])
+
+    def result_shape(self, shape: tuple[int, ...]) -> tuple[int, ...]:
+        if self.operation >= SOFTMAX:
+            return shape
+        return tuple([1 if axis in self.axes else n for axis, n in enumerate(shape)])
+
+
+class Terms(NamedTuple):
+    """Arrays of one shape. Unless this is a dot product, y is x."""
+
+    x: Array
+    y: Array
+    where: Array | None = None
+
+    def part(self, index: tuple[slice, ...]) -> "Terms":
+        x, where = self.x[index], None if self.where is None else self.where[index]
+        return Terms(x, x if self.y is self.x else self.y[index], where)
+
+
+def _halves(x: Array, axes: list[int]) -> Iterator[tuple[slice, ...]]:
+    """Cuts across the longest stride, which leaves each half in the fewest pieces of memory."""
+    axis = max((k for k in axes if x.shape[k] > 1), key=lambda k: abs(x.strides[k]))
+    for half in (slice(x.shape[axis] // 2), slice(x.shape[axis] // 2, None)):
+        yield (*[slice(None)] * axis, half)
+
+
+def _where_they_lie(job: Job, terms: Terms, out: Array, result_code: int) -> bool:
+    x, y, where = terms
+    if where is not None or job.initial is not None or not x.dtype == y.dtype == job.working:
+        return False
+    return _reduce_lines(job.operation, code_of(job.working), result_code, job.axes, x, y, out)
+
+
+def _from_copies(job: Job, terms: Terms, dtype: np.dtype[Any], result_code: int) -> Array:
+    """Each line becomes a row. What `where` leaves out is replaced by a term that adds nothing."""
+    kept = [axis for axis in range(terms.x.ndim) if axis not in job.axes]
+    order, lines = [*kept, *job.axes], [terms.x.shape[axis] for axis in kept]
+    n, extra = math.prod(terms.x.shape[axis] for axis in job.axes), job.initial is not None
+    where = True if terms.where is None else terms.where.transpose(order)
+
+    def rows_of(array: Array) -> Array:
+        rows, moved = np.empty((*lines, n + extra), job.working), array.transpose(order)
+        if where is not True:
+            keeps_sign = extra or job.operation == MEAN
+            nothing = -np.zeros((), job.working) if keeps_sign else 0
+            rows.fill(-np.inf if job.operation >= LOGSUMEXP else nothing)
+        np.copyto(rows[..., :n].reshape(moved.shape), moved, "unsafe", where)
+        if extra:
+            rows[..., n] = job.initial
+        return rows
+
+    x = rows_of(terms.x)
+    y = x if terms.y is terms.x else rows_of(terms.y)
+    out = np.empty(x.shape if job.operation >= SOFTMAX else (*lines, 1), dtype)
+    _reduce_lines(job.operation, code_of(job.working), result_code, (len(kept),), x, y, out)
+    shape = job.result_shape(terms.x.shape)
+    return out.reshape([shape[axis] for axis in order]).transpose(np.argsort(order))
+
+
+def merge(job: Job, partials: Iterator[Array]) -> Array:
+    total = np.array(next(partials), order="C")
+    for partial in partials:
+        _merge_accumulators(job.is_wide, total, np.ascontiguousarray(partial))
+    return total
+
+
+def accumulate(job: Job, terms: Terms) -> Array:
+    x = terms.x
+    total = np.empty(job.result_shape(x.shape), job.accumulators)
+    if _where_they_lie(job, terms, total, 0):
+        return total
+    if x.size > BLOCK:
+        first, second = _halves(x, list(range(x.ndim)))
+        if len(first) - 1 in job.axes:
+            halves = (job, first), (job._replace(initial=None), second)
+            return merge(job, (accumulate(j, terms.part(half)) for j, half in halves))
+        for half in (first, second):
+            total[half] = accumulate(job, terms.part(half))
+        return total
+    total = _from_copies(job, terms, job.accumulators, 0)
+    if terms.where is not None and job.operation == MEAN:
+        total["parts"]["terms"] -= np.sum(~terms.where, job.axes, keepdims=True)[..., None]
+    return total
+
+
+def rounded(job: Job, total: Array) -> Array:
+    out, code = np.empty(total.shape, job.result), code_of(job.result)
+    _round_accumulators(job.operation, job.is_wide, code, np.ascontiguousarray(total), out)
+    return out
+
+
+def reduce_into(job: Job, terms: Terms, out: Array) -> None:
+    """`out` has the job's type, and overlaps no input unless it is softmax's x."""
+    if _where_they_lie(job, terms, out, code_of(job.result)):
+        return
+    x, is_softmax = terms.x, job.operation >= LOGSUMEXP
+    kept = [axis for axis in range(x.ndim) if axis not in job.axes]
+    lines = math.prod(x.shape[axis] for axis in kept)
+    counts_terms = terms.where is not None and job.operation == MEAN
+    fits = x.size <= BLOCK and not counts_terms
+    if not fits and lines > (1 if is_softmax else FEW_LINES):
+        for half in _halves(x, kept):
+            reduce_into(job, terms.part(half), out[half])
+    elif fits or is_softmax:
+        out[...] = _from_copies(job, terms, job.result, code_of(job.result))
+    else:
+        out[...] = rounded(job, accumulate(job, terms))

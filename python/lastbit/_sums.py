@@ -1,0 +1,115 @@
+"""Sums, means, dot products and norms, each rounded once from its exact value; and softmax."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from . import _labels, _lazy, _lines, _plain
+from ._arguments import NO_AXIS, Call
+from ._overrides import library_of, overrides
+
+
+def run(call: Call) -> Any:
+    if call.where is True and type(call.arrays[0]) is type(call.arrays[-1]) is np.ndarray:
+        return _plain.run(call)
+    foreign = {library_of(x): x for x in (*call.arrays, call.where) if overrides(x)}
+    if "xarray" in foreign:
+        return _labels.run_on_xarray(call, run)
+    if "pandas" in foreign:
+        return _labels.run_on_pandas(call, run)
+    if "dask" in foreign:
+        return _lazy.run(call)
+    for x in foreign.values():
+        raise TypeError(f"cannot sum a {type(x).__name__}: convert it with numpy.asarray")
+    return _plain.run(call)
+
+
+def sum(
+    a: Any,
+    axis: Any = None,
+    dtype: DTypeLike | None = None,
+    out: Any = None,
+    keepdims: bool = False,
+    *,
+    where: Any = True,
+) -> Any:
+    """The exact sum, rounded once. It depends on the numbers alone, and not on their order.
+
+    The arguments are numpy.sum's, except that `dtype` is only the type that the result is rounded
+    to. Integers are first converted to float64. A NaN is not skipped, unless `where` leaves it out.
+
+    Masked entries are left out. pandas and xarray keep their labels, and take names for `axis`. On
+    Dask's arrays the result is lazy, and the chunks make no difference to it.
+    """
+    return run(Call(_lines.SUM, (a,), axis, dtype, out, keepdims, where))
+
+
+def mean(
+    a: Any,
+    axis: Any = None,
+    dtype: DTypeLike | None = None,
+    out: Any = None,
+    keepdims: bool = False,
+    *,
+    where: Any = True,
+) -> Any:
+    """The exact mean, rounded once, or NaN if there are no terms. See `sum` for the arguments."""
+    return run(Call(_lines.MEAN, (a,), axis, dtype, out, keepdims, where))
+
+
+def norm(
+    x: Any,
+    *,
+    axis: Any = None,
+    dtype: DTypeLike | None = None,
+    out: Any = None,
+    keepdims: bool = False,
+    where: Any = True,
+) -> Any:
+    """The exact Euclidean norm, rounded once. See `sum` for the arguments."""
+    return run(Call(_lines.NORM, (x,), axis, dtype, out, keepdims, where))
+
+
+def dot(
+    a: Any,
+    b: Any,
+    *,
+    axis: Any = NO_AXIS,
+    conjugate: bool = False,
+    dtype: DTypeLike | None = None,
+    out: Any = None,
+    keepdims: bool = False,
+    where: Any = True,
+) -> Any:
+    """The exact sum of a * b along an axis, rounded once. See `sum` for the other arguments.
+
+    If b is a vector, the axis is the last unless it is given, as in numpy.dot. Otherwise it must be
+    given, and the other axes broadcast, as in numpy.vecdot. `conjugate` conjugates a.
+    """
+    operation = _lines.DOTC if conjugate else _lines.DOT
+    return run(Call(operation, (a, b), axis, dtype, out, keepdims, where))
+
+
+def softmax(x: Any, axis: Any = -1, *, out: Any = None, where: Any = True) -> Any:
+    """Each exp(x) over the sum of them along an axis, within 7.5 ulp. `out` may be x.
+
+    An entry that is -inf, masked, or left out by `where` gives 0, even if its whole row is such.
+    """
+    return run(Call(_lines.SOFTMAX, (x,), axis, None, out, False, where))
+
+
+def log_softmax(x: Any, axis: Any = -1, *, out: Any = None, where: Any = True) -> Any:
+    """The logarithm of `softmax`, within 6.5 ulp."""
+    return run(Call(_lines.LOG_SOFTMAX, (x,), axis, None, out, False, where))
+
+
+def logsumexp(
+    a: Any, axis: Any = None, *, out: Any = None, keepdims: bool = False, where: Any = True
+) -> Any:
+    """log(sum(exp(a))), with no overflow on the way. It is -inf if there are no terms.
+
+    The error is within 6.5 ulp of the result, or of its distance from the largest entry if that is
+    larger.
+    """
+    return run(Call(_lines.LOGSUMEXP, (a,), axis, None, out, keepdims, where))

@@ -1,0 +1,209 @@
+#include "sums.h"
+
+#include <lastbit/lastbit.h>
+
+#include "lines.h"
+#include "sums/arguments.h"
+#include "sums/exact.h"
+
+enum { AT_SEEN = 6 }; /* in an accumulator; docs/sums.md has the layout */
+enum kind { FINITE, INFINITE, NOT_A_NUMBER };
+
+static const char *const names[] = {"",    "sum",       "mean",    "norm",       "dot",
+                                    "dot", "logsumexp", "softmax", "log_softmax"};
+
+static npy_intp accumulator_size(bool wide)
+{
+    return wide ? sizeof(lb_accumulator_f64) : sizeof(lb_accumulator_f32);
+}
+
+static enum kind kind_of_seen(unsigned seen)
+{
+    return seen & SEEN_NAN ? NOT_A_NUMBER : seen & SEEN_INFINITIES ? INFINITE : FINITE;
+}
+
+/* The worse of an element's parts. */
+INLINE enum kind kind_at(const char *element, int type)
+{
+    unsigned seen = 0;
+    for (int part = 0; part < parts_of(type); part++) {
+        uint64_t pattern = part_size(type) == 2   ? ((const uint16_t *)element)[part]
+                           : part_size(type) == 4 ? ((const uint32_t *)element)[part]
+                                                  : ((const uint64_t *)element)[part];
+        seen |= term_of(pattern, format_of(type)).seen;
+    }
+    return kind_of_seen(seen);
+}
+
+/* Whether some input is as far from finite as the result, so that it deserves no warning. */
+static bool is_explained(const lb_reduction *r, const char *x, const char *y, enum kind result)
+{
+    for (lb_i64 i = 0, size = element_size(r->type); i < r->n; i++)
+        if (kind_at(x + i * r->x.element * size, r->type) >= result ||
+            (y != x && kind_at(y + i * r->y.element * size, r->type) >= result))
+            return true;
+    return false;
+}
+
+INLINE enum kind kind_of_result(const lb_reduction *r, const char *out, lb_i64 line, int type)
+{
+    if (type)
+        return kind_at(out + line * r->out.line * element_size(type), type);
+    int parts = result_parts(r->operation, r->type);
+    npy_intp size = accumulator_size(is_wide(r->type));
+    const char *seen = out + line * parts * size + AT_SEEN;
+    return kind_of_seen((unsigned)(seen[0] | seen[(parts - 1) * size]));
+}
+
+/* A NaN fills its row of a softmax, so the first result stands for the rest. */
+INLINE int warnings_of_lines(const lb_reduction *r, char *const at[ARRAYS], int type)
+{
+    int flags = 0;
+    for (lb_i64 line = 0, size = element_size(r->type); line < r->lines; line++) {
+        enum kind kind = kind_of_result(r, at[OUT], line, type);
+        int flag = kind == NOT_A_NUMBER ? NPY_FPE_INVALID : NPY_FPE_OVERFLOW;
+        if (kind != FINITE && !(flags & flag) && (r->n || kind == NOT_A_NUMBER) &&
+            !is_explained(r, at[X] + line * r->x.line * size, at[Y] + line * r->y.line * size,
+                          kind))
+            flags |= flag;
+    }
+    return flags;
+}
+
+static int warnings_of(const lb_reduction *r, char *const at[ARRAYS])
+{
+    return !has_results(r)                 ? 0
+           : r->result_type == LB_TYPE_F32 ? warnings_of_lines(r, at, LB_TYPE_F32)
+           : r->result_type == LB_TYPE_F64 ? warnings_of_lines(r, at, LB_TYPE_F64)
+                                           : warnings_of_lines(r, at, r->result_type);
+}
+
+static lb_status accumulate(const lb_reduction *r, char *const at[ARRAYS])
+{
+    for (lb_i64 k = 0; k < r->lines * result_parts(r->operation, r->type); k++) {
+        if (is_wide(r->type))
+            lb_accumulator_clear_f64((lb_accumulator_f64 *)at[OUT] + k);
+        else
+            lb_accumulator_clear_f32((lb_accumulator_f32 *)at[OUT] + k);
+    }
+    return lb_accumulate(r, at[X], at[Y], at[OUT]);
+}
+
+static PyObject *conclude(lb_status status, int operation, int flags)
+{
+    if (status)
+        return PyErr_Format(PyExc_ValueError, "%s", lb_status_message(status));
+    if (flags && PyUFunc_GiveFloatingpointErrors(names[operation], flags) < 0)
+        return NULL;
+    Py_RETURN_TRUE;
+}
+
+static bool arrays_match(const lb_reduction *r, uint64_t reduced, PyArrayObject *const a[ARRAYS])
+{
+    npy_intp out_size =
+        r->result_type ? element_size(r->result_type)
+                       : result_parts(r->operation, r->type) * accumulator_size(is_wide(r->type));
+    bool match = PyArray_SAMESHAPE(a[X], a[Y]) && PyArray_NDIM(a[OUT]) == PyArray_NDIM(a[X]) &&
+                 PyArray_ITEMSIZE(a[X]) == element_size(r->type) &&
+                 PyArray_ITEMSIZE(a[Y]) == element_size(r->type) &&
+                 PyArray_ITEMSIZE(a[OUT]) == out_size;
+    for (int i = 0; match && i < PyArray_NDIM(a[X]); i++)
+        match = PyArray_DIM(a[OUT], i) ==
+                (reduced >> i & 1 && !keeps_length(r->operation) ? 1 : PyArray_DIM(a[X], i));
+    return match;
+}
+
+static lb_strides strides_of(const struct walk *w, int array)
+{
+    return (lb_strides){w->line.stride[array], w->element.stride[array]};
+}
+
+PyObject *reduce_lines(PyObject *Py_UNUSED(self), PyObject *arguments)
+{
+    lb_reduction r = {0};
+    PyObject *axes = NULL;
+    PyArrayObject *a[ARRAYS] = {NULL};
+    if (!PyArg_ParseTuple(arguments, "iiiO!O!O!O!", &r.operation, &r.type, &r.result_type,
+                          &PyTuple_Type, &axes, &PyArray_Type, &a[X], &PyArray_Type, &a[Y],
+                          &PyArray_Type, &a[OUT]))
+        return NULL;
+    uint64_t reduced = 0;
+    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(axes); i++)
+        reduced |= UINT64_C(1) << (PyLong_AsLong(PyTuple_GET_ITEM(axes, i)) & 63);
+    if (PyErr_Occurred() || !arrays_match(&r, reduced, a))
+        return PyErr_Format(PyExc_ValueError, "_reduce_lines needs arrays that match");
+    struct walk w;
+    if (!plan_walk(a, reduced, !r.result_type, &w))
+        Py_RETURN_FALSE;
+    r.lines = w.line.length;
+    r.n = w.element.length;
+    r.x = strides_of(&w, X);
+    r.y = strides_of(&w, Y);
+    r.out = strides_of(&w, OUT);
+
+    lb_status status = LB_SUCCESS;
+    int flags = 0;
+    PyThreadState *state = PyEval_SaveThread();
+    for (npy_intp call = 0; call < calls_in_walk(&w) && !status; call++) {
+        char *const at[] = {start_of_call(&w, a, X, call), start_of_call(&w, a, Y, call),
+                            start_of_call(&w, a, OUT, call)};
+        status = r.result_type ? lb_reduce(&r, at[X], at[Y], at[OUT]) : accumulate(&r, at);
+        flags |= status ? 0 : warnings_of(&r, at);
+    }
+    PyEval_RestoreThread(state);
+    return conclude(status, r.operation, flags);
+}
+
+/* The number of items of this size, or -1 if the array is not made of them. */
+static npy_intp count_of(PyArrayObject *x, npy_intp size)
+{
+    return PyArray_IS_C_CONTIGUOUS(x) && PyArray_NBYTES(x) % size == 0 ? PyArray_NBYTES(x) / size
+                                                                       : -1;
+}
+
+PyObject *merge_accumulators(PyObject *Py_UNUSED(self), PyObject *arguments)
+{
+    int wide = 0, flags = 0;
+    PyArrayObject *into = NULL, *other = NULL;
+    if (!PyArg_ParseTuple(arguments, "pO!O!", &wide, &PyArray_Type, &into, &PyArray_Type, &other))
+        return NULL;
+    const npy_intp size = accumulator_size(wide), count = count_of(into, size);
+    lb_status status = count < 0 || count != count_of(other, size) || !PyArray_ISWRITEABLE(into)
+                           ? LB_BAD_ACCUMULATOR
+                           : LB_SUCCESS;
+    PyThreadState *state = PyEval_SaveThread();
+    for (npy_intp k = 0; k < count && !status; k++) {
+        char *a = PyArray_BYTES(into) + k * size, *b = PyArray_BYTES(other) + k * size;
+        unsigned seen = (unsigned)(a[AT_SEEN] | b[AT_SEEN]);
+        flags |= (seen & SEEN_NOT_FINITE) == SEEN_INFINITIES ? NPY_FPE_INVALID : 0;
+        status = wide ? lb_accumulator_merge_f64((void *)a, (void *)b)
+                      : lb_accumulator_merge_f32((void *)a, (void *)b);
+    }
+    PyEval_RestoreThread(state);
+    return conclude(status, LB_SUM, flags);
+}
+
+PyObject *round_accumulators(PyObject *Py_UNUSED(self), PyObject *arguments)
+{
+    int operation = 0, wide = 0, type = 0, flags = 0;
+    PyArrayObject *from = NULL, *out = NULL;
+    if (!PyArg_ParseTuple(arguments, "ipiO!O!", &operation, &wide, &type, &PyArray_Type, &from,
+                          &PyArray_Type, &out))
+        return NULL;
+    type = part_type(type);
+    const npy_intp size = accumulator_size(wide), count = count_of(from, size);
+    lb_status status =
+        count < 0 || count != count_of(out, part_size(type)) || !PyArray_ISBEHAVED(out)
+            ? LB_BAD_OUT
+            : LB_SUCCESS;
+    PyThreadState *state = PyEval_SaveThread();
+    for (npy_intp k = 0; k < count && !status; k++) {
+        char *a = PyArray_BYTES(from) + k * size, *to = PyArray_BYTES(out) + k * part_size(type);
+        status = wide ? lb_accumulator_result_f64((void *)a, operation, type, to)
+                      : lb_accumulator_result_f32((void *)a, operation, type, to);
+        if (!status && kind_at(to, type) > kind_of_seen((unsigned)a[AT_SEEN]))
+            flags |= kind_at(to, type) == INFINITE ? NPY_FPE_OVERFLOW : NPY_FPE_INVALID;
+    }
+    PyEval_RestoreThread(state);
+    return conclude(status, operation, flags);
+}

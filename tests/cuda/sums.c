@@ -1,0 +1,61 @@
+/* device_sums.c on CUDA. The general call goes through a graph, which could not capture a wait. */
+#include <stdbool.h>
+
+#include <lastbit/cuda.h>
+
+#include "helpers/cuda_support.h"
+#include "helpers/device_sums.h"
+
+static char *copy_of(struct span s)
+{
+    void *copy = NULL;
+    if (s.start) {
+        must(cudaMalloc(&copy, s.size));
+        must(cudaMemcpy(copy, s.start, s.size, cudaMemcpyHostToDevice));
+    }
+    return copy;
+}
+
+static void *first_element(char *copy, struct span s, int type)
+{
+    return copy ? copy + s.first * size_of(type_of_code(type)) : NULL;
+}
+
+static void reduce_in_graph(cudaStream_t stream, const lb_reduction *r, void *const at[3])
+{
+    cudaGraph_t graph = NULL;
+    cudaGraphExec_t ready = NULL;
+    must(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    succeeds(lb_cuda_reduce(stream, r, at[0], at[1], at[2]));
+    must(cudaStreamEndCapture(stream, &graph));
+    must(cudaGraphInstantiateWithFlags(&ready, graph, 0));
+    must(cudaGraphLaunch(ready, stream));
+    must(cudaStreamSynchronize(stream));
+    must(cudaGraphExecDestroy(ready));
+    must(cudaGraphDestroy(graph));
+}
+
+static void run(const struct sum_case *c, bool named)
+{
+    static cudaStream_t stream;
+    if (!stream) {
+        puts(first_gpu().name);
+        must(cudaStreamCreate(&stream));
+    }
+    char *x = copy_of(c->x), *y = copy_of(c->y), *out = copy_of(c->out);
+    void *const at[] = {first_element(x, c->x, c->r.type), first_element(y, c->y, c->r.type),
+                        first_element(out, c->out, c->r.result_type)};
+    if (named)
+        succeeds(lb_cuda_dot_f32_columns(stream, (size_t)c->r.n, (size_t)c->r.lines, at[0],
+                                         (size_t)c->r.x.element, at[1], (size_t)c->r.y.element,
+                                         at[2]));
+    else
+        reduce_in_graph(stream, &c->r, at);
+    must(cudaMemcpy(c->out.start, out, c->out.size, cudaMemcpyDeviceToHost));
+    must(cudaFree(x));
+    must(cudaFree(y));
+    must(cudaFree(out));
+}
+
+void reduce_on_device(const struct sum_case *c) { run(c, false); }
+void dot_columns_on_device(const struct sum_case *c) { run(c, true); }
