@@ -1,152 +1,80 @@
-/* A sum's second step on the CPU: adds terms to an exact sum.
-
-   A double is cut in vectors into a low digit and a signed rest, under 2^52, as in Neal's small
-   superaccumulator. Those are added to two neighbouring bins, whose weights are the limbs'. Terms
-   of one size would wait for each other there, so successive ones go to different copies of the
-   bins. */
+/* A sum's second step on the CPU: adds terms to an exact sum. Each run goes the quickest way that
+   suits it: in levels, in bins, or one term at a time. */
 #pragma once
 
-#include "sums/estimate.h"
+#include "sums/bins.h"
+#include "sums/levels.h"
 
 enum {
-    BIN_COPIES = 4,
-    BINS = 66,
-    LOWEST_BIN = -1088, /* the first bin has the weight 2^LOWEST_BIN */
-    BIN_TERMS = 2048,   /* so many fit in the 63 bits of a bin, with all of its copies added */
-    CUT_TERMS = 128,
-    FEW_TERMS = 48 /* these are quicker one at a time than clearing and emptying the bins */
+    FEW_TERMS = 8,    /* these are quickest one at a time */
+    TURNS_IN_BINS = 7 /* after a run that the levels cannot take, so many more do not try them */
 };
 
-struct bins {
-    int64_t bin[BINS][BIN_COPIES];
-    int terms;
-};
-
-struct cut_terms {
-    _Alignas(64) int64_t offset[CUT_TERMS], low[CUT_TERMS], rest[CUT_TERMS];
-};
-
-/* A subnormal has the same ulp as the least normal numbers, but no hidden bit. */
-INLINE void cut(struct cut_terms *c, int i, real x)
+/* The sum of the terms that have an infinite or NaN factor, and otherwise 0. */
+INLINE double sum_of_specials(struct operands at, int n, struct terms of)
 {
-    word size = bits(abs(x)), field = bits(max(abs(x), POW2(EMIN))) >> FRACTION;
-    word significand = size - ((field - 1) << FRACTION), sign = W(0) - (bits(x) >> 63);
-    word position = field - (unsigned_scalar)(EMAX + FRACTION + LOWEST_BIN), shift = position & 31;
-    word low = significand << shift & DIGIT_MASK, rest = significand >> (32 - shift);
-    store_real((char *)(c->offset + i), from_bits((position >> 5) * sizeof(int64_t[BIN_COPIES])));
-    store_real((char *)(c->low + i), from_bits((low ^ sign) - sign));
-    store_real((char *)(c->rest + i), from_bits((rest ^ sign) - sign));
+    carried sum = carry(K(0.0));
+    for (int i = 0, size = working_size(of.wide); i < n; i += WIDTH) {
+        int count = (int)least(WIDTH, n - i);
+        real x = load_numbers(at.x + (ptrdiff_t)i * size, count, of.wide);
+        real y = of.products ? load_numbers(at.y + (ptrdiff_t)i * size, count, of.wide) : K(1.0);
+        sum = carry(carried_value(sum) + zero_where(both(is_finite(x), is_finite(y)), x * y));
+    }
+    return sum_of_lanes(carried_value(sum));
 }
 
-INLINE void add_to_bins(struct bins *b, const struct cut_terms *c, int count)
+/* A total of floats is a multiple of the least product of two, but its own last place may lie below
+   the limbs. */
+static void add_totals(exact_sum *s, const double totals[], int count)
 {
-    for (int i = 0; i < count; i += BIN_COPIES) {
-        UNROLL
-        for (int copy = 0; copy < BIN_COPIES; copy++) {
-            int64_t *bin = (int64_t *)((char *)b->bin + c->offset[i + copy]) + copy;
-            bin[0] += c->low[i + copy];
-            bin[BIN_COPIES] += c->rest[i + copy];
+    for (int k = 0; k < count; k++) {
+        exact_term t = exact_term_at((const char *)totals, k, true);
+        if (t.lower && t.exponent < s->lowest) {
+            t.lower >>= s->lowest - t.exponent;
+            t.exponent = s->lowest;
         }
-    }
-    b->terms += count;
-}
-
-/* The bins that have no limb are those that the sum's terms cannot reach. */
-static void empty_bins(struct bins *b, exact_sum *s)
-{
-    int first = (LOWEST_BIN - s->lowest) / 32, end = (int)least(BINS, s->limbs - first);
-    for (int k = first < 0 ? -first : 0; k < end; k++) {
-        int64_t total = 0;
-        for (int copy = 0; copy < BIN_COPIES; copy++)
-            total += b->bin[k][copy];
-        s->limb[first + k] += total & DIGIT_MASK;
-        s->limb[first + k + 1] += total >> 32;
-    }
-    *b = (struct bins){0};
-}
-
-INLINE exact_term exact_term_at(const char *from, int i, bool wide)
-{
-    uint32_t single = 0;
-    uint64_t pattern = 0;
-    memcpy(wide ? (void *)&pattern : &single, from + (ptrdiff_t)i * working_size(wide),
-           (size_t)working_size(wide));
-    return term_of(wide ? pattern : single, format_of(working_type(wide)));
-}
-
-INLINE void add_singly(exact_sum *s, struct operands at, int first, int end, struct terms of)
-{
-    for (int i = first; i < end; i++) {
-        exact_term x = exact_term_at(at.x, i, of.wide);
-        exact_add(s, of.products ? product_term(x, exact_term_at(at.y, i, of.wide)) : x);
+        if (!is_zero_term(t))
+            exact_add(s, t);
     }
 }
 
-OUT_OF_LINE void deposit_singly(exact_sum *s, struct operands at, int first, int end,
-                                struct terms of)
-{
-    WITH_TERMS(of, add_singly, s, at, first, end);
-}
-
-/* A vector in which some term is not finite, or not exact in two words, is added one at a time.
-   Returns how many of the n terms it has added. */
-INLINE int add_in_vectors(exact_sum *s, struct bins *b, struct operands at, int n, struct terms of)
-{
-    const int words = of.wide && of.products ? 2 : 1,
-              unit = LANES < BIN_COPIES ? BIN_COPIES : LANES;
-    const int end = n / unit * unit, size = working_size(of.wide);
-    struct cut_terms c;
-    for (int first = 0; first < end; first += CUT_TERMS / words) {
-        int count = (int)least(CUT_TERMS / words, end - first);
-        for (int i = first; i < first + count; i += WIDTH) {
-            real x = load_numbers(at.x + (ptrdiff_t)i * size, WIDTH, of.wide);
-            real y = load_numbers(at.y + (ptrdiff_t)i * size, WIDTH, of.wide);
-            dword term = term_in_words(x, y, of);
-            mask rare = beyond(term.hi, K(0x1.fffffffffffffp1023));
-            if (any(words == 2 ? either(rare, may_underflow(x, y, term.hi)) : rare)) {
-                deposit_singly(s, at, i, i + WIDTH, of);
-                term = widen(K(0.0));
-            }
-            cut(&c, i - first, term.hi);
-            if (words == 2)
-                cut(&c, i - first + count, term.lo);
-        }
-        add_to_bins(b, &c, words * count);
-        if (b->terms > BIN_TERMS - CUT_TERMS)
-            empty_bins(b, s);
-    }
-    return end;
-}
-
-/* The bins do not keep the signs of zeros, so terms go one at a time until one is not -0. */
 static void deposit_run(exact_sum *s, struct bins *b, struct operands at, int n, struct terms of)
 {
+    /* Only single terms keep the signs of zeros, so they go that way until one is not -0. */
     for (; n && !s->seen; n--, at.x += working_size(of.wide), at.y += working_size(of.wide))
         deposit_singly(s, at, 0, 1, of);
-    deposit_singly(s, at, WITH_TERMS(of, add_in_vectors, s, b, at, n), n, of);
+    double totals[2 * MOST_LEVELS];
+    if (n < FEW_TERMS) {
+        deposit_singly(s, at, 0, n, of);
+    } else if (s->seen & SEEN_NOT_FINITE) { /* after which finite terms do not matter */
+        totals[0] = WITH_TERMS(of, sum_of_specials, at, n);
+        add_totals(s, totals, 1);
+    } else {
+        int count = b->turns_owed > 0 ? -1 : WITH_TERMS(of, condense, totals, at, n);
+        add_totals(s, totals, count);
+        if (count < 0) {
+            b->turns_owed = b->turns_owed > 0 ? b->turns_owed - 1 : TURNS_IN_BINS;
+            deposit_singly(s, at, WITH_TERMS(of, add_in_vectors, s, b, at, n), n, of);
+        }
+    }
 }
 
 OUT_OF_LINE void deposit_part(const struct task *t, int line, int part, exact_sum *s)
 {
     const struct terms of = {is_wide(t->r.type), adds_products(t->r.operation)};
     const int block = BUFFER_BYTES / working_size(of.wide);
-    const bool has_bins = t->r.n >= FEW_TERMS;
     buffer buffers[2];
     struct bins bins;
-    if (has_bins)
-        bins = (struct bins){0};
+    bins.terms = bins.turns_owed = 0;
     for (int number = 0; number < passes_of(t->r.operation, t->r.type); number++) {
         struct factors f = factors_of(t, part, number);
         for (int64_t i = 0; i < t->r.n && !stands_for_nan(s->seen); i += block) {
             int n = (int)least(block, t->r.n - i);
-            struct operands at = fetch_runs(f, t->r.operation, line, i, n, of.wide, buffers);
-            if (has_bins)
-                deposit_run(s, &bins, at, n, of);
-            else
-                deposit_singly(s, at, 0, n, of);
+            deposit_run(s, &bins, fetch_runs(f, t->r.operation, line, i, n, of.wide, buffers), n,
+                        of);
         }
     }
-    if (has_bins)
+    if (bins.terms)
         empty_bins(&bins, s);
 }
 

@@ -121,17 +121,19 @@ INLINE void exact_add(exact_sum *s, exact_term t)
     s->seen |= t.seen;
 }
 
-/* Leaves one digit in each limb but the last, which keeps the sign. */
-INLINE void exact_carry(exact_sum *s)
+/* Leaves one digit in each of these limbs but the last, which keeps the sign. */
+INLINE void carry_limbs(exact_sum *s, int first, int last)
 {
     lb_i64 rest = 0;
-    for (int k = 0; k < s->limbs - 1; k++) {
+    for (int k = first; k < last; k++) {
         rest += s->limb[k];
         s->limb[k] = rest & DIGIT_MASK;
         rest >>= 32;
     }
-    s->limb[s->limbs - 1] += rest;
+    s->limb[last] += rest;
 }
+
+INLINE void exact_carry(exact_sum *s) { carry_limbs(s, 0, s->limbs - 1); }
 
 INLINE void exact_merge(exact_sum *s, const exact_sum *other)
 {

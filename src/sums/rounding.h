@@ -19,14 +19,15 @@ INLINE lb_u64_ bits_from_limb(const exact_sum *s, int k, int shift)
     return (digit_at(s, k) << 32 | digit_at(s, k - 1)) << shift | digit_at(s, k - 2) << shift >> 32;
 }
 
-/* For a positive sum that has been carried, whose last limb that is not zero is `top`. */
-INLINE leading_bits leading_bits_of(const exact_sum *s, int top)
+/* For a positive sum that has been carried, whose last limb that is not zero is `top`. Those
+   before `first` are zeros. */
+INLINE leading_bits leading_bits_of(const exact_sum *s, int first, int top)
 {
     int shift = 0;
     for (int by = 16; by; by /= 2)
         shift += digit_at(s, top) << shift >> (32 - by) ? 0 : by;
     lb_u64_ rest = digit_at(s, top - 4) << shift & DIGIT_MASK;
-    for (int k = 0; k < top - 4; k++)
+    for (int k = first; k < top - 4; k++)
         rest |= digit_at(s, k);
     leading_bits x = {bits_from_limb(s, top, shift), bits_from_limb(s, top - 2, shift),
                       s->lowest + 32 * top + 31 - shift, rest != 0};
@@ -99,26 +100,32 @@ INLINE lb_u64_ nearest_pattern(leading_bits x, float_format f)
 INLINE lb_u64_ exact_result(exact_sum *s, int operation, lb_i64 n, float_format f)
 {
     lb_u64_ sign = single_bit(f.width - 1), nan = infinity_pattern(f) | single_bit(f.precision - 2);
-    exact_carry(s);
-    int negative = s->seen & SEEN_INFINITIES ? (s->seen & SEEN_MINUS_INFINITY) != 0
-                                             : s->limb[s->limbs - 1] < 0;
+    int first = 0, top = s->limbs - 1; /* most sums fill only a few limbs */
+    while (first + 4 < top &&
+           !(s->limb[first] | s->limb[first + 1] | s->limb[first + 2] | s->limb[first + 3]))
+        first += 4;
+    while (top - 4 > first && !(s->limb[top - 1] | s->limb[top - 2] | s->limb[top - 3] |
+                                s->limb[top - 4] | s->limb[top]))
+        top -= 4;
+    carry_limbs(s, first, top);
+    int negative =
+        s->seen & SEEN_INFINITIES ? (s->seen & SEEN_MINUS_INFINITY) != 0 : s->limb[top] < 0;
     if (stands_for_nan(s->seen) || (operation == LB_MEAN && !n) ||
         (operation == LB_NORM && negative))
         return nan;
     if (s->seen & SEEN_INFINITIES)
         return (negative ? sign : 0) | infinity_pattern(f);
     if (negative) {
-        for (int k = 0; k < s->limbs; k++)
+        for (int k = first; k <= top; k++)
             s->limb[k] = -s->limb[k];
-        exact_carry(s);
+        carry_limbs(s, first, top);
     }
-    int top = s->limbs - 1;
-    while (top >= 0 && !s->limb[top])
+    while (top >= first && !s->limb[top])
         top--;
-    if (top < 0)
+    if (top < first)
         return n && !s->seen ? sign : 0;
 
-    leading_bits x = leading_bits_of(s, top);
+    leading_bits x = leading_bits_of(s, first, top);
     if (operation == LB_MEAN)
         x = quotient_bits(x, (lb_u64_)n, f.precision + 1);
     if (operation == LB_NORM)

@@ -5,10 +5,10 @@
 #include LB_LANES
 
 #include "sums/gather.h"
-#include "sums/leading_lanes.h"
 #include "sums/softmax_formulas.h"
+#include "sums/whole_vectors.h"
 
-enum { WIDTH = LANES, BLOCK = BUFFER_BYTES / sizeof(scalar), MOST_ROWS = 64 };
+enum { BLOCK = BUFFER_BYTES / sizeof(scalar), MOST_ROWS = 64 };
 
 /* Rows whose exponentials are in the buffer together. */
 struct panel {
@@ -53,13 +53,7 @@ static scalar largest_in_row(struct panel *p, int row)
         for (; i < n; i += WIDTH)
             even = carry(max(load_end(x + i, (int)least(WIDTH, n - i)), carried_value(even)));
     }
-    scalar lanes[WIDTH];
-    store_real((char *)lanes, max(carried_value(even), carried_value(odd)));
-    UNROLL
-    for (int half = WIDTH / 2; half; half /= 2)
-        for (int i = 0; i < half; i++)
-            lanes[i] = lanes[i] > lanes[i + half] ? lanes[i] : lanes[i + half];
-    return lanes[0];
+    return largest_lane(max(carried_value(even), carried_value(odd)));
 }
 
 static bool row_has_nan(struct panel *p, int row)

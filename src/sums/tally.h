@@ -2,8 +2,7 @@
    at most u times the size of its result, and that holds among the subnormals too. */
 #pragma once
 
-#include "arith/dword.h"
-#include "sums/gather.h"
+#include "sums/runs.h"
 
 /* An exact sum is within `error` of hi + lo. Errors are themselves added with rounding, so whoever
    uses one doubles it first. hi starts as -0, and so stays -0 only if every term is. */
@@ -50,34 +49,6 @@ INLINE tally merged(tally t, tally other, bool has_low)
     return has_low ? plus_low(t, other.lo) : t;
 }
 
-/* The product of two floats is exact in f64. That of two doubles is exact in two words from
-   SMALL_PRODUCT up, and below that loses less than UNDERFLOW_LOSS. */
-#define SMALL_PRODUCT POW2(-960)
-#define UNDERFLOW_LOSS POW2(EMIN)
-
-INLINE mask may_underflow(real x, real y, real product)
-{
-    return both(lt(abs(product), SMALL_PRODUCT), invert(either(is_zero(x), is_zero(y))));
-}
-
-/* What a loop adds. Each is a constant there. */
-struct terms {
-    bool wide, products;
-};
-
-/* The numbers in the first `count` lanes, and zeros in the others. */
-INLINE real load_numbers(const char *from, int count, bool wide)
-{
-    if (count == LANES)
-        return wide ? load_real(from) : load_f32(from);
-    return wide ? load_first(from, count) : load_first_f32(from, count);
-}
-
-INLINE dword term_in_words(real x, real y, struct terms of)
-{
-    return !of.products ? widen(x) : of.wide ? two_product(x, y) : widen(x * y);
-}
-
 INLINE tally plus_carefully(tally t, real x, real y, struct terms of)
 {
     dword term = term_in_words(x, y, of);
@@ -95,10 +66,11 @@ INLINE tally plus_carefully(tally t, real x, real y, struct terms of)
 INLINE tally plus_quickly(tally t, dword term, bool wide)
 {
     if (!wide)
-        return (tally){t.hi + term.hi, t.lo, t.error + abs(t.hi + term.hi)};
-    dword hi = two_sum(t.hi, term.hi);
-    real lo = t.lo + (hi.lo + term.lo);
-    return (tally){hi.hi, lo, t.error + abs(lo)};
+        return (tally){t.hi + term.hi, t.lo, add_aside(t.error, abs(t.hi + term.hi))};
+    real hi = t.hi + term.hi, taken = hi - t.hi; /* two_sum, shared between the units */
+    real lost = add_aside(subtract_aside(t.hi, hi - taken), subtract_aside(term.hi, taken));
+    real lo = t.lo + (lost + term.lo);
+    return (tally){hi, lo, t.error + abs(lo)};
 }
 
 INLINE tally with_bound(tally t, int64_t steps, struct terms of)
@@ -122,4 +94,24 @@ INLINE running_tally running(tally t)
 INLINE tally current(running_tally t)
 {
     return (tally){carried_value(t.hi), carried_value(t.lo), carried_value(t.error)};
+}
+
+/* The loops over a panel's estimates go in whole vectors. */
+#define FOR_ESTIMATES(t, part, first)                  \
+    for (int part = 0; part < sums_in_line(t); part++) \
+        for (int first = 0; first < (t)->r.lines; first += WIDTH)
+
+static void clear_estimates(const struct task *t, struct estimates *e)
+{
+    FOR_ESTIMATES (t, part, first)
+        store_tally(e, place_of_part(part) + first, empty_tally());
+}
+
+static void merge_estimates(const struct task *t, struct estimates *e,
+                            const struct estimates *other)
+{
+    FOR_ESTIMATES (t, part, first) {
+        int place = place_of_part(part) + first;
+        store_tally(e, place, merged(load_tally(e, place), load_tally(other, place), true));
+    }
 }

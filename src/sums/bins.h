@@ -1,0 +1,122 @@
+/* The second step's way with terms of any sizes.
+
+   A double is cut in vectors into a low digit and a signed rest, under 2^52, as in Neal's small
+   superaccumulator. Those are added to two neighbouring bins, whose weights are the limbs'. Terms
+   of one size would wait for each other there, so successive ones go to different copies of the
+   bins. */
+#pragma once
+
+#include "sums/runs.h"
+
+enum {
+    BIN_COPIES = 4,
+    BINS = 66,
+    LOWEST_BIN = -1088, /* the first bin has the weight 2^LOWEST_BIN */
+    BIN_TERMS = 2048,   /* so many fit in the 63 bits of a bin, with all of its copies added */
+    CUT_TERMS = 128
+};
+
+struct bins {
+    int64_t bin[BINS][BIN_COPIES];
+    int terms; /* while there are none, the bins hold anything */
+    int turns_owed;
+};
+
+struct cut_terms {
+    _Alignas(64) int64_t offset[CUT_TERMS], low[CUT_TERMS], rest[CUT_TERMS];
+};
+
+/* A subnormal has the same ulp as the least normal numbers, but no hidden bit. */
+INLINE void cut(struct cut_terms *c, int i, real x)
+{
+    word size = bits(abs(x)), field = bits(max(abs(x), POW2(EMIN))) >> FRACTION;
+    word significand = size - ((field - 1) << FRACTION), sign = W(0) - (bits(x) >> 63);
+    word position = field - (unsigned_scalar)(EMAX + FRACTION + LOWEST_BIN), shift = position & 31;
+    word low = significand << shift & DIGIT_MASK, rest = significand >> (32 - shift);
+    store_real((char *)(c->offset + i), from_bits((position >> 5) * sizeof(int64_t[BIN_COPIES])));
+    store_real((char *)(c->low + i), from_bits((low ^ sign) - sign));
+    store_real((char *)(c->rest + i), from_bits((rest ^ sign) - sign));
+}
+
+INLINE void add_to_bins(struct bins *b, const struct cut_terms *c, int count)
+{
+    if (!b->terms)
+        memset(b->bin, 0, sizeof b->bin);
+    for (int i = 0; i < count; i += BIN_COPIES) {
+        UNROLL
+        for (int copy = 0; copy < BIN_COPIES; copy++) {
+            int64_t *bin = (int64_t *)((char *)b->bin + c->offset[i + copy]) + copy;
+            bin[0] += c->low[i + copy];
+            bin[BIN_COPIES] += c->rest[i + copy];
+        }
+    }
+    b->terms += count;
+}
+
+/* The bins that have no limb are those that the sum's terms cannot reach. */
+static void empty_bins(struct bins *b, exact_sum *s)
+{
+    int first = (LOWEST_BIN - s->lowest) / 32, end = (int)least(BINS, s->limbs - first);
+    for (int k = first < 0 ? -first : 0; k < end; k++) {
+        int64_t total = 0;
+        for (int copy = 0; copy < BIN_COPIES; copy++)
+            total += b->bin[k][copy];
+        s->limb[first + k] += total & DIGIT_MASK;
+        s->limb[first + k + 1] += total >> 32;
+    }
+    b->terms = 0;
+}
+
+INLINE exact_term exact_term_at(const char *from, int i, bool wide)
+{
+    uint32_t single = 0;
+    uint64_t pattern = 0;
+    memcpy(wide ? (void *)&pattern : &single, from + (ptrdiff_t)i * working_size(wide),
+           (size_t)working_size(wide));
+    return term_of(wide ? pattern : single, format_of(working_type(wide)));
+}
+
+INLINE void add_singly(exact_sum *s, struct operands at, int first, int end, struct terms of)
+{
+    for (int i = first; i < end; i++) {
+        exact_term x = exact_term_at(at.x, i, of.wide);
+        exact_add(s, of.products ? product_term(x, exact_term_at(at.y, i, of.wide)) : x);
+    }
+}
+
+OUT_OF_LINE void deposit_singly(exact_sum *s, struct operands at, int first, int end,
+                                struct terms of)
+{
+    WITH_TERMS(of, add_singly, s, at, first, end);
+}
+
+/* A vector in which some term is not finite, or not exact in two words, is added one at a time.
+   Returns how many of the n terms it has added. */
+INLINE int add_in_vectors(exact_sum *s, struct bins *b, struct operands at, int n, struct terms of)
+{
+    const int words = of.wide && of.products ? 2 : 1,
+              unit = LANES < BIN_COPIES ? BIN_COPIES : LANES;
+    const int end = n / unit * unit, size = working_size(of.wide);
+    struct cut_terms c;
+    for (int first = 0; first < end; first += CUT_TERMS / words) {
+        int count = (int)least(CUT_TERMS / words, end - first);
+        for (int i = first; i < first + count; i += WIDTH) {
+            real x = load_numbers(at.x + (ptrdiff_t)i * size, WIDTH, of.wide);
+            real y = load_numbers(at.y + (ptrdiff_t)i * size, WIDTH, of.wide);
+            dword term = term_in_words(x, y, of);
+            prefetch_ahead(at, i, of);
+            mask rare = beyond(term.hi, K(0x1.fffffffffffffp1023));
+            if (any(words == 2 ? either(rare, may_underflow(x, y, term.hi)) : rare)) {
+                deposit_singly(s, at, i, i + WIDTH, of);
+                term = widen(K(0.0));
+            }
+            cut(&c, i - first, term.hi);
+            if (words == 2)
+                cut(&c, i - first + count, term.lo);
+        }
+        add_to_bins(b, &c, words * count);
+        if (b->terms > BIN_TERMS - CUT_TERMS)
+            empty_bins(b, s);
+    }
+    return end;
+}
