@@ -62,6 +62,7 @@ static PyMethodDef methods[] = {
     {"set_threads", set_threads, METH_O, "Allow this many threads. No result depends on it."},
     {"_trsm", trsm, METH_VARARGS, NULL},
     {"_reduce_lines", reduce_lines, METH_VARARGS, NULL},
+    {"_reduce_plainly", reduce_plainly, METH_VARARGS, NULL},
     {"_merge_accumulators", merge_accumulators, METH_VARARGS, NULL},
     {"_round_accumulators", round_accumulators, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL}};

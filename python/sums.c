@@ -118,20 +118,8 @@ static lb_strides strides_of(const struct walk *w, int array)
     return (lb_strides){w->line.stride[array], w->element.stride[array]};
 }
 
-PyObject *reduce_lines(PyObject *Py_UNUSED(self), PyObject *arguments)
+static PyObject *walk_lines(lb_reduction r, uint64_t reduced, PyArrayObject *const a[ARRAYS])
 {
-    lb_reduction r = {0};
-    PyObject *axes = NULL;
-    PyArrayObject *a[ARRAYS] = {NULL};
-    if (!PyArg_ParseTuple(arguments, "iiiO!O!O!O!", &r.operation, &r.type, &r.result_type,
-                          &PyTuple_Type, &axes, &PyArray_Type, &a[X], &PyArray_Type, &a[Y],
-                          &PyArray_Type, &a[OUT]))
-        return NULL;
-    uint64_t reduced = 0;
-    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(axes); i++)
-        reduced |= UINT64_C(1) << (PyLong_AsLong(PyTuple_GET_ITEM(axes, i)) & 63);
-    if (PyErr_Occurred() || !arrays_match(&r, reduced, a))
-        return PyErr_Format(PyExc_ValueError, "_reduce_lines needs arrays that match");
     struct walk w;
     if (!plan_walk(a, reduced, !r.result_type, &w))
         Py_RETURN_FALSE;
@@ -152,6 +140,78 @@ PyObject *reduce_lines(PyObject *Py_UNUSED(self), PyObject *arguments)
     }
     PyEval_RestoreThread(state);
     return conclude(status, r.operation, flags);
+}
+
+PyObject *reduce_lines(PyObject *Py_UNUSED(self), PyObject *arguments)
+{
+    lb_reduction r = {0};
+    PyObject *axes = NULL;
+    PyArrayObject *a[ARRAYS] = {NULL};
+    if (!PyArg_ParseTuple(arguments, "iiiO!O!O!O!", &r.operation, &r.type, &r.result_type,
+                          &PyTuple_Type, &axes, &PyArray_Type, &a[X], &PyArray_Type, &a[Y],
+                          &PyArray_Type, &a[OUT]))
+        return NULL;
+    uint64_t reduced = 0;
+    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(axes); i++)
+        reduced |= UINT64_C(1) << (PyLong_AsLong(PyTuple_GET_ITEM(axes, i)) & 63);
+    if (PyErr_Occurred() || !arrays_match(&r, reduced, a))
+        return PyErr_Format(PyExc_ValueError, "_reduce_lines needs arrays that match");
+    return walk_lines(r, reduced, a);
+}
+
+static int code_of(PyObject *x)
+{
+    switch (PyArray_CheckExact(x) ? PyArray_TYPE((PyArrayObject *)x) : NPY_NOTYPE) {
+    case NPY_FLOAT:
+        return LB_TYPE_F32;
+    case NPY_DOUBLE:
+        return LB_TYPE_F64;
+    default:
+        return 0;
+    }
+}
+
+/* A bit for each axis that is reduced, or none if that takes more thought. */
+static uint64_t plain_axes(PyObject *axis, int ndim)
+{
+    int overflow = 0;
+    long k = PyLong_CheckExact(axis) ? PyLong_AsLongAndOverflow(axis, &overflow) : ndim;
+    if (axis == Py_None)
+        return ndim < 64 ? (UINT64_C(1) << ndim) - 1 : 0;
+    return !overflow && k >= -ndim && k < ndim ? UINT64_C(1) << (k < 0 ? k + ndim : k) : 0;
+}
+
+PyObject *reduce_plainly(PyObject *Py_UNUSED(self), PyObject *arguments)
+{
+    lb_reduction r = {0};
+    PyObject *x = NULL, *y = NULL, *axis = NULL;
+    int keepdims = 0;
+    if (!PyArg_ParseTuple(arguments, "iOOOp", &r.operation, &x, &y, &axis, &keepdims))
+        return NULL;
+    PyArrayObject *a[ARRAYS] = {(PyArrayObject *)x, (PyArrayObject *)y};
+    r.type = r.result_type = code_of(x);
+    const bool is_plain = r.type && r.type == code_of(y) && PyArray_SAMESHAPE(a[X], a[Y]);
+    const uint64_t reduced = is_plain ? plain_axes(axis, PyArray_NDIM(a[X])) : 0;
+    if (!reduced || keeps_length(r.operation))
+        Py_RETURN_NONE;
+
+    npy_intp shape[NPY_MAXDIMS], kept[NPY_MAXDIMS];
+    PyArray_Dims wanted = {kept, 0};
+    for (int i = 0; i < PyArray_NDIM(a[X]); i++) {
+        shape[i] = reduced >> i & 1 ? 1 : PyArray_DIM(a[X], i);
+        if (keepdims || !(reduced >> i & 1))
+            kept[wanted.len++] = shape[i];
+    }
+    a[OUT] = (PyArrayObject *)PyArray_SimpleNew(PyArray_NDIM(a[X]), shape, PyArray_TYPE(a[X]));
+    PyObject *done = a[OUT] ? walk_lines(r, reduced, a) : NULL;
+    PyObject *result =
+        done == Py_True
+            ? PyArray_Return((PyArrayObject *)PyArray_Newshape(a[OUT], &wanted, NPY_CORDER))
+        : done ? Py_NewRef(Py_None)
+               : NULL;
+    Py_XDECREF(done);
+    Py_XDECREF(a[OUT]);
+    return result;
 }
 
 /* The number of items of this size, or -1 if the array is not made of them. */

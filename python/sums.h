@@ -1,4 +1,4 @@
-/* The calls under lastbit.sum and its relatives. lastbit/_lines.py is their only caller. */
+/* The calls under lastbit.sum and its relatives. */
 #pragma once
 
 #include "numpy_api.h"
@@ -6,6 +6,11 @@
 /* (operation, type, result_type, axes, x, y, out): whether the arrays could be taken as they lie.
    `out` has all of x's axes. A result_type of 0 fills it with accumulators. */
 PyObject *reduce_lines(PyObject *self, PyObject *arguments);
+
+/* (operation, x, y, axis, keepdims): the result for two ndarrays of one shape, in f32 or f64, along
+   one axis or all. For any other call it is None. This spares short sums the time of Python code.
+ */
+PyObject *reduce_plainly(PyObject *self, PyObject *arguments);
 
 /* (wide, into, other), on contiguous accumulators. */
 PyObject *merge_accumulators(PyObject *self, PyObject *arguments);

@@ -7,12 +7,16 @@ from numpy.typing import DTypeLike
 
 from . import _labels, _lazy, _lines, _plain
 from ._arguments import NO_AXIS, Call
+from ._core import _reduce_plainly
 from ._overrides import library_of, overrides
 
 
 def run(call: Call) -> Any:
-    if call.where is True and type(call.arrays[0]) is type(call.arrays[-1]) is np.ndarray:
-        return _plain.run(call)
+    if call.where is True and call.dtype is None and call.out is None:
+        x, y = call.arrays[0], call.arrays[-1]
+        axis = 0 if call.axis is NO_AXIS and getattr(y, "ndim", None) == 1 else call.axis
+        if (result := _reduce_plainly(call.operation, x, y, axis, call.keepdims)) is not None:
+            return result
     foreign = {library_of(x): x for x in (*call.arrays, call.where) if overrides(x)}
     if "xarray" in foreign:
         return _labels.run_on_xarray(call, run)

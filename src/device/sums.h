@@ -101,8 +101,6 @@ LB_SUM_KERNEL(LB_SUM_KERNEL_NAME)
         workspace[partial + k] = k < MOST_LIMBS ? s.limb[k] : s.seen;
 }
 
-INLINE real larger_or_nan(real a, real b) { return choose(is_nan(a), a, max(a, b)); }
-
 /* One team takes a whole row, and reads it three times. */
 LB_SUM_KERNEL(LB_SOFTMAX_KERNEL_NAME)
 (lb_sum_launch p, LB_GLOBAL const void *x, LB_GLOBAL const void *y, LB_GLOBAL void *out,

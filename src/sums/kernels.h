@@ -21,6 +21,7 @@ struct task {
 
 enum {
     PANEL_SUMS = 256, /* the real sums that are estimated together, so that columns are read well */
+    MOST_ROWS = 64,   /* the same for the lines of the softmax family */
     GROUP_SUMS = 8    /* the same for exact sums, which are much larger */
 };
 

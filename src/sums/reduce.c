@@ -168,8 +168,10 @@ lb_status lb_reduce(const lb_reduction *reduction, const void *x, const void *y,
 
     fp_mode saved = enter_default_mode();
     struct shared_lines s = {&t, rounded_up(t.r.lines, (int64_t)(work / WORK_IN_PIECE) + 1)};
-    if (lines_are_adjacent(&t.r) && !is_softmax)
-        s.piece = rounded_up(s.piece, lines_in_panel(&t)) * lines_in_panel(&t);
+    const int64_t unit = !lines_are_adjacent(&t.r) ? 1
+                         : is_softmax              ? MOST_ROWS
+                                                   : lines_in_panel(&t);
+    s.piece = rounded_up(s.piece, unit) * unit;
     int64_t pieces = rounded_up(t.r.lines, s.piece);
     if (threads > 1 && (is_softmax || pieces >= 2 * threads))
         lb_share_work(reduce_piece, &s, (size_t)pieces, threads);

@@ -20,6 +20,8 @@
 #include "real/exp.h"
 #include "real/log1p.h"
 
+INLINE real larger_or_nan(real a, real b) { return choose(is_nan(a), a, max(a, b)); }
+
 /* m is the row's largest entry, or 0 if every one is -infinity. Such a row has a sum of 0, and an L
    of -infinity. A NaN or +infinity in a row makes an e_i NaN, and so the sum. */
 INLINE real softmax_shift(real largest) { return zero_where(eq(largest, -INF), largest); }

@@ -26,18 +26,25 @@ INLINE void store_tally(struct estimates *e, int place, tally t)
     store_real((char *)(e->error + place), t.error);
 }
 
+/* two_sum, with its work shared between the units. */
+INLINE dword shared_two_sum(real a, real b)
+{
+    real sum = a + b, from_b = sum - a;
+    return make_dword(sum, add_aside(subtract_aside(a, sum - from_b), subtract_aside(b, from_b)));
+}
+
 /* The careful way to add measures what it loses. So a sum that is exact has an error of zero, and
    can be rounded even if it is a tie. Short sums are often ties. */
 
 INLINE tally plus_low(tally t, real x)
 {
-    dword lo = two_sum(t.lo, x);
+    dword lo = shared_two_sum(t.lo, x);
     return (tally){t.hi, lo.hi, t.error + abs(lo.lo)};
 }
 
 INLINE tally plus(tally t, real x)
 {
-    dword hi = two_sum(t.hi, x);
+    dword hi = shared_two_sum(t.hi, x);
     return plus_low((tally){hi.hi, t.lo, t.error}, hi.lo);
 }
 
@@ -52,8 +59,12 @@ INLINE tally merged(tally t, tally other, bool has_low)
 INLINE tally plus_carefully(tally t, real x, real y, struct terms of)
 {
     dword term = term_in_words(x, y, of);
+    if (!of.wide) { /* one word has precision enough */
+        dword hi = shared_two_sum(t.hi, term.hi);
+        return (tally){hi.hi, t.lo, t.error + abs(hi.lo)};
+    }
     t = plus(t, term.hi);
-    if (!of.wide || !of.products)
+    if (!of.products)
         return t;
     t.error = t.error + choose(may_underflow(x, y, term.hi), UNDERFLOW_LOSS, K(0.0));
     return plus_low(t, term.lo);
@@ -67,10 +78,9 @@ INLINE tally plus_quickly(tally t, dword term, bool wide)
 {
     if (!wide)
         return (tally){t.hi + term.hi, t.lo, add_aside(t.error, abs(t.hi + term.hi))};
-    real hi = t.hi + term.hi, taken = hi - t.hi; /* two_sum, shared between the units */
-    real lost = add_aside(subtract_aside(t.hi, hi - taken), subtract_aside(term.hi, taken));
-    real lo = t.lo + (lost + term.lo);
-    return (tally){hi, lo, t.error + abs(lo)};
+    dword hi = shared_two_sum(t.hi, term.hi);
+    real lo = t.lo + (hi.lo + term.lo);
+    return (tally){hi.hi, lo, t.error + abs(lo)};
 }
 
 INLINE tally with_bound(tally t, int64_t steps, struct terms of)
@@ -94,6 +104,12 @@ INLINE running_tally running(tally t)
 INLINE tally current(running_tally t)
 {
     return (tally){carried_value(t.hi), carried_value(t.lo), carried_value(t.error)};
+}
+
+INLINE struct terms terms_of(const struct task *t)
+{
+    return (struct terms){is_wide(t->r.type) || is_wide(t->r.result_type),
+                          adds_products(t->r.operation)};
 }
 
 /* The loops over a panel's estimates go in whole vectors. */

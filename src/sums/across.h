@@ -1,0 +1,92 @@
+/* A sum's first step across several lines, with one in each lane. */
+#pragma once
+
+#include "sums/tally.h"
+
+enum {
+    TILE_HEIGHT = 8,  /* more rows than this may evict each other from the cache */
+    BAND_HEIGHT = 512 /* the rows that are added the quick way before a careful merge */
+};
+
+struct tiles {
+    struct tile x, y;
+    int height;
+};
+
+/* The next tile is prefetched a little behind, where it cannot evict this one. */
+INLINE tally add_columns(tally sum, struct tiles tiles, int lines, bool careful, struct terms of)
+{
+    running_tally t = running(sum);
+    struct operands at = {tiles.x.at, tiles.y.at};
+    for (int i = 0; i < tiles.height; i++, at.x += tiles.x.stride, at.y += tiles.y.stride) {
+        prefetch_past(at, TILE_HEIGHT * tiles.x.stride - 128, WIDTH * working_size(of.wide), of);
+        real x = load_numbers(at.x, lines, of.wide), y = load_numbers(at.y, lines, of.wide);
+        t = running(careful ? plus_carefully(current(t), x, y, of)
+                            : plus_quickly(current(t), term_in_words(x, y, of), of.wide));
+    }
+    return current(t);
+}
+
+INLINE void add_tile(struct estimates *e, int place, struct tiles at, int lines, bool careful,
+                     struct terms of)
+{
+    for (int k = 0; k < lines; k += WIDTH) {
+        tally sum = load_tally(e, place + k);
+        int count = (int)least(WIDTH, lines - k);
+        if (count == WIDTH)
+            sum = careful ? add_columns(sum, at, WIDTH, true, of)
+                          : add_columns(sum, at, WIDTH, false, of);
+        else
+            sum = add_columns(sum, at, count, careful, of);
+        store_tally(e, place + k, sum);
+        at.x.at += (ptrdiff_t)WIDTH * working_size(of.wide);
+        at.y.at += (ptrdiff_t)WIDTH * working_size(of.wide);
+    }
+}
+
+/* A tile is as high as the buffer allows if it has few lines, which then share their cache lines.
+ */
+OUT_OF_LINE void add_pass_across(const struct task *t, struct factors f, struct estimates *e,
+                                 int place, bool careful)
+{
+    const struct terms of = terms_of(t);
+    const int room = BUFFER_BYTES / working_size(of.wide);
+    const int most_height = t->r.lines <= 16 ? room / 16 : TILE_HEIGHT;
+    const bool is_in_place = is_ready(f.x, f.x.line, of.wide) && is_ready(f.y, f.y.line, of.wide);
+    const int most_lines = is_in_place ? PANEL_SUMS : room / most_height;
+    buffer buffers[2];
+    for (int64_t i = 0; i < t->r.n; i += most_height) {
+        int height = (int)least(most_height, t->r.n - i);
+        for (int first = 0; first < t->r.lines; first += most_lines) {
+            int lines = (int)least(most_lines, t->r.lines - first);
+            struct tiles at = {fetch_tile(moved(f.x, first, i), lines, height, of.wide, buffers),
+                               .height = height};
+            at.y = reads_y(t->r.operation)
+                       ? fetch_tile(moved(f.y, first, i), lines, height, of.wide, buffers + 1)
+                       : at.x;
+            WITH_TERMS(of, add_tile, e, place + first, at, lines, careful);
+        }
+    }
+}
+
+static void add_across(const struct task *t, struct estimates *e, bool careful)
+{
+    for (int part = 0; part < sums_in_line(t); part++)
+        for (int number = 0; number < passes_of(t->r.operation, t->r.type); number++)
+            add_pass_across(t, factors_of(t, part, number), e, place_of_part(part), careful);
+}
+
+OUT_OF_LINE void estimate_across(const struct task *t, struct estimates *e)
+{
+    struct estimates band;
+    for (int64_t i = 0; i < t->r.n; i += BAND_HEIGHT) {
+        struct task rows = some_elements(t, i, BAND_HEIGHT);
+        clear_estimates(t, &band);
+        add_across(&rows, &band, false);
+        FOR_ESTIMATES (t, part, first) {
+            int place = place_of_part(part) + first;
+            tally sum = with_bound(load_tally(&band, place), 2 * rows.r.n, terms_of(t));
+            store_tally(e, place, merged(load_tally(e, place), sum, true));
+        }
+    }
+}
