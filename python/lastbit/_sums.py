@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _labels, _lazy, _lines, _plain

@@ -1,68 +1,71 @@
 /* The second step's way with terms of any sizes.
 
-   A double is cut in vectors into a low digit and a signed rest, under 2^52, as in Neal's small
-   superaccumulator. Those are added to two neighbouring bins, whose weights are the limbs'. Terms
-   of one size would wait for each other there, so successive ones go to different copies of the
-   bins. */
+   A double's size is cut in vectors into a low digit and a rest under 2^52, as in Neal's small
+   superaccumulator. One addition puts both in a bin, of which each limb has one for each sign.
+   Terms of one size would wait for each other there, so successive ones go to different copies. */
 #pragma once
 
 #include "sums/runs.h"
 
 enum {
-    BIN_COPIES = 4,
-    BINS = 66,
+    BIN_COPIES = 2,
+    BINS = 65,
     LOWEST_BIN = -1088, /* the first bin has the weight 2^LOWEST_BIN */
-    BIN_TERMS = 2048,   /* so many fit in the 63 bits of a bin, with all of its copies added */
+    BIN_TERMS = 2048,   /* so many rests fit in 63 bits */
     CUT_TERMS = 128
 };
 
+typedef int64_t digit_and_rest __attribute__((vector_size(16)));
+
 struct bins {
-    int64_t bin[BINS][BIN_COPIES];
+    digit_and_rest bin[BINS][2][BIN_COPIES];
     int terms; /* while there are none, the bins hold anything */
-    int turns_owed;
+    int runs;  /* how many have come here since one went elsewhere */
 };
 
 struct cut_terms {
-    _Alignas(64) int64_t offset[CUT_TERMS], low[CUT_TERMS], rest[CUT_TERMS];
+    _Alignas(64) digit_and_rest pieces[CUT_TERMS];
+    int64_t offset[CUT_TERMS];
 };
 
 /* A subnormal has the same ulp as the least normal numbers, but no hidden bit. */
 INLINE void cut(struct cut_terms *c, int i, real x)
 {
     word size = bits(abs(x)), field = bits(max(abs(x), POW2(EMIN))) >> FRACTION;
-    word significand = size - ((field - 1) << FRACTION), sign = W(0) - (bits(x) >> 63);
+    word significand = size - ((field - 1) << FRACTION);
     word position = field - (unsigned_scalar)(EMAX + FRACTION + LOWEST_BIN), shift = position & 31;
-    word low = significand << shift & DIGIT_MASK, rest = significand >> (32 - shift);
-    store_real((char *)(c->offset + i), from_bits((position >> 5) * sizeof(int64_t[BIN_COPIES])));
-    store_real((char *)(c->low + i), from_bits((low ^ sign) - sign));
-    store_real((char *)(c->rest + i), from_bits((rest ^ sign) - sign));
+    word offset = ((position - shift) << 1) + (bits(x) >> 63 << 5);
+    _Static_assert(sizeof(digit_and_rest[BIN_COPIES]) == 1 << 5, "the offsets are wrong");
+    store_real((char *)(c->offset + i), part_order(from_bits(offset)));
+    store_parts((char *)(c->pieces + i), from_bits(significand << shift & DIGIT_MASK),
+                from_bits(significand >> (32 - shift)));
 }
 
 INLINE void add_to_bins(struct bins *b, const struct cut_terms *c, int count)
 {
     if (!b->terms)
         memset(b->bin, 0, sizeof b->bin);
-    for (int i = 0; i < count; i += BIN_COPIES) {
+    for (int i = 0; i < count; i += 4) {
         UNROLL
-        for (int copy = 0; copy < BIN_COPIES; copy++) {
-            int64_t *bin = (int64_t *)((char *)b->bin + c->offset[i + copy]) + copy;
-            bin[0] += c->low[i + copy];
-            bin[BIN_COPIES] += c->rest[i + copy];
-        }
+        for (int k = 0; k < 4; k++)
+            ((digit_and_rest *)((char *)b->bin + c->offset[i + k]))[k % BIN_COPIES] +=
+                c->pieces[i + k];
     }
     b->terms += count;
 }
 
-/* The bins that have no limb are those that the sum's terms cannot reach. */
+/* The pieces that have no limb are those that the sum's terms cannot reach. */
 static void empty_bins(struct bins *b, exact_sum *s)
 {
-    int first = (LOWEST_BIN - s->lowest) / 32, end = (int)least(BINS, s->limbs - first);
-    for (int k = first < 0 ? -first : 0; k < end; k++) {
-        int64_t total = 0;
+    int first = (LOWEST_BIN - s->lowest) / 32, end = (int)least(BINS, s->limbs - 1 - first);
+    for (int k = first < 0 ? -first - 1 : 0; k < end; k++) {
+        digit_and_rest total = {0};
         for (int copy = 0; copy < BIN_COPIES; copy++)
-            total += b->bin[k][copy];
-        s->limb[first + k] += total & DIGIT_MASK;
-        s->limb[first + k + 1] += total >> 32;
+            total += b->bin[k][0][copy] - b->bin[k][1][copy];
+        if (first + k >= 0)
+            s->limb[first + k] += total[0] & DIGIT_MASK;
+        s->limb[first + k + 1] += (total[0] >> 32) + (total[1] & DIGIT_MASK);
+        s->limb[first + k + 2] += total[1] >> 32;
     }
     b->terms = 0;
 }
@@ -94,8 +97,7 @@ OUT_OF_LINE void deposit_singly(exact_sum *s, struct operands at, int first, int
    Returns how many of the n terms it has added. */
 INLINE int add_in_vectors(exact_sum *s, struct bins *b, struct operands at, int n, struct terms of)
 {
-    const int words = of.wide && of.products ? 2 : 1,
-              unit = LANES < BIN_COPIES ? BIN_COPIES : LANES;
+    const int words = of.wide && of.products ? 2 : 1, unit = LANES < 4 ? 4 : LANES;
     const int end = n / unit * unit, size = working_size(of.wide);
     struct cut_terms c;
     for (int first = 0; first < end; first += CUT_TERMS / words) {

@@ -5,10 +5,7 @@
 #include "sums/bins.h"
 #include "sums/levels.h"
 
-enum {
-    FEW_TERMS = 8,    /* these are quickest one at a time */
-    TURNS_IN_BINS = 7 /* after a run that the levels cannot take, so many more do not try them */
-};
+enum { FEW_TERMS = 8 }; /* these are quickest one at a time */
 
 /* The sum of the terms that have an infinite or NaN factor, and otherwise 0. */
 INLINE double sum_of_specials(struct operands at, int n, struct terms of)
@@ -50,12 +47,12 @@ static void deposit_run(exact_sum *s, struct bins *b, struct operands at, int n,
         totals[0] = WITH_TERMS(of, sum_of_specials, at, n);
         add_totals(s, totals, 1);
     } else {
-        int count = b->turns_owed > 0 ? -1 : WITH_TERMS(of, condense, totals, at, n);
+        /* Levels that keep failing are tried less and less often. */
+        int count = b->runs & (b->runs - 1) ? -1 : WITH_TERMS(of, condense, totals, at, n);
         add_totals(s, totals, count);
-        if (count < 0) {
-            b->turns_owed = b->turns_owed > 0 ? b->turns_owed - 1 : TURNS_IN_BINS;
+        b->runs = count < 0 ? b->runs + 1 : 0;
+        if (count < 0)
             deposit_singly(s, at, WITH_TERMS(of, add_in_vectors, s, b, at, n), n, of);
-        }
     }
 }
 
@@ -65,7 +62,7 @@ OUT_OF_LINE void deposit_part(const struct task *t, int line, int part, exact_su
     const int block = BUFFER_BYTES / working_size(of.wide);
     buffer buffers[2];
     struct bins bins;
-    bins.terms = bins.turns_owed = 0;
+    bins.terms = bins.runs = 0;
     for (int number = 0; number < passes_of(t->r.operation, t->r.type); number++) {
         struct factors f = factors_of(t, part, number);
         for (int64_t i = 0; i < t->r.n && !stands_for_nan(s->seen); i += block) {

@@ -18,11 +18,14 @@ def test_sums_give_the_cpus_bits(shell):
     assert re.search(r"^(\d{3,}) of \1 sums", shell.run(SUMS).stdout, re.M)
 
 
-@pytest.mark.parametrize("program", [SOLVES, SUMS], ids=["solves", "sums"])
-def test_there_are_no_races_or_stray_accesses(shell, program):
-    """Oclgrind's division is exact, though it does not say so."""
+@pytest.mark.parametrize(
+    ("program", "flags"), [(SOLVES, ""), (SUMS, "-O0 -Dalways_inline=unused")], ids=["solve", "sum"]
+)
+def test_there_are_no_races_or_stray_accesses(shell, program, flags):
+    """Oclgrind's division is exact, though it does not say so. It lacks some of the LLVM intrinsics
+    that inlining and optimising bring into the sums."""
     run = f'LD_PRELOAD="{BUILD}/libpretend_device.so $LD_PRELOAD" {program} few'
-    checks = ["--data-races", "--uniform-writes", "--check-api"]
+    checks = ["--data-races", "--uniform-writes", "--check-api", "--build-options", flags]
     assert shell.run("oclgrind", *checks, "sh", "-c", run, env={"FLIP_F32": "128"}).stderr == ""
 
 

@@ -84,6 +84,27 @@ TEST(any_split_gives_the_same_bytes_and_the_direct_result)
     }
 }
 
+/* Equal terms with every bit set fill a level or a bin to the brim. Tiny pairs choose the bins. */
+TEST(the_fullest_runs_lose_nothing)
+{
+    enum { N = 8192 };
+    static double x[N];
+    FOR_BACKENDS
+    {
+        for (int trial = 0; trial < 128; trial++) {
+            double term = ldexp(trial % 2 ? DBL_MAX : -DBL_MAX, trial / 4 - 1000), sum = 0;
+            double tiny = trial & 2 ? 0x1p-1074 : 0;
+            for (int i = 0; i < N; i++)
+                x[i] = i % 512 > 1 ? term : i % 2 ? tiny : -tiny;
+            lb_accumulator_f64 a;
+            lb_accumulator_clear_f64(&a);
+            assert_int_equal(lb_accumulator_add_f64(&a, N, x), LB_SUCCESS);
+            assert_int_equal(lb_accumulator_round_f64(&a, &sum), LB_SUCCESS);
+            assert_true(sum == term * (N - N / 256.0));
+        }
+    }
+}
+
 /* Users have stored these, so they must always be read. Each holds 3 terms. */
 TEST(version_1_has_the_documented_bytes)
 {
@@ -169,6 +190,7 @@ TEST(it_holds_its_stated_number_of_the_largest_terms)
 }
 
 RUN_TESTS(cmocka_unit_test(any_split_gives_the_same_bytes_and_the_direct_result),
+          cmocka_unit_test(the_fullest_runs_lose_nothing),
           cmocka_unit_test(version_1_has_the_documented_bytes),
           cmocka_unit_test(other_bytes_are_refused),
           cmocka_unit_test(it_holds_its_stated_number_of_the_largest_terms))
