@@ -2,7 +2,7 @@
 
 import sys
 
-from generator import records, registry
+from generator import records, registry, sums
 
 PAGE = registry.ROOT / "docs/accuracy.md"
 MARK = "<!-- The rest is made from records.json by tools/accuracy_table.py. -->\n"
@@ -23,6 +23,28 @@ def needs_no_row(function: registry.Function, record: records.Record) -> bool:
     return narrow and (function.promise, record["evidence"]) == ("rounded", "exhaustive")
 
 
+def sums_table(recorded: dict[str, records.Record]) -> str:
+    """The types of a correctly rounded sum share a row."""
+    rows: dict[tuple[str, str, float], list[records.Record]] = {}
+    for operation in sums.OPERATIONS:
+        for name in operation.types:
+            if f"{operation.name} {name}" not in recorded:
+                sys.exit(f"{operation.name} {name} has no record: make record F={operation.name}")
+            types = " ".join(operation.types) if operation.is_rounded else name
+            key = operation.name, types, operation.bound_in(name)
+            rows.setdefault(key, []).append(recorded[f"{operation.name} {name}"])
+    table = "\n| Sum | Types | Bound | Largest error, ulp | Evidence |\n" + "|---" * 5 + "|\n"
+    for (name, types, bound), found in rows.items():
+        seconds, results, ties = (
+            sum(r[k] for r in found) for k in ("seconds", "evaluations", "ties")
+        )
+        evidence = f"searched, {seconds:.0f} s, {results / 1e6:.1f} million results"
+        evidence += f", {ties / results:.0%} of them exact ties" if ties else ""
+        largest = max(r["max_ulp"] for r in found)
+        table += f"| {name} | {types} | {bound} | {largest:.5f} | {evidence} |\n"
+    return table
+
+
 def main() -> None:
     recorded = records.load()
     table = (
@@ -37,7 +59,7 @@ def main() -> None:
         if function.source != "-" and not needs_no_row(function, recorded[key]):
             table += row(function, recorded[key])
     before = PAGE.read_text(encoding="utf-8")
-    after = before[: before.index(MARK)] + MARK + table
+    after = before[: before.index(MARK)] + MARK + table + sums_table(recorded)
     if "--check" not in sys.argv:
         PAGE.write_text(after, encoding="utf-8")
     elif after != before:
