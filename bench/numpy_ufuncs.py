@@ -17,7 +17,7 @@ import lastbit
 
 COUNT = 100_000
 REAL = "add exp exp:masks exp:nan log log:relu sin asinh mul:3 pow:2 pow:0.5 pow:-1"
-CASES = {
+CASES: dict[str, tuple[type[np.inexact], str]] = {
     "f32": (np.float32, REAL),
     "f64": (np.float64, REAL),
     "cf32": (np.complex64, "div sqrt log log:nan asinh"),

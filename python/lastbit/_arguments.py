@@ -64,7 +64,8 @@ def _working_type(dtypes: Sequence[np.dtype[Any]]) -> np.dtype[Any]:
 def _named_type(dtype: Any) -> np.dtype[Any]:
     if isinstance(dtype, str) and dtype == "bfloat16":
         importlib.import_module("ml_dtypes")  # which teaches NumPy that name
-    return np.dtype(np.dtype(dtype).type)
+    native: np.dtype[Any] = np.dtype(np.dtype(dtype).type)
+    return native
 
 
 def job_of(call: Call, arrays: Sequence[Any], axis: Any) -> Job:

@@ -71,8 +71,8 @@ def hand_over(ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], options: Op
         and ufunc is _core.add
         and "initial" not in options
     ):
-        x, dtype = inputs[0], options.pop("dtype", None)
-        return _sums.sum(x if dtype is None else x.astype(dtype), **{"axis": 0} | options)
+        x, axis, dtype = inputs[0], options.pop("axis", 0), options.pop("dtype", None)
+        return _sums.sum(x if dtype is None else x.astype(dtype), axis, **options)
     if libraries == {"dask"} and method == "outer":
         a, b = (x if hasattr(x, "ndim") else np.asarray(x) for x in inputs)
         if hasattr(a, "reshape") and hasattr(b, "reshape"):  # arrays, and not data frames

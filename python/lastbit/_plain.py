@@ -74,7 +74,7 @@ def _run_masked(call: Call, job: Job, arrays: Sequence[Any]) -> Any:
     with np.errstate(invalid="ignore"):
         result = run_job(job, terms_of(arrays, call.where), call.out, call.keepdims)
     masks = [np.ma.getmaskarray(x) for x in arrays]
-    mask = masks[0] | masks[-1]
+    mask: Any = masks[0] | masks[-1]
     if job.operation < SOFTMAX:
         mask = mask.all(job.axes, keepdims=call.keepdims)
     if call.out is None:
