@@ -102,7 +102,7 @@ static void race(const char *label, struct sum_case c, const char *peer_name, co
 {
     contender *const contenders[] = {ours, peer};
     const size_t calls = (1 << 18) / elements_of(&c) + 1;
-    double best[2] = {INFINITY, INFINITY}, deadline = seconds_now() + 0.2;
+    double best[2] = {HUGE_VAL, HUGE_VAL}, deadline = seconds_now() + 0.2;
     for (int turn = 0; turn < 5 || seconds_now() < deadline; turn++) {
         for (int k = 0; k < 2 && contenders[k]; k++) {
             double start = seconds_now();

@@ -17,8 +17,8 @@ static int join_axes(struct axis axes[], int count)
         struct axis *inner = &axes[pair / count], *outer = &axes[pair % count];
         if (inner != outer && continues(inner, outer)) {
             inner->length *= outer->length;
-            *outer = axes[count - 1];
-            return join_axes(axes, count - 1);
+            *outer = axes[--count];
+            pair = -1; /* the longer axis may continue one that has been passed */
         }
     }
     return count;

@@ -105,12 +105,14 @@ VECTORISED static bool any_complex_above_arguments(const char *results, const ch
     int32_t most = 0;
     for (size_t i = 0; format == F32 && i < n; i++) {
         int32_t y = larger_top(results, i, 1);
-        y = (y > larger_top(first, i, 1)) & (y > larger_top(second, i, 1)) ? y : 0;
+        int32_t a = larger_top(first, i, 1), b = larger_top(second, i, 1);
+        y = y > (a > b ? a : b) ? y : 0;
         most = y > most ? y : most;
     }
     for (size_t i = 0; format == F64 && i < n; i++) {
         int32_t y = larger_top(results, i, 2);
-        y = (y > larger_top(first, i, 2)) & (y > larger_top(second, i, 2)) ? y : 0;
+        int32_t a = larger_top(first, i, 2), b = larger_top(second, i, 2);
+        y = y > (a > b ? a : b) ? y : 0;
         most = y > most ? y : most;
     }
     return most >= low;

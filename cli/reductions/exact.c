@@ -88,7 +88,7 @@ static void study_row(const struct court *court, lb_i64 line, struct row *row)
 {
     const struct type *working = court->in->bits == 64 ? &type_f64 : &type_f32;
     lb_i64 peak = -1, n = court->c->r.n;
-    row->largest = -INFINITY;
+    row->largest = -HUGE_VAL;
     for (lb_i64 i = 0; i < n && !isnan(row->largest); i++) {
         if (!(entry_of(court, line, i) <= row->largest)) {
             row->largest = entry_of(court, line, i);
@@ -115,9 +115,9 @@ static void exact_entry(mpfr_t exact, int operation, double x, const struct row 
         return;
     }
     /* A row that is wholly masked has no share for any entry. */
-    set_difference(exact, x, row->largest == -(double)INFINITY ? 0 : row->largest);
+    set_difference(exact, x, row->largest == -HUGE_VAL ? 0 : row->largest);
     mpfr_sub(exact, exact, row->l, MPFR_RNDN);
-    if (row->largest == (double)INFINITY)
+    if (row->largest == HUGE_VAL)
         mpfr_set_nan(exact);
     if (operation == LB_SOFTMAX)
         mpfr_exp(exact, exact, MPFR_RNDN);

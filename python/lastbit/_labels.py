@@ -18,7 +18,7 @@ def _with_operands(call: Call, operands: list[Any], axis: Any) -> Call:
     return call._replace(arrays=tuple(operands[:-1]), where=operands[-1], axis=axis)
 
 
-def _values(x: Any, is_where: bool) -> Any:
+def values_of(x: Any, is_where: bool) -> Any:
     """A missing number becomes NaN, and a missing condition is false."""
     if library_of(x) != "pandas":
         return x
@@ -31,8 +31,8 @@ def _values(x: Any, is_where: bool) -> Any:
             raise TypeError(f"cannot {'select by' if is_where else 'sum'} a column of type {dtype}")
     if is_where:
         return x.to_numpy(bool, na_value=False)
-    common = np.result_type(np.float16, *(np.float64 if t.kind in "biu" else t for t in plain))
-    return x.to_numpy(common, na_value=np.nan)
+    floats = [np.float64 if t.kind in "biu" else t for t in plain]
+    return x.to_numpy(np.result_type(*floats or [float]), na_value=np.nan)
 
 
 def _aligned(pandas: Any, x: Any, first: Any, along: int) -> Any:
@@ -50,16 +50,19 @@ def _aligned(pandas: Any, x: Any, first: Any, along: int) -> Any:
 def run_on_pandas(call: Call, run: Runner) -> Any:
     pandas, operands = sys.modules["pandas"], [*call.arrays, call.where]
     axis = PANDAS_AXES.get(call.axis, call.axis) if isinstance(call.axis, str) else call.axis
+    if isinstance(axis, str):
+        raise ValueError(f"{axis!r} is not among the axes {tuple(PANDAS_AXES)}")
     labelled = [x for x in call.arrays if isinstance(x, pandas.Series | pandas.DataFrame)]
     first = max(labelled, key=np.ndim, default=None)
-    if first is None or first.ndim < max(map(np.ndim, call.arrays)):
-        values = [_values(x, i == len(call.arrays)) for i, x in enumerate(operands)]
+    lacks_axis = axis is NO_AXIS and np.ndim(call.arrays[-1]) != 1
+    if first is None or first.ndim < max(map(np.ndim, call.arrays)) or lacks_axis:
+        values = [values_of(x, i == len(call.arrays)) for i, x in enumerate(operands)]
         return run(_with_operands(call, values, axis))
 
     axes = axes_of(-1 if axis is NO_AXIS else axis, first.ndim)
     along = axes[0] if len(axes) == 1 else -1
     operands = [_aligned(pandas, x, first, along) for x in operands]
-    values = [_values(x, i == len(call.arrays)) for i, x in enumerate(operands)]
+    values = [values_of(x, i == len(call.arrays)) for i, x in enumerate(operands)]
     if isinstance(call.where, pandas.Series) and first.ndim == 2 and along == 0:
         values[-1] = values[-1][:, None]
     result = run(_with_operands(call, values, axis))
@@ -99,6 +102,7 @@ def _run_on_dataset(call: Call, run: Runner, dataset: Any) -> Any:
 
 
 def run_on_xarray(call: Call, run: Runner) -> Any:
+    call = call._replace(axis=None) if call.axis is ... else call
     xarray, operands = sys.modules["xarray"], [*call.arrays, call.where]
     if dataset := next((x for x in call.arrays if isinstance(x, xarray.Dataset)), None):
         return _run_on_dataset(call, run, dataset)

@@ -2,12 +2,14 @@
 
 import importlib
 import math
+import operator
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ._arguments import Call, job_of, lined_up
+from ._labels import values_of
 from ._lines import LOGSUMEXP, SOFTMAX, Array, Job, accumulate, merge, rounded
 from ._plain import dropped_axes, run_job, terms_of
 
@@ -50,29 +52,30 @@ def _better_chunks(job: Job, x: Any) -> dict[int, Any]:
     return wanted and wanted | {axis: "auto" for axis in kept if x.shape[axis] > 0}
 
 
-def _as_array(dask: Any, x: Any) -> Any:
-    return x.to_dask_array() if hasattr(x, "to_dask_array") else dask.asanyarray(x)
+def _as_array(dask: Any, x: Any, is_where: bool) -> Any:
+    is_frame = hasattr(x, "map_partitions")
+    return x.map_partitions(values_of, is_where) if is_frame else dask.asanyarray(x)
 
 
-def _broadcast(dask: Any, arrays: list[Any]) -> list[Any]:
+def _broadcast(dask: Any, factors: list[Any], where: Any) -> list[Any]:
     """Dask cannot broadcast lengths that it does not know, and need not if the chunks agree."""
-    if all(str(x.chunks) == str(arrays[0].chunks) for x in arrays):
-        return arrays
-    arrays = dask.broadcast_arrays(*arrays)
-    return [x.rechunk(arrays[0].chunks) for x in arrays]
+    conditions = [] if where is True else [_as_array(dask, where, True)]
+    if all(str(x.chunks) == str(factors[0].chunks) for x in factors + conditions):
+        return factors + conditions
+    first, *others = dask.broadcast_arrays(*factors)
+    others += [dask.broadcast_to(x, first.shape) for x in conditions]
+    return [first, *(x.rechunk(first.chunks) for x in others)]
 
 
 def run(call: Call) -> Any:
     if call.out is not None:
         raise TypeError("a lazy result cannot go to out: use dask.array.store")
     dask = importlib.import_module("dask.array")
-    arrays, axis = [_as_array(dask, x) for x in call.arrays], call.axis
+    arrays, axis = [_as_array(dask, x, False) for x in call.arrays], call.axis
     if len(arrays) == 2:
         *arrays, axis = lined_up(arrays[0], arrays[1], axis)
     job = job_of(call, arrays, axis)
-    arrays = _broadcast(
-        dask, arrays + ([] if call.where is True else [_as_array(dask, call.where)])
-    )
+    arrays = _broadcast(dask, arrays, call.where)
     if better := _better_chunks(job, arrays[0]):
         chunks = arrays[0].rechunk(better).chunks
         arrays = [x.rechunk(chunks) for x in arrays]
@@ -91,4 +94,5 @@ def run(call: Call) -> Any:
         steps = partial(_merged, job), partial(_finished, job)
         options = {"keepdims": True, "dtype": job.result, "meta": meta, "name": "lastbit_merge"}
         result = dask.reduction(result, *steps, job.axes, combine=steps[0], **options)
-    return result.squeeze(dropped_axes(job, call.keepdims))
+    result = result.squeeze(dropped_axes(job, call.keepdims))
+    return result if result.ndim else result.map_blocks(operator.getitem, (), meta=result._meta)

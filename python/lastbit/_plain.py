@@ -13,13 +13,19 @@ def _is_masked(x: object) -> bool:
     return type(x) is not np.ndarray and isinstance(x, np.ma.MaskedArray)
 
 
+def as_condition(where: Any) -> Array:
+    """As in NumPy, a list may hold any truth values, but an array must hold bools."""
+    if isinstance(where, np.ndarray):
+        return np.ma.filled(where, False).astype(bool, casting="safe", copy=False)
+    return np.asarray(where, bool)
+
+
 def terms_of(arrays: Sequence[Any], where: Any) -> Terms:
     """Masked entries are left out, as those are that `where` rejects."""
     if where is True and len(arrays) == 1 and type(arrays[0]) is np.ndarray:
         return Terms(arrays[0], arrays[0])
     x, *y = np.broadcast_arrays(*map(np.asarray, arrays))
-    if where is not True:
-        where = np.asarray(np.ma.filled(where, False)).astype(bool, casting="safe", copy=False)
+    where = where if where is True else as_condition(where)
     for array in arrays:
         if _is_masked(array) and np.ma.is_masked(array):
             where = ~array.mask & where

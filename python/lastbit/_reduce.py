@@ -10,7 +10,7 @@ from . import _core
 from ._arguments import axes_of
 from ._lines import SUM, Job
 from ._overrides import Options
-from ._plain import run_job, terms_of
+from ._plain import as_condition, run_job, terms_of
 
 SUM_OPTIONS = {"axis", "dtype", "out", "keepdims", "initial", "where"}
 
@@ -36,7 +36,7 @@ def _over_several_axes(
 
     options, keepdims = options | {"axis": -1, "keepdims": False}, options.get("keepdims")
     if options.get("where", True) is not True:
-        options["where"] = merged(options["where"])
+        options["where"] = merged(as_condition(options["where"]))
     out = options["out"][0] if isinstance(options.get("out"), tuple) else None
     if keepdims and out is not None:
         options["out"] = np.squeeze(out, tuple(axes))
@@ -49,10 +49,9 @@ def _over_several_axes(
 def _sum(array: Any, x: np.ndarray[Any, Any], options: Options) -> Any:
     """As in any ufunc, the terms are first converted to the type of the loop that NumPy chooses."""
     out = options["out"][0] if isinstance(options.get("out"), tuple) else None
-    dtype = None if options.get("dtype") is None else np.dtype(options["dtype"])
     working, _, _ = _core.add.resolve_dtypes(
         (getattr(out, "dtype", None), x.dtype, None),
-        signature=(dtype, None, None),
+        signature=(options.get("dtype"), None, None),
         casting="unsafe",
         reduction=True,
     )

@@ -34,7 +34,8 @@ TABLE cbrt_poly[] = {
 INLINE real cbrt_seed(real x)
 {
     real top = from_bits((bits(x) >> CBRT_DROPPED) | bits(ROUNDER));
-    real offset = ROUNDER + POW2(FRACTION - 1) + WHOLE((4 * EMAX * 2048 - 410) / 3);
+    const int bias = (4 * EMAX * 2048 - 410) / 3;
+    real offset = ROUNDER + POW2(FRACTION - 1) + WHOLE(bias);
     return from_bits(bits(fma(top, K(-0.33333333333333333), offset)) << CBRT_DROPPED);
 }
 

@@ -10,11 +10,12 @@ INLINE bool goes_in_pairs(struct terms of) { return !of.wide || !of.products; }
 INLINE tally plus_pair(tally t, struct operands at, int64_t i, struct terms of)
 {
     real first = term_at(at, i, WIDTH, of).hi, second = term_at(at, i + WIDTH, WIDTH, of).hi;
-    if (!of.wide) {
-        real x = load_f32(at.x + (i + WIDTH) * 4), y = load_f32(at.y + (i + WIDTH) * 4);
-        real pair = of.products && WIDTH > 1 ? fma(x, y, first) : add_aside(first, second);
+    if (!of.wide && of.products && WIDTH > 1) {
+        real pair = fma(load_f32(at.x + (i + WIDTH) * 4), load_f32(at.y + (i + WIDTH) * 4), first);
         return plus_quickly(t, widen(pair), false);
     }
+    if (!of.wide)
+        return plus_quickly(t, widen(add_aside(first, second)), false);
     dword hi = shared_two_sum(t.hi, first);
     return plus_quickly((tally){hi.hi, t.lo, t.error}, make_dword(second, hi.lo), true);
 }

@@ -107,7 +107,7 @@ static inline void store_pattern(void *to, uint64_t pattern, int size)
 static inline void store_exact_results(const struct task *t, int line, exact_sum sums[])
 {
     int size = part_size(t->r.result_type);
-    char *to = some_lines(t, line, 1).out;
+    char *to = t->out + line * t->r.out.line * element_size(t->r.result_type);
     for (int part = 0; part < sums_in_line(t); part++, to += size)
         store_pattern(
             to, exact_result(&sums[part], t->r.operation, t->r.n, format_of(t->r.result_type)),

@@ -119,8 +119,9 @@ OUT_OF_LINE void second_step(const struct task *t, struct line_list group, int a
 {
     const int parts = sums_in_line(t);
     exact_sum sums[GROUP_SUMS];
-    for (int k = 0; k < group.count * parts; k++)
-        exact_clear(&sums[k], is_wide(t->r.type));
+    for (int k = 0; k < group.count; k++)
+        for (int part = 0; part < parts; part++)
+            exact_clear(&sums[k * parts + part], is_wide(t->r.type));
     lb_deposit_all(t, group, sums, allowed);
     for (int k = 0; k < group.count; k++)
         store_exact_results(t, group.lines[k], sums + (ptrdiff_t)k * parts);

@@ -28,7 +28,7 @@ def test_all_axes_go_in_c_order_whatever_the_strides(f, dtype):
 
 @pytest.mark.parametrize("axis", [None, (), (1,), (2, 0), (-1, 1), (0, 1, 2)])
 @pytest.mark.parametrize(
-    "options", [{}, {"keepdims": True}, {"initial": 7}, {"where": [True, False, True, True]}]
+    "options", [{}, {"keepdims": True}, {"initial": 7}, {"where": [1, 0, 1, 1]}]
 )
 @pytest.mark.parametrize("name", ["add", "multiply"])
 def test_options_are_numpys(name, axis, options):
@@ -45,7 +45,8 @@ def test_options_are_numpys(name, axis, options):
 @pytest.mark.filterwarnings("ignore::numpy.exceptions.ComplexWarning")
 def test_add_converts_its_terms_to_dtype_first(given, dtype):
     x = numbers(given, 50)
-    assert_same(lastbit.add.reduce(x, dtype=dtype), lastbit.sum(x.astype(dtype)))
+    for name in (dtype, np.dtype(dtype).name, type(np.dtype(dtype))):
+        assert_same(lastbit.add.reduce(x, dtype=name), lastbit.sum(x.astype(dtype)))
 
 
 @pytest.mark.parametrize("dtype", DTYPES.values())

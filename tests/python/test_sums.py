@@ -200,7 +200,7 @@ def test_warnings(ends, expected, options):
         (lambda: lastbit.sum([1], 1), np.exceptions.AxisError, "out of bounds"),
         (lambda: lastbit.sum([1], out=np.empty(1)), ValueError, "out has the shape"),
         (lambda: lastbit.sum([1], out=np.broadcast_to(0.0, ())), ValueError, "read-only"),
-        (lambda: lastbit.sum([1], where=[0.5]), TypeError, "bool"),
+        (lambda: lastbit.sum([1], where=np.ones(1)), TypeError, "bool"),
         (lambda: lastbit.softmax([1j]), TypeError, "real numbers"),
         (lambda: lastbit.dot(np.eye(2), np.eye(2)), ValueError, "not a matrix product"),
         (lambda: lastbit.dot([1, 2], [1]), ValueError, "different lengths"),

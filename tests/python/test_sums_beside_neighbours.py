@@ -70,6 +70,10 @@ def test_dask_with_options_and_untidy_arrays():
     assert_same(lastbit.mean(dask.array.ma.masked_where(z.real <= 0, lazy)).compute(), kept)
     column = dask.dataframe.from_pandas(pd.Series(w), 3)
     assert_same(lastbit.dot(column, column).compute(), lastbit.dot(w, w))
+    nullable = dask.dataframe.from_pandas(pd.Series([1, None, 2], dtype="Int8"), 2)
+    assert repr(lastbit.mean(nullable, where=nullable > 0).compute()) == "np.float64(1.5)"
+    with pytest.raises(ValueError, match="cannot broadcast"):
+        lastbit.sum(lazy, where=np.ones((2, 9, 10), bool))
     assert lastbit.sum(lazy).name == lastbit.sum(lazy).name != lastbit.mean(lazy).name
 
 

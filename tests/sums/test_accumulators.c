@@ -36,6 +36,7 @@ static partial piece_of(const struct sum_case *c, lb_i64 first, lb_i64 end)
     return a;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): the pieces merge in a random tree
 static partial in_pieces(const struct sum_case *c, lb_i64 first, lb_i64 end, struct random *r)
 {
     if (one_in(r, 2) || end - first < 2)

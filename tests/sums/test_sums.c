@@ -62,7 +62,7 @@ TEST(lengths_around_every_block_boundary_are_exact)
         for (lb_i64 edge = 128; edge <= (is_slow ? 2048 : 16384); edge *= 2) {
             for (lb_i64 n = edge - 1; n <= edge + 1; n++) {
                 check_shape(f, is_slow ? 1 : 2, n, AS_ROWS, LINE_KINDS, &r);
-                check_shape(f, 2, n, AS_COLUMNS + n % 2, BROKEN_TIE_LINE, &r);
+                check_shape(f, 2, n, n % 2 ? SCATTERED : AS_COLUMNS, BROKEN_TIE_LINE, &r);
             }
         }
         for (lb_i64 edge = 4; edge <= 256; edge *= 2)
