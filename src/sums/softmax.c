@@ -18,7 +18,7 @@ void KERNEL(const struct task *t, const struct sum_kernels *kernels)
     for (int64_t first = 0; first < t->r.lines; first += rows) {
         struct task some = some_lines(t, first, rows);
         p.t = &some;
-        if (across)
+        if (across && some.r.lines > 1)
             do_columns(&some, &p, kernels);
         else
             do_rows(&p, kernels);
