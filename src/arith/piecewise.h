@@ -20,11 +20,13 @@ INLINE chord chord_to(real x, LB_TABLE_SPACE const scalar *table, int rows, word
 {
     const int width = rows == 16 ? 8 : 10;
     real row[10];
-    if (rows == 16)
+    if (rows == 16) {
         lookup_row(table, width, cell, width, row);
-    UNROLL
-    for (int k = 0; k < width && rows == 8; k++)
-        row[k] = lookup_in_eight(table + k, width, cell);
+    } else {
+        UNROLL
+        for (int k = 0; k < width; k++)
+            row[k] = lookup_in_eight(table + k, width, cell);
+    }
     real t = x - row[0], t2 = floored_square(t), odd = row[width - 1], even = row[width - 2];
     UNROLL
     for (int k = width - 3; k >= 3; k -= 2) {

@@ -112,7 +112,7 @@ INLINE reg reg_lookup(const scalar *table, int width, reg_word w)
 }
 
 #define LOADS_ROWS
-INLINE void reg_lookup_row(const scalar *table, int width, reg_word w, int count, reg row[4])
+INLINE void reg_lookup_row(const scalar *table, int width, reg_word w, int count, reg row[])
 {
     UNROLL
     for (int k = 0; k < count; k += 2) {
@@ -121,6 +121,26 @@ INLINE void reg_lookup_row(const scalar *table, int width, reg_word w, int count
         row[k] = vzip1q_f64(first, second);
         row[k + 1] = vzip2q_f64(first, second);
     }
+}
+
+/* A register holds two of the chains of one lane. */
+INLINE void reg_lookup_chains(const scalar *table, reg_word w, reg z, reg sums[4], reg pair[2])
+{
+    UNROLL
+    for (int k = 0; k < 4; k += 2) {
+        reg r[2];
+        UNROLL
+        for (int i = 0; i < 2; i++) {
+            const scalar *row = row_of(table, 16, w[i]) + k;
+            r[i] = reg_load(row + 12);
+            UNROLL
+            for (int at = 8; at >= 0; at -= 4)
+                r[i] = reg_fma(r[i], vdupq_n_f64(z[i]), reg_load(row + at));
+        }
+        sums[k] = vzip1q_f64(r[0], r[1]);
+        sums[k + 1] = vzip2q_f64(r[0], r[1]);
+    }
+    reg_lookup_row(table + 256, 2, w, 2, pair);
 }
 #endif
 
