@@ -5,17 +5,12 @@
 #include "lines.h"
 #include "sums/arguments.h"
 #include "sums/exact.h"
+#include "sums/layout.h"
 
-enum { AT_SEEN = 6 }; /* in an accumulator; docs/sums.md has the layout */
 enum kind { FINITE, INFINITE, NOT_A_NUMBER };
 
 static const char *const names[] = {"",    "sum",       "mean",    "norm",       "dot",
                                     "dot", "logsumexp", "softmax", "log_softmax"};
-
-static npy_intp accumulator_size(bool wide)
-{
-    return wide ? sizeof(lb_accumulator_f64) : sizeof(lb_accumulator_f32);
-}
 
 static enum kind kind_of_seen(unsigned seen)
 {
@@ -50,7 +45,7 @@ INLINE enum kind kind_of_result(const lb_reduction *r, const char *out, lb_i64 l
     if (type)
         return kind_at(out + line * r->out.line * element_size(type), type);
     int parts = result_parts(r->operation, r->type);
-    npy_intp size = accumulator_size(is_wide(r->type));
+    npy_intp size = (npy_intp)size_of_accumulator(is_wide(r->type));
     const char *seen = out + line * parts * size + AT_SEEN;
     return kind_of_seen((unsigned)(seen[0] | seen[(parts - 1) * size]));
 }
@@ -100,9 +95,9 @@ static PyObject *conclude(lb_status status, int operation, int flags)
 
 static bool arrays_match(const lb_reduction *r, uint64_t reduced, PyArrayObject *const a[ARRAYS])
 {
-    npy_intp out_size =
-        r->result_type ? element_size(r->result_type)
-                       : result_parts(r->operation, r->type) * accumulator_size(is_wide(r->type));
+    npy_intp out_size = r->result_type ? element_size(r->result_type)
+                                       : result_parts(r->operation, r->type) *
+                                             (npy_intp)size_of_accumulator(is_wide(r->type));
     bool match = PyArray_SAMESHAPE(a[X], a[Y]) && PyArray_NDIM(a[OUT]) == PyArray_NDIM(a[X]) &&
                  PyArray_ITEMSIZE(a[X]) == element_size(r->type) &&
                  PyArray_ITEMSIZE(a[Y]) == element_size(r->type) &&
@@ -227,7 +222,7 @@ PyObject *merge_accumulators(PyObject *Py_UNUSED(self), PyObject *arguments)
     PyArrayObject *into = NULL, *other = NULL;
     if (!PyArg_ParseTuple(arguments, "pO!O!", &wide, &PyArray_Type, &into, &PyArray_Type, &other))
         return NULL;
-    const npy_intp size = accumulator_size(wide), count = count_of(into, size);
+    const npy_intp size = (npy_intp)size_of_accumulator(wide), count = count_of(into, size);
     lb_status status = count < 0 || count != count_of(other, size) || !PyArray_ISWRITEABLE(into)
                            ? LB_BAD_ACCUMULATOR
                            : LB_SUCCESS;
@@ -251,7 +246,7 @@ PyObject *round_accumulators(PyObject *Py_UNUSED(self), PyObject *arguments)
                           &PyArray_Type, &out))
         return NULL;
     type = part_type(type);
-    const npy_intp size = accumulator_size(wide), count = count_of(from, size);
+    const npy_intp size = (npy_intp)size_of_accumulator(wide), count = count_of(from, size);
     lb_status status =
         count < 0 || count != count_of(out, part_size(type)) || !PyArray_ISBEHAVED(out)
             ? LB_BAD_OUT

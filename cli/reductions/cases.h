@@ -9,6 +9,11 @@ struct span {
     size_t size, first;
 };
 
+static inline void *first_element(struct span s, int type)
+{
+    return s.start ? s.start + s.first * size_of(type_of_code(type)) : NULL;
+}
+
 struct sum_case {
     lb_reduction r; /* with its result_type given */
     struct span x, y, out;

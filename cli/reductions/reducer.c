@@ -7,11 +7,6 @@
 #include "console/messages.h"
 #include "subjects/device.h"
 
-static void *first_element(struct span s, int type)
-{
-    return s.start ? s.start + s.first * size_of(type_of_code(type)) : NULL;
-}
-
 static void run_on_cpu(const struct reducer *self, const struct sum_case *c)
 {
     if (lb_backend() != self->state)

@@ -1,12 +1,12 @@
 """Turns the arguments of a sum into a job. NumPy's arrays and Dask's both come through here."""
 
-import importlib
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
+from ._bfloat16 import import_if_named
 from ._lines import LOGSUMEXP, NORM, Job, code_of
 
 NO_AXIS: Any = np._NoValue  # a dot product's default
@@ -62,8 +62,7 @@ def _working_type(dtypes: Sequence[np.dtype[Any]]) -> np.dtype[Any]:
 
 
 def _named_type(dtype: Any) -> np.dtype[Any]:
-    if isinstance(dtype, str) and dtype == "bfloat16":
-        importlib.import_module("ml_dtypes")  # which teaches NumPy that name
+    import_if_named(dtype)
     native: np.dtype[Any] = np.dtype(np.dtype(dtype).type)
     return native
 

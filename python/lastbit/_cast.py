@@ -1,12 +1,12 @@
 """Conversion with one rounding."""
 
-import importlib
 from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from ._bfloat16 import import_if_named
 from ._core import _convert, isnan
 from ._frames import has_fixed_types
 from ._overrides import Elementwise, offer, overrides
@@ -64,8 +64,7 @@ def cast(x: ArrayLike, dtype: DTypeLike) -> Any:
 
     Masked arrays, Series, data frames, and xarray's and Dask's arrays keep their kind.
     """
-    if isinstance(dtype, str) and dtype == "bfloat16":
-        importlib.import_module("ml_dtypes")  # which teaches NumPy that name
+    import_if_named(dtype)
     to = np.dtype(dtype)
     if not overrides(x):
         return _cast_array(np.asanyarray(x), to)[()]

@@ -1,12 +1,12 @@
 """The methods of our ufuncs. Each ufunc holds them as attributes, which hide those of np.ufunc."""
 
-import importlib
 from types import MethodType
 from typing import Any
 
 import numpy as np
 
 from . import _core, _reduce
+from ._bfloat16 import import_if_named
 from ._dispatch import hand_over
 from ._overrides import Options, overriding
 
@@ -22,8 +22,7 @@ PARAMETERS = {
 
 def _normalised(options: Options) -> Options:
     """The options as `__array_ufunc__` takes them: arrays for `out` are in a tuple."""
-    if isinstance(options.get("dtype"), str) and options["dtype"] == "bfloat16":
-        importlib.import_module("ml_dtypes")  # which teaches NumPy that name
+    import_if_named(options.get("dtype"))
     options = {key: value for key, value in options.items() if value is not NO_VALUE}
     out = options.pop("out", None)
     if out is ...:  # which asks for an array in place of a scalar

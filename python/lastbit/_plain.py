@@ -22,8 +22,6 @@ def as_condition(where: Any) -> Array:
 
 def terms_of(arrays: Sequence[Any], where: Any) -> Terms:
     """Masked entries are left out, as those are that `where` rejects."""
-    if where is True and len(arrays) == 1 and type(arrays[0]) is np.ndarray:
-        return Terms(arrays[0], arrays[0])
     x, *y = np.broadcast_arrays(*map(np.asarray, arrays))
     where = where if where is True else as_condition(where)
     for array in arrays:

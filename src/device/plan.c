@@ -1,6 +1,8 @@
 /* Cuts a solve into launches of the kernels in solves.h. No choice here changes a result's bits. */
 #include "device/plan.h"
 
+#include "runtime/counts.h"
+
 enum {
     MANY_RHS = 12,       /* fewer right-hand sides would leave most of a group's threads idle */
     SMALL_ORDER = 256,   /* up to this order, more launches cost more than they save */
@@ -14,8 +16,6 @@ struct job {
     lb_launcher *launcher;
     void *context;
 };
-
-static int64_t rounded_up(int64_t count, int64_t unit) { return (count + unit - 1) / unit; }
 
 bool lb_wants_matrix_kernel(const struct request *r)
 {

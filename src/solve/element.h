@@ -4,6 +4,7 @@
 
 #include "solve/kernels.h"
 
+#include "runtime/counts.h"
 #include "solve/arithmetic.h"
 
 /* A name with the unit's type and build appended. */
@@ -17,7 +18,6 @@ typedef struct {
 
 enum { CACHE_LINE = 64 / sizeof(stored) };
 
-INLINE int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
 INLINE int64_t most(int64_t a, int64_t b) { return a > b ? a : b; }
 
 /* Where entry 0 of line k is, or would be if it were stored. */

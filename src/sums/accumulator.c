@@ -4,17 +4,12 @@
 
 #include "runtime/fp_mode.h"
 #include "sums/kernels.h"
+#include "sums/layout.h"
 
-enum { AT_VERSION = 4, AT_BITS = 5, AT_SEEN = 6, AT_SPARE = 7, AT_TERMS = 8, AT_DIGITS = 16 };
 static const char magic[AT_VERSION] = {'l', 'b', 'a', 'c'};
 
 _Static_assert(sizeof(lb_accumulator_f32) == AT_DIGITS + 4 * NARROW_LIMBS, "the layout is fixed");
 _Static_assert(sizeof(lb_accumulator_f64) == AT_DIGITS + 4 * WIDE_LIMBS, "the layout is fixed");
-
-static size_t size_of_accumulator(bool wide)
-{
-    return wide ? sizeof(lb_accumulator_f64) : sizeof(lb_accumulator_f32);
-}
 
 static uint32_t read_digit(const unsigned char *from)
 {

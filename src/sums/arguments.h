@@ -4,11 +4,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "lanes/inline.h"
+#include "runtime/counts.h"
 #include "sums/terms.h"
 
-static inline lb_i64 least(lb_i64 a, lb_i64 b) { return a < b ? a : b; }
-static inline lb_i64 rounded_up(lb_i64 count, lb_i64 unit) { return (count + unit - 1) / unit; }
 static inline bool is_type(int type) { return type >= LB_TYPE_BF16 && type <= LB_TYPE_CF64; }
 
 /* Whether neighbouring lines are nearer in memory than neighbouring elements, as columns are. */

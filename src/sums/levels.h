@@ -69,14 +69,15 @@ INLINE int exponent_above(double size)
     return (int)(pattern >> FRACTION) - EMAX + 1;
 }
 
-/* How many levels the words need. More than MOST_LEVELS means that they cannot be added here. */
+/* How many levels the words need. More than MOST_LEVELS means that they cannot be added here, and
+   less than one that they are all zeros. */
 INLINE int levels_for(struct extent e, struct terms of)
 {
     if (!(e.largest < 0x1p1000))
         return MOST_LEVELS + 1;
     int digits = of.wide ? DIGITS : of.products ? 48 : 24;
     int span = exponent_above(e.largest) - exponent_above(e.least) + digits;
-    return e.largest == 0 ? 0 : (span - 2) / LEVEL_BITS + 1;
+    return (span - 2) / LEVEL_BITS + 1;
 }
 
 INLINE void extract(carried sums[], int levels, real x)

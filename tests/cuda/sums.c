@@ -6,19 +6,15 @@
 #include "helpers/cuda_support.h"
 #include "helpers/device_sums.h"
 
-static char *copy_of(struct span s)
+static struct span copy_of(struct span s)
 {
     void *copy = NULL;
     if (s.start) {
         must(cudaMalloc(&copy, s.size));
         must(cudaMemcpy(copy, s.start, s.size, cudaMemcpyHostToDevice));
     }
-    return copy;
-}
-
-static void *first_element(char *copy, struct span s, int type)
-{
-    return copy ? copy + s.first * size_of(type_of_code(type)) : NULL;
+    s.start = copy;
+    return s;
 }
 
 static void reduce_in_graph(cudaStream_t stream, const lb_reduction *r, void *const at[3])
@@ -42,19 +38,19 @@ static void run(const struct sum_case *c, bool named)
         puts(first_gpu().name);
         must(cudaStreamCreate(&stream));
     }
-    char *x = copy_of(c->x), *y = copy_of(c->y), *out = copy_of(c->out);
-    void *const at[] = {first_element(x, c->x, c->r.type), first_element(y, c->y, c->r.type),
-                        first_element(out, c->out, c->r.result_type)};
+    struct span x = copy_of(c->x), y = copy_of(c->y), out = copy_of(c->out);
+    void *const at[] = {first_element(x, c->r.type), first_element(y, c->r.type),
+                        first_element(out, c->r.result_type)};
     if (named)
         succeeds(lb_cuda_dot_f32_columns(stream, (size_t)c->r.n, (size_t)c->r.lines, at[0],
                                          (size_t)c->r.x.element, at[1], (size_t)c->r.y.element,
                                          at[2]));
     else
         reduce_in_graph(stream, &c->r, at);
-    must(cudaMemcpy(c->out.start, out, c->out.size, cudaMemcpyDeviceToHost));
-    must(cudaFree(x));
-    must(cudaFree(y));
-    must(cudaFree(out));
+    must(cudaMemcpy(c->out.start, out.start, c->out.size, cudaMemcpyDeviceToHost));
+    must(cudaFree(x.start));
+    must(cudaFree(y.start));
+    must(cudaFree(out.start));
 }
 
 void reduce_on_device(const struct sum_case *c) { run(c, false); }
