@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(lastbit VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Numerical kernels within one ulp, with the same bits everywhere")
 
-option(LASTBIT_BLAS "Build liblastbit_blas" ${PROJECT_IS_TOP_LEVEL})
+option(LASTBIT_BLAS "Build liblastbit_blas and liblastbit_linalg" ${PROJECT_IS_TOP_LEVEL})
 option(LASTBIT_OPENCL "Build liblastbit_opencl, if OpenCL is found" ${PROJECT_IS_TOP_LEVEL})
 option(LASTBIT_CUDA "Build liblastbit_cuda, if nvcc is found" ${PROJECT_IS_TOP_LEVEL})
 option(LASTBIT_COMMAND "Build the lastbit command" ${PROJECT_IS_TOP_LEVEL})

@@ -75,7 +75,7 @@ gpu-build:
 	@$(MAKE) build BUILD=build-gpu OPTIONS="-DLASTBIT_REFERENCE=OFF -DLASTBIT_CUDA_CHECKS=ON $(OPTIONS)"
 
 gpu-tests: gpu-build
-	for name in arrays both_sides classes solves sums; do build-gpu/cuda_$$name || exit; done
+	for name in arrays both_sides classes products solves sums; do build-gpu/cuda_$$name || exit; done
 
 gpu-bench: gpu-build
 	build-gpu/cuda_bench_functions
@@ -90,6 +90,8 @@ gpu-verify-fast-math: gpu-build
 gpu-sanitize: gpu-build
 	compute-sanitizer --error-exitcode 1 --tool memcheck build-gpu/cuda_solves
 	compute-sanitizer --error-exitcode 1 --tool racecheck build-gpu/cuda_solves few
+	compute-sanitizer --error-exitcode 1 --tool memcheck build-gpu/cuda_products
+	compute-sanitizer --error-exitcode 1 --tool racecheck build-gpu/cuda_products few
 	compute-sanitizer --error-exitcode 1 --tool memcheck build-gpu/cuda_sums few
 	compute-sanitizer --error-exitcode 1 --tool racecheck build-gpu/cuda_sums few
 

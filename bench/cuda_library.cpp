@@ -1,4 +1,5 @@
-/* liblastbit_cuda: array calls beside a copy on the device, and solves beside cuBLAS. */
+/* liblastbit_cuda: array calls beside a copy on the device, and solves and products beside cuBLAS.
+ */
 #include <algorithm>
 #include <vector>
 
@@ -132,6 +133,48 @@ static void bench_solves(const char *type, Ours ours, Trsv trsv, Trsm trsm, Batc
     must(cublasDestroy(handle));
 }
 
+/* Column-major products, of which the thin ones are a few rows of activations times weights. */
+template <class T, class Ours, class Theirs>
+static void bench_products(const char *type, Ours ours, Theirs theirs)
+{
+    static const int shapes[][4] = {
+        {256, 256, 256, 1}, {1024, 1024, 1024, 1}, {4096, 4096, 4096, 1}, {3072, 1, 768, 1},
+        {3072, 8, 768, 1},  {3072, 64, 768, 1},    {16, 16, 16, 10000}};
+    cublasHandle_t handle = nullptr;
+    must(cublasCreate(&handle));
+    std::printf("\n%-4s %5s %5s %5s %8s %4s %10s %10s %6s\n", type, "m", "n", "k", "products", "op",
+                "ours, us", "cuBLAS, us", "ratio");
+    for (const auto &shape : shapes) {
+        const int m = shape[0], n = shape[1], k = shape[2], count = shape[3];
+        const int64_t a_size = int64_t(m) * k, b_size = int64_t(k) * n, c_size = int64_t(m) * n;
+        std::vector<T> entries((a_size + b_size + c_size) * count);
+        for (size_t i = 0; i < entries.size(); i++)
+            entries[i] = T(i % 13) / 13;
+        device_array<T> memory(entries);
+        T *a = memory.at, *b = a + a_size * count, *c = b + b_size * count;
+        for (cublasOperation_t op : {CUBLAS_OP_N, CUBLAS_OP_T}) {
+            const T one = 1, zero = 0;
+            const int lda = op == CUBLAS_OP_N ? m : k,
+                      trans = op == CUBLAS_OP_N ? LB_NO_TRANS : LB_TRANS;
+            double mine = timed(
+                [&] {
+                    succeeds(ours(nullptr, LB_COL_MAJOR, trans, LB_NO_TRANS, m, n, k, one, a, lda,
+                                  a_size, b, k, b_size, zero, c, m, c_size, count));
+                },
+                [] {});
+            double peer = timed(
+                [&] {
+                    must(theirs(handle, op, CUBLAS_OP_N, m, n, k, &one, a, lda, a_size, b, k,
+                                b_size, &zero, c, m, c_size, count));
+                },
+                [] {});
+            std::printf("%10d %5d %5d %8d %4s %10.1f %10.1f %6.2f\n", m, n, k, count,
+                        op == CUBLAS_OP_N ? "A" : "A^T", mine, peer, peer / mine);
+        }
+    }
+    must(cublasDestroy(handle));
+}
+
 int main()
 {
     std::puts(first_gpu().name);
@@ -140,4 +183,6 @@ int main()
                         cublasStrsmBatched);
     bench_solves<double>("f64", lb_cuda_trsm_batch_f64, cublasDtrsv, cublasDtrsm,
                          cublasDtrsmBatched);
+    bench_products<float>("f32", lb_cuda_gemm_batch_f32, cublasSgemmStridedBatched);
+    bench_products<double>("f64", lb_cuda_gemm_batch_f64, cublasDgemmStridedBatched);
 }

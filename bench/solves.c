@@ -3,7 +3,6 @@
    usage: solve_bench [trsv|large|batch|trsm|error] LIBRARY...
 
    The peers are called by their Fortran names. Each timed call includes copying b into place. */
-#include <dlfcn.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,12 +13,11 @@
 #include "console/messages.h"
 #include "numbers/random.h"
 #include "numbers/types.h"
+#include "peers.h"
 
-enum { MOST_LIBRARIES = 8, BATCH = 10000, READING = -1 };
+enum { BATCH = 10000 };
 
 static const struct type *const types[] = {&type_f32, &type_f64, &type_cf32, &type_cf64};
-static void *libraries[MOST_LIBRARIES]; /* ours first */
-static int library_count;
 
 typedef void trsv_call(const char *, const char *, const char *, const int *, const void *,
                        const int *, void *, const int *);
@@ -32,6 +30,7 @@ struct problem {
     const char *trans;
     int n, sides, count;
     char *a, *b, *x;
+    void *routines[1 + MOST_PEERS];
 };
 
 static size_t b_bytes(const struct problem *p)
@@ -56,6 +55,11 @@ static struct problem new_problem(struct problem p, double centre, double spread
     }
     for (size_t i = 0; i < sides * parts; i++)
         set_part(p.t, p.b, i, nearest(p.t, draw_real(&r, -1, 1)));
+    for (int peer = 1; peer <= peer_count; peer++) {
+        p.routines[peer] = routine_of(peer, "%ctrs%c_", letter_of(p.t), p.sides > 1 ? 'm' : 'v');
+        if (!p.routines[peer])
+            refuse("peer %d is not a BLAS", peer);
+    }
     return p;
 }
 
@@ -66,17 +70,6 @@ static void free_problem(struct problem *p)
     free(p->x);
 }
 
-static void *routine_of(int library, const struct problem *p)
-{
-    char letter = "sdcz"[2 * (p->t->parts - 1) + (p->t->bits == 64)];
-    char *name = text_of("%ctrs%c_", letter, p->sides > 1 ? 'm' : 'v');
-    void *routine = dlsym(libraries[library], name);
-    if (!routine)
-        refuse("%s", dlerror());
-    free(name);
-    return routine;
-}
-
 #define SOLVE_BATCH(T)                                                                             \
     lb_trsv_batch(LB_COL_MAJOR, LB_LOWER, trans, LB_NON_UNIT, n, (T *)p->a, n, n *n, (T *)p->x, 1, \
                   n, p->count) // NOLINT(bugprone-macro-parentheses)
@@ -84,26 +77,30 @@ static void *routine_of(int library, const struct problem *p)
 #define SOLVE_ONE(T)                                                                \
     lb_trsv(LB_COL_MAJOR, LB_LOWER, trans, LB_NON_UNIT, n, (T *)p->a, n, (T *)p->x, \
             1) // NOLINT(bugprone-macro-parentheses)
+#define SOLVE_MANY(T)                                                         \
+    lb_trsm(LB_COL_MAJOR, LB_LEFT, LB_LOWER, trans, LB_NON_UNIT, n, p->sides, \
+            *(const T *)unity(p->t), (T *)p->a, n, (T *)p->x,                 \
+            n) // NOLINT(bugprone-macro-parentheses)
 #define BY_TYPE(SOLVE)                     \
     (p->t == &type_f32    ? SOLVE(float)   \
      : p->t == &type_f64  ? SOLVE(double)  \
      : p->t == &type_cf32 ? SOLVE(lb_cf32) \
                           : SOLVE(lb_cf64))
 
-static void solve(int library, void *routine, const struct problem *p)
+static void solve(int library, const struct problem *p)
 {
+    void *routine = p->routines[library];
     static const int one = 1;
-    static const lb_cf32 narrow_one = {1, 0};
-    static const lb_cf64 wide_one = {1, 0};
     int64_t n = p->n, size = (int64_t)size_of(p->t);
     int trans = *p->trans == 'N' ? LB_NO_TRANS : LB_CONJ_TRANS;
     memcpy(p->x, p->b, b_bytes(p));
-    if (p->sides > 1)
-        ((trsm_call *)routine)("L", "L", p->trans, "N", &p->n, &p->sides,
-                               p->t->bits == 32 ? (const void *)&narrow_one : &wide_one, p->a,
-                               &p->n, p->x, &p->n);
-    else if (library == 0)
-        p->count > 1 ? BY_TYPE(SOLVE_BATCH) : BY_TYPE(SOLVE_ONE);
+    if (library == 0)
+        p->sides > 1   ? BY_TYPE(SOLVE_MANY)
+        : p->count > 1 ? BY_TYPE(SOLVE_BATCH)
+                       : BY_TYPE(SOLVE_ONE);
+    else if (p->sides > 1)
+        ((trsm_call *)routine)("L", "L", p->trans, "N", &p->n, &p->sides, unity(p->t), p->a, &p->n,
+                               p->x, &p->n);
     else
         for (int64_t i = 0; i < p->count; i++)
             ((trsv_call *)routine)("L", p->trans, "N", &p->n, p->a + i * n * n * size, &p->n,
@@ -123,38 +120,24 @@ __attribute__((noinline)) static void read_triangle(const struct problem *p)
     memcpy(p->x, &sum, sizeof sum);
 }
 
-/* The best of a few runs of at least 0.1 ms, or of one long one. */
-static void take_turn(int library, const struct problem *p, double *best)
+/* The contender after the peers merely reads the matrix. */
+static void contend(int number, const void *problem)
 {
-    void *routine = library == READING ? NULL : routine_of(library, p);
-    for (int run = 0; run < (*best < 0.01 ? 4 : 1); run++) {
-        long calls = (long)ceil(1e-4 / *best);
-        double start = seconds_now();
-        for (long i = 0; i < calls; i++)
-            library == READING ? read_triangle(p) : solve(library, routine, p);
-        *best = fmin(*best, (seconds_now() - start) / (double)calls);
-    }
+    number > peer_count ? read_triangle(problem) : solve(number, problem);
 }
 
 static void compare(const char *name, struct problem shape, bool with_reading)
 {
     struct problem p = new_problem(shape, 0, 1 / sqrt(shape.n));
-    double times[1 + MOST_LIBRARIES], *best = times + 1, deadline = seconds_now() + 0.25,
-                                      peer = (double)INFINITY;
-    for (size_t i = 0; i < LENGTH(times); i++)
-        times[i] = 1e3;
-    for (int turn = 0; turn < 5 || seconds_now() < deadline; turn++)
-        for (int library = with_reading ? READING : 0; library < library_count; library++)
-            take_turn(library, &p, &best[library]);
+    double best[2 + MOST_PEERS];
+    take_turns(contend, &p, 1 + peer_count + with_reading, best);
     printf("%-5s %-4s %s %5d", name, p.t->name, p.trans, p.n);
-    for (int library = 0; library < library_count; library++) {
+    for (int library = 0; library <= peer_count; library++)
         printf(" %10.*f", best[0] < 1e-4 * p.count ? 4 : 1, 1e6 * best[library] / p.count);
-        peer = library ? fmin(peer, best[library]) : peer;
-    }
-    if (library_count > 1)
-        printf(" %6.2fx", peer / best[0]);
+    if (peer_count)
+        printf(" %6.2fx", best_peer(best) / best[0]);
     if (with_reading)
-        printf("   %.2f of the time to read it", best[0] / best[READING]);
+        printf("   %.2f of the time to read it", best[0] / best[1 + peer_count]);
     putchar('\n');
     fflush(stdout);
     free_problem(&p);
@@ -180,8 +163,8 @@ static void compare_errors(const char *trans, bool positive)
         exact[i] /= (double)a[i + i * N];
     }
     printf("error f32  %s %5d", trans, N);
-    for (int library = 0; library < library_count; library++) {
-        solve(library, routine_of(library, &p), &p);
+    for (int library = 0; library <= peer_count; library++) {
+        solve(library, &p);
         double error = 0, size = 0;
         for (int i = 0; i < N; i++) {
             error = hypot(error, (double)x[i] - exact[i]);
@@ -193,36 +176,13 @@ static void compare_errors(const char *trans, bool positive)
     free_problem(&p);
 }
 
-static const char *only; /* the one part to run, or NULL */
-
-static bool runs(const char *part) { return !only || strcmp(only, part) == 0; }
-
-static void load(const char *path)
-{
-    if (library_count == MOST_LIBRARIES)
-        refuse("at most %d libraries can be compared", MOST_LIBRARIES - 1);
-    libraries[library_count] = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (!libraries[library_count++])
-        refuse("%s", dlerror());
-    printf(" %10.10s", library_count == 1 ? "lastbit" : basename(path));
-}
-
 int main(int argc, char **argv)
 {
-    static const char *const parts[] = {"trsv", "large", "batch", "trsm", "error"};
-    for (size_t i = 0; argc > 1 && i < LENGTH(parts); i++)
-        only = strcmp(argv[1], parts[i]) == 0 ? parts[i] : only;
-    setenv("OMP_NUM_THREADS", "1", 1);
-    setenv("OPENBLAS_NUM_THREADS", "1", 1);
-    lb_set_threads(1);
+    static const char *const parts[] = {"trsv", "large", "batch", "trsm", "error", NULL};
     printf("on %s: microseconds a system, then how many times faster than the best peer\n"
            "error rows: the relative forward error, in units of 2^-24\n\n%18s",
            lb_backend(), "n");
-    load(OUR_BLAS);
-    for (int i = only ? 2 : 1; i < argc; i++)
-        load(argv[i]);
-    putchar('\n');
-
+    load_peers(argc, argv, parts);
     for (size_t k = 0; k < 2 * LENGTH(types); k++) {
         const struct type *t = types[k / 2];
         const char *trans = k % 2 == 0 ? "N" : t->parts == 1 ? "T" : "C";

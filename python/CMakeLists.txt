@@ -1,7 +1,7 @@
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter Development.Module NumPy)
 Python3_add_library(_core MODULE WITH_SOABI
-    errstate.c exact.c intercept.c lines.c loop.c module.c powers.c promotion.c solve.c sums.c
-    ufuncs.c warnings.c)
+    errstate.c exact.c intercept.c lines.c loop.c module.c powers.c products.c promotion.c solve.c
+    sums.c ufuncs.c warnings.c)
 lastbit_target(_core)
 set_target_properties(_core PROPERTIES C_VISIBILITY_PRESET hidden)
 target_link_libraries(_core PRIVATE lastbit Python3::NumPy m)

@@ -2,7 +2,7 @@
 
 static const struct axis single = {1, {0, 0, 1}};
 
-static bool continues(const struct axis *inner, const struct axis *outer)
+bool continues(const struct axis *inner, const struct axis *outer)
 {
     for (int k = 0; k < ARRAYS; k++)
         if (outer->stride[k] != inner->stride[k] * inner->length)
@@ -69,6 +69,24 @@ bool plan_walk(PyArrayObject *const arrays[ARRAYS], uint64_t reduced, bool dense
     choose_line(w, dense_lines);
     return (is_empty || element_count <= 1) && PyArray_ISBEHAVED_RO(arrays[X]) &&
            PyArray_ISBEHAVED_RO(arrays[Y]) && PyArray_ISBEHAVED(arrays[OUT]);
+}
+
+npy_intp stride_of(PyArrayObject *array, int axis)
+{
+    return PyArray_DIM(array, axis) > 1 ? PyArray_STRIDE(array, axis) / PyArray_ITEMSIZE(array) : 0;
+}
+
+void plan_stack(PyArrayObject *const arrays[ARRAYS], int axes, struct walk *w)
+{
+    w->element = single;
+    w->other_count = 0;
+    for (int i = 0; i < axes; i++)
+        if (PyArray_DIM(arrays[OUT], i) != 1)
+            w->others[w->other_count++] = (struct axis){
+                PyArray_DIM(arrays[OUT], i),
+                {stride_of(arrays[X], i), stride_of(arrays[Y], i), stride_of(arrays[OUT], i)}};
+    w->other_count = join_axes(w->others, w->other_count);
+    choose_line(w, false);
 }
 
 npy_intp calls_in_walk(const struct walk *w)

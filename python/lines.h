@@ -1,4 +1,5 @@
-/* Finds the lines of a reduction in NumPy's arrays, without copying them. */
+/* Finds the lines of a reduction, or the matrices of a product, in NumPy's arrays, without copying
+ * them. */
 #pragma once
 
 #include "numpy_api.h"
@@ -23,6 +24,16 @@ struct walk {
    in one call will be neighbours. */
 bool plan_walk(PyArrayObject *const arrays[ARRAYS], uint64_t reduced, bool dense_lines,
                struct walk *w);
+
+/* The same for the first `axes` axes of a product, along which x and y broadcast. `line` is the
+ * batch. */
+void plan_stack(PyArrayObject *const arrays[ARRAYS], int axes, struct walk *w);
+
+/* In elements. It is 0 for an axis of length 1. */
+npy_intp stride_of(PyArrayObject *array, int axis);
+
+/* Whether two axes make one run of memory in every array. */
+bool continues(const struct axis *inner, const struct axis *outer);
 
 npy_intp calls_in_walk(const struct walk *w);
 

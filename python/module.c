@@ -1,21 +1,14 @@
-/* lastbit._core: the ufuncs, the settings, and the calls under the sums and the solve. */
+/* lastbit._core: the ufuncs, the settings, and the calls under the sums, products and solves. */
 #define IMPORTS_NUMPY
 #include "numpy_api.h"
 
 #include <lastbit/lastbit.h>
 
+#include "products.h"
 #include "solve.h"
+#include "statuses.h"
 #include "sums.h"
 #include "ufuncs.h"
-
-static PyObject *none_or_error(lb_status status)
-{
-    if (status == LB_SUCCESS)
-        Py_RETURN_NONE;
-    PyErr_SetString(status == LB_NO_MEMORY ? PyExc_MemoryError : PyExc_ValueError,
-                    lb_status_message(status));
-    return NULL;
-}
 
 static PyObject *backend(PyObject *Py_UNUSED(self), PyObject *Py_UNUSED(nothing))
 {
@@ -61,6 +54,8 @@ static PyMethodDef methods[] = {
     {"threads", threads, METH_NOARGS, "How many threads a large contiguous call may use."},
     {"set_threads", set_threads, METH_O, "Allow this many threads. No result depends on it."},
     {"_trsm", trsm, METH_VARARGS, NULL},
+    {"_gemm", multiply_stacks, METH_VARARGS, NULL},
+    {"_potrf", factor_stack, METH_VARARGS, NULL},
     {"_reduce_lines", reduce_lines, METH_VARARGS, NULL},
     {"_reduce_plainly", reduce_plainly, METH_VARARGS, NULL},
     {"_merge_accumulators", merge_accumulators, METH_VARARGS, NULL},

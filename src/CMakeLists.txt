@@ -35,12 +35,18 @@ function(lastbit_library name)
     target_link_libraries(lastbit_${name} PUBLIC lastbit)
 endfunction()
 
-# The generated calls of the sums, of which each library has a set.
+# The generated calls of the sums and products, of which each library has a set.
+set(product_calls ${LASTBIT_GENERATED}/products)
 set(sum_calls ${LASTBIT_GENERATED}/sums)
 
+set(device_plans launcher.c plan.c product_plan.c sum_plan.c)
+list(TRANSFORM device_plans PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/device/)
+
 if(LASTBIT_BLAS)
-    lastbit_library(blas blas/errors.c blas/routines.c)
+    lastbit_library(blas blas/errors.c blas/solves.c)
+    lastbit_library(linalg blas/errors.c blas/products.c)
     target_link_libraries(lastbit_blas PRIVATE ${CMAKE_DL_LIBS})
+    target_link_libraries(lastbit_linalg PRIVATE ${CMAKE_DL_LIBS})
 endif()
 if(OpenCL_FOUND AND LASTBIT_OPENCL)
     add_subdirectory(opencl)
@@ -62,6 +68,22 @@ function(lastbit_objects target build)
     target_sources(lastbit PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
 
+# Compiles kernels that are written over src/matrix, for one type of input and for every build.
+function(lastbit_matrix_kernels name type)
+    string(REGEX REPLACE "^b?f16$" f32 result ${type})
+    string(REGEX MATCH "[0-9]+" bits ${result})
+    set(definitions LB_ELEMENT=${type} LB_RESULT=${result} LB_BITS=${bits}
+        LB_PARTS=$<IF:$<STREQUAL:${result},f${bits}>,1,2>)
+    if(NOT type STREQUAL result)
+        list(APPEND definitions LB_NARROW=${type})
+    endif()
+    foreach(build ${LASTBIT_BUILDS})
+        lastbit_objects(lastbit_${build}_${name}_${type} ${build} SOURCES ${ARGN} FLAGS ${aligned}
+            DEFINE ${definitions} LB_BUILD=${build} LB_LANES="lanes/${LASTBIT_LANES_${build}}.h")
+    endforeach()
+endfunction()
+
+add_subdirectory(product)
 add_subdirectory(solve)
 add_subdirectory(sums)
 

@@ -8,10 +8,12 @@ function(lastbit_test_program name)
     lastbit_target(${name})
     target_include_directories(${name} PRIVATE .)
     target_compile_definitions(${name} PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
-    target_link_libraries(${name} PRIVATE lastbit_tools lastbit_blas lastbit_opencl PkgConfig::CMOCKA)
+    target_link_libraries(${name} PRIVATE lastbit_tools lastbit_blas lastbit_linalg lastbit_opencl
+        PkgConfig::CMOCKA)
 endfunction()
 
 lastbit_test_program(opencl_solves opencl/solves.c helpers/device_solves.c)
+lastbit_test_program(opencl_products opencl/products.c helpers/device_products.c)
 lastbit_test_program(opencl_sums opencl/sums.c helpers/device_sums.c)
 add_library(pretend_device MODULE opencl/pretend_device.c)
 add_dependencies(opencl_solves short_digests)

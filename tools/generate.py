@@ -14,6 +14,7 @@ from generator import (
     generic,
     headers,
     opencl,
+    products,
     records,
     registry,
     sums,
@@ -26,7 +27,7 @@ NOTICE = "Made by tools/generate.py from src/registry.txt."
 def all_files(known: list[registry.Function], builds: list[cpu.Build]) -> dict[str, str]:
     functions, recorded = [f for f in known if f.source != "-"], records.load()
     files = cpu.files(functions, builds) | catalogue.files(known, recorded)
-    files |= ufuncs.files(functions, recorded) | sums.files(recorded)
+    files |= ufuncs.files(functions, recorded) | sums.files(recorded) | products.files()
     for part in (headers, generic, device, opencl, cuda):
         files |= part.files(functions)
     return files

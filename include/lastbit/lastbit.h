@@ -15,7 +15,8 @@
    <lastbit/sums.h> has sums, means, dot products, norms and softmax, and <lastbit/accumulator.h>
    has exact partial sums.
 
-   <lastbit/solve.h> has the triangular solves.
+   <lastbit/solve.h> has the triangular solves, and <lastbit/products.h> has matrix products and
+   Cholesky.
 
    A NaN result is always the positive quiet NaN. errno and the exception flags mean nothing after
    a call. Every call is safe from several threads. */
@@ -26,6 +27,7 @@
 #include <lastbit/arrays.h>
 #include <lastbit/generic.h>
 #include <lastbit/narrow.h>
+#include <lastbit/products.h>
 #include <lastbit/selftest.h>
 #include <lastbit/solve.h>
 #include <lastbit/status.h>
@@ -40,9 +42,9 @@ extern "C" {
 /* The library's version, as "major.minor.patch". */
 LB_API const char *lb_version(void);
 
-/* The back end that array calls, sums and solves use: "scalar", "avx2", "avx512" or "neon". It
-   starts as the one that LASTBIT_BACKEND names if this processor runs that one, and otherwise as
-   the fastest.
+/* The back end that array calls, sums, products and solves use: "scalar", "avx2", "avx512" or
+   "neon". It starts as the one that LASTBIT_BACKEND names if this processor runs that one, and
+   otherwise as the fastest.
  */
 LB_API const char *lb_backend(void);
 LB_API lb_status lb_set_backend(const char *name);
@@ -50,8 +52,8 @@ LB_API lb_status lb_set_backend(const char *name);
 /* The back ends that this processor runs, slowest first; NULL past the last. */
 LB_API const char *lb_available_backend(int index);
 
-/* How many threads a large array call, sum, trsm or batch may use, from 1 to LB_MAX_THREADS. It
-   starts as LASTBIT_THREADS if that is such a number, and otherwise as 1. */
+/* How many threads a large array call, sum, product, trsm, potrf or batch may use, from 1 to
+   LB_MAX_THREADS. It starts as LASTBIT_THREADS if that is such a number, and otherwise as 1. */
 #define LB_MAX_THREADS 1024
 LB_API int lb_threads(void);
 LB_API lb_status lb_set_threads(int count);

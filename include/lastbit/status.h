@@ -48,7 +48,20 @@ typedef enum lb_status {
     LB_NO_F64 = 42,
     LB_NO_SUBNORMALS = 43,
     LB_NO_EXACT_DIVIDE = 44,
-    LB_FAILS_SELFTEST = 45
+    LB_FAILS_SELFTEST = 45,
+
+    /* The bad arguments of <lastbit/products.h> that the solves do not have. LB_BAD_TRANS names
+       transa. */
+    LB_BAD_TRANSB = 50,
+    LB_BAD_C = 51,
+    LB_BAD_LDC = 52,
+    LB_BAD_STRIDE_C = 53,
+    LB_BAD_INCY = 54,
+    LB_BAD_STRIDE_Y = 55,
+    LB_BAD_STRIDE_A = 56,
+
+    /* From potrf, which has then written the columns before the failing minor. */
+    LB_NOT_POSITIVE_DEFINITE = 60
 } lb_status;
 
 /* A phrase that explains a status. */

@@ -42,7 +42,7 @@ typedef struct lb_cf64 {
 } lb_cf64;
 #endif
 
-/* The options of a solve, with CBLAS's values. */
+/* The options of a product or a solve, with CBLAS's values. */
 enum { LB_ROW_MAJOR = 101, LB_COL_MAJOR = 102 };
 enum { LB_NO_TRANS = 111, LB_TRANS = 112, LB_CONJ_TRANS = 113, LB_CONJ_NO_TRANS = 114 };
 enum { LB_UPPER = 121, LB_LOWER = 122 };

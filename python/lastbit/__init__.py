@@ -1,4 +1,4 @@
-"""Elementary functions within one ulp, exact sums and solves, with the same bits everywhere.
+"""Functions within one ulp, exact sums and linear algebra, with the same bits everywhere.
 
 The functions are NumPy ufuncs, under NumPy's names and C's: `arcsinh` is also `asinh`. Each one's
 docstring gives its bound in each type.
@@ -8,6 +8,8 @@ import typing
 
 from . import _core, _methods
 from ._cast import cast as cast
+from ._cholesky import cho_solve as cho_solve
+from ._cholesky import cholesky as cholesky
 from ._core import *  # noqa: F403
 from ._core import __version__ as __version__
 from ._core import backend as backend
@@ -16,6 +18,7 @@ from ._core import set_threads as set_threads
 from ._core import threads as threads
 from ._kernels import device_source as device_source
 from ._kernels import get_include as get_include
+from ._matmul import matmul as matmul
 from ._solve import solve_triangular as solve_triangular
 from ._sums import dot as dot
 from ._sums import log_softmax as log_softmax
@@ -28,6 +31,6 @@ from ._sums import sum as sum
 _methods.install()
 
 if not typing.TYPE_CHECKING:
-    # A star import leaves the sums out, since they would hide Python's sum and NumPy's dot.
+    # A star import leaves out names that would hide others, such as Python's sum or NumPy's dot.
     __all__ = [*_core.__all__, "backend", "set_backend", "threads", "set_threads"]
     __all__ += ["cast", "device_source", "get_include", "solve_triangular"]

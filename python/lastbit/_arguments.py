@@ -51,30 +51,30 @@ def lined_up(a: Any, b: Any, axis: Any) -> tuple[Any, Any, Any]:
     return a, b, axes
 
 
-def _working_type(dtypes: Sequence[np.dtype[Any]]) -> np.dtype[Any]:
+def working_type(dtypes: Sequence[np.dtype[Any]], verb: str = "sum") -> np.dtype[Any]:
     if len(dtypes) == 1 and dtypes[0].isnative and code_of(dtypes[0]):
         return dtypes[0]
     for dtype in dtypes:
         if not code_of(dtype) and dtype.kind not in "biu":
-            raise TypeError(f"cannot sum numbers of type {dtype}")
+            raise TypeError(f"cannot {verb} numbers of type {dtype}")
     floats = {np.dtype(t.type if code_of(t) else np.float64) for t in dtypes}
     return floats.pop() if len(floats) == 1 else np.result_type(*floats, np.float32)
 
 
-def _named_type(dtype: Any) -> np.dtype[Any]:
+def named_type(dtype: Any) -> np.dtype[Any]:
     import_if_named(dtype)
     native: np.dtype[Any] = np.dtype(np.dtype(dtype).type)
     return native
 
 
 def job_of(call: Call, arrays: Sequence[Any], axis: Any) -> Job:
-    working = _working_type([x.dtype for x in arrays])
+    working = working_type([x.dtype for x in arrays])
     result = np.finfo(working).dtype if call.operation == NORM and working.kind == "c" else working
     if call.operation >= LOGSUMEXP:
         if working.kind == "c":
             raise TypeError(f"softmax and logsumexp take real numbers, not {working}")
     elif call.dtype is not None or call.out is not None:
-        wanted = _named_type(getattr(call.out, "dtype", None) if call.dtype is None else call.dtype)
+        wanted = named_type(getattr(call.out, "dtype", None) if call.dtype is None else call.dtype)
         if not code_of(wanted) or (result.kind == "c") != (wanted.kind == "c"):
             raise TypeError(f"cannot round a sum of {working} to {wanted}")
         result = wanted

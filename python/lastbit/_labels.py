@@ -18,7 +18,7 @@ def _with_operands(call: Call, operands: list[Any], axis: Any) -> Call:
     return call._replace(arrays=tuple(operands[:-1]), where=operands[-1], axis=axis)
 
 
-def values_of(x: Any, is_where: bool) -> Any:
+def values_of(x: Any, is_where: bool, verb: str = "sum") -> Any:
     """A missing number becomes NaN, and a missing condition is false."""
     if library_of(x) != "pandas":
         return x
@@ -28,22 +28,27 @@ def values_of(x: Any, is_where: bool) -> Any:
     plain = [getattr(dtype, "numpy_dtype", getattr(dtype, "subtype", dtype)) for dtype in dtypes]
     for dtype, held in zip(dtypes, plain, strict=True):
         if not isinstance(held, np.dtype) or held.kind not in ("b" if is_where else "biufcV"):
-            raise TypeError(f"cannot {'select by' if is_where else 'sum'} a column of type {dtype}")
+            raise TypeError(f"cannot {'select by' if is_where else verb} a column of type {dtype}")
     if is_where:
         return x.to_numpy(bool, na_value=False)
     floats = [np.float64 if t.kind in "biu" else t for t in plain]
     return x.to_numpy(np.result_type(*floats or [float]), na_value=np.nan)
 
 
-def _aligned(pandas: Any, x: Any, first: Any, along: int) -> Any:
+def aligned(x: Any, axis: int, labels: Any) -> Any:
+    if x.axes[axis].equals(labels):
+        return x
+    if len(x.axes[axis]) != len(labels) or not labels.isin(x.axes[axis]).all():
+        raise ValueError("the operands do not have the same labels")
+    return x.reindex(labels, axis=axis)
+
+
+def _lined_up(pandas: Any, x: Any, first: Any, along: int) -> Any:
     """A Series beside a frame lies along one of its axes."""
     if not isinstance(x, pandas.Series | pandas.DataFrame):
         return x
     for axis, labels in enumerate(first.axes if x.ndim == first.ndim else [first.axes[along]]):
-        if not x.axes[axis].equals(labels):
-            if len(x.axes[axis]) != len(labels) or not labels.isin(x.axes[axis]).all():
-                raise ValueError("the operands do not have the same labels")
-            x = x.reindex(labels, axis=axis)
+        x = aligned(x, axis, labels)
     return x
 
 
@@ -61,7 +66,7 @@ def run_on_pandas(call: Call, run: Runner) -> Any:
 
     axes = axes_of(-1 if axis is NO_AXIS else axis, first.ndim)
     along = axes[0] if len(axes) == 1 else -1
-    operands = [_aligned(pandas, x, first, along) for x in operands]
+    operands = [_lined_up(pandas, x, first, along) for x in operands]
     values = [values_of(x, i == len(call.arrays)) for i, x in enumerate(operands)]
     if isinstance(call.where, pandas.Series) and first.ndim == 2 and along == 0:
         values[-1] = values[-1][:, None]

@@ -10,11 +10,18 @@ from ._core import _trsm
 TRANS = {0: "N", 1: "T", 2: "C", "N": "N", "T": "T", "C": "C"}
 
 
-def _working_type(a: NDArray[Any], b: NDArray[Any]) -> np.dtype[Any]:
-    for x in (a, b):
+def solving_type(*arrays: NDArray[Any]) -> np.dtype[Any]:
+    for x in arrays:
         if not np.can_cast(x.dtype, np.complex128):
             raise TypeError(f"cannot solve in {x.dtype}")
-    return np.result_type(np.result_type(a, np.float32), np.result_type(b, np.float32))
+    return np.result_type(*(np.result_type(x, np.float32) for x in arrays))
+
+
+def unmasked(x: ArrayLike) -> NDArray[Any]:
+    """The numbers under a mask would reach the result unseen."""
+    if type(x) is not np.ndarray and np.ma.is_masked(x):
+        raise ValueError("a matrix has masked entries: replace them with its filled method")
+    return np.asarray(x)
 
 
 def _check_shapes(a: NDArray[Any], b: NDArray[Any]) -> None:
@@ -34,7 +41,7 @@ def _check_diagonal(a: NDArray[Any]) -> None:
         )
 
 
-def _without_repeats(a: NDArray[Any]) -> NDArray[Any]:
+def without_repeats(a: NDArray[Any]) -> NDArray[Any]:
     """A view in which each leading axis that only repeats one matrix has length 1."""
     return a[(*(slice(1 if stride == 0 else None) for stride in a.strides[:-2]), ...)]
 
@@ -73,8 +80,8 @@ def solve_triangular(
     if trans not in TRANS:
         raise ValueError(f"trans must be 0, 1, 2, 'N', 'T' or 'C', not {trans!r}")
     a, b = np.asarray(a), np.asarray(b)
-    dtype = _working_type(a, b)
-    if check_finite and not (np.isfinite(_without_repeats(a)).all() and np.isfinite(b).all()):
+    dtype = solving_type(a, b)
+    if check_finite and not (np.isfinite(without_repeats(a)).all() and np.isfinite(b).all()):
         raise ValueError("array must not contain infs or NaNs")
     _check_shapes(a, b)
     sides = b if b.ndim > 1 else b[:, None]
@@ -85,7 +92,7 @@ def solve_triangular(
     if not (overwrite_b and reusable) or np.may_share_memory(a, x):
         x = np.array(np.broadcast_to(sides, (*stack, n, k)), dtype, order="C")
     if x.size:
-        a = _without_repeats(a)
+        a = without_repeats(a)
         if not unit_diagonal:
             _check_diagonal(a)
         flipped = not a.flags.c_contiguous and a.mT.flags.c_contiguous  # which saves a copy

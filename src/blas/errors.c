@@ -26,7 +26,7 @@ OPTIONAL extern int RowMajorStrg, CBLAS_CallFromC;
 /* The bad argument's position in the CBLAS call, from 1. Fortran's calls lack the first. */
 static int position_of(enum routine routine, lb_status status)
 {
-    enum { MOST = 12 };
+    enum { MOST = 14 };
     static const lb_status arguments[][MOST] = {
         [TRSV] = {LB_BAD_LAYOUT, LB_BAD_UPLO, LB_BAD_TRANS, LB_BAD_DIAG, LB_BAD_N, LB_BAD_A,
                   LB_BAD_LDA, LB_BAD_X, LB_BAD_INCX},
@@ -35,7 +35,13 @@ static int position_of(enum routine routine, lb_status status)
         [TBSV] = {LB_BAD_LAYOUT, LB_BAD_UPLO, LB_BAD_TRANS, LB_BAD_DIAG, LB_BAD_N, LB_BAD_K,
                   LB_BAD_A, LB_BAD_LDA, LB_BAD_X, LB_BAD_INCX},
         [TRSM] = {LB_BAD_LAYOUT, LB_BAD_SIDE, LB_BAD_UPLO, LB_BAD_TRANS, LB_BAD_DIAG, LB_BAD_M,
-                  LB_BAD_N, /* alpha */ LB_SUCCESS, LB_BAD_A, LB_BAD_LDA, LB_BAD_B, LB_BAD_LDB}};
+                  LB_BAD_N, /* alpha */ LB_SUCCESS, LB_BAD_A, LB_BAD_LDA, LB_BAD_B, LB_BAD_LDB},
+        [GEMM] = {LB_BAD_LAYOUT, LB_BAD_TRANS, LB_BAD_TRANSB, LB_BAD_M, LB_BAD_N, LB_BAD_K,
+                  /* alpha */ LB_SUCCESS, LB_BAD_A, LB_BAD_LDA, LB_BAD_B, LB_BAD_LDB,
+                  /* beta */ LB_SUCCESS, LB_BAD_C, LB_BAD_LDC},
+        [GEMV] = {LB_BAD_LAYOUT, LB_BAD_TRANS, LB_BAD_M, LB_BAD_N, /* alpha */ LB_SUCCESS, LB_BAD_A,
+                  LB_BAD_LDA, LB_BAD_X, LB_BAD_INCX, /* beta */ LB_SUCCESS, LB_BAD_Y, LB_BAD_INCY},
+        [POTRF] = {LB_BAD_LAYOUT, LB_BAD_UPLO, LB_BAD_N, LB_BAD_A, LB_BAD_LDA}};
     int i = 0;
     while (i < MOST - 1 && arguments[routine][i] != status)
         i++;
@@ -53,7 +59,7 @@ static void print(const char *name, int position)
 static void call_xerbla(const char *lower_case, int position)
 {
     char name[] = "      ";
-    for (int i = 0; i < 5; i++)
+    for (int i = 0; i < 6 && lower_case[i] >= 'a'; i++)
         name[i] = (char)(lower_case[i] - 'a' + 'A');
     if (xerbla_)
         xerbla_(name, &position, strlen(name));
@@ -90,8 +96,11 @@ void report_to_cblas(const char *name, enum routine routine, lb_status status)
     }
 }
 
-void report_to_fortran(const char *name, enum routine routine, lb_status status)
+int report_to_fortran(const char *name, enum routine routine, lb_status status)
 {
-    if (status != LB_SUCCESS)
-        call_xerbla(name, position_of(routine, status) - 1);
+    if (status == LB_SUCCESS)
+        return 0;
+    int position = position_of(routine, status) - 1;
+    call_xerbla(name, position);
+    return position;
 }

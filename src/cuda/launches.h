@@ -5,7 +5,7 @@
 
 #include <lastbit/cuda.h>
 
-#include "device/launch.h"
+#include "device/launcher.h"
 #include "device/sum_launch.h"
 
 #ifdef __cplusplus
@@ -22,9 +22,14 @@ lb_status lb_cuda_allocate(lb_cuda_stream stream, size_t size, void **memory);
 lb_status lb_cuda_free(lb_cuda_stream stream, void *memory);
 
 const void *lb_sum_kernel(bool softmax, bool wide);
+const void *lb_solve_kernel(int type, enum kernel kernel);
+const void *lb_product_kernel(int type, enum kernel kernel);
 
-#define LB_DECLARE_KERNELS(unused, type, T) const void *lb_solve_kernel_##type(bool matrix);
-LB_SOLVE_TYPES_(LB_DECLARE_KERNELS, )
+/* The calls under the generated products and factorisations. */
+struct product_request;
+struct factor_request;
+lb_status lb_cuda_multiply(lb_cuda_stream stream, const struct product_request *r);
+lb_status lb_cuda_factor(lb_cuda_stream stream, const struct factor_request *r);
 
 #ifdef __cplusplus
 }

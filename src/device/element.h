@@ -1,8 +1,8 @@
-/* Moves a solve's elements between a kernel's memory and its lanes. The device header holds this
-   file, and those that build on it, once for each of the four types. */
+/* Moves the elements of a solve or a product between a kernel's memory and its lanes. The device
+   header holds this file, and those that build on it, once for each of the four types. */
 #pragma once
 
-#include "solve/arithmetic.h"
+#include "matrix/arithmetic.h"
 
 #if LB_PARTS == 1
 typedef scalar stored;
@@ -14,7 +14,9 @@ INLINE element taken(stored x) { return enter_complex(x); }
 INLINE stored given(element x) { return leave_complex(finished(x)); }
 #endif
 
-/* An entry of L, from the entry of A that is stored. */
+INLINE lb_i64 least(lb_i64 a, lb_i64 b) { return a < b ? a : b; }
+
+/* An entry of a matrix, from the one that is stored. */
 INLINE element coefficient(stored a, int conjugated)
 {
     return conjugated_by(taken(a), conjugated ? -1 : 1);

@@ -8,6 +8,7 @@
 #define LB_LOCAL __local
 #define LB_SHARED __local
 #define LB_BARRIER barrier(CLK_LOCAL_MEM_FENCE)
+#define LB_GLOBAL_BARRIER barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define LB_ATOMIC_ADD atomic_add
 #define LB_ATOMIC_OR atomic_or
 #define LB_THREAD ((int)get_local_id(0))
@@ -18,8 +19,13 @@
 #define LB_LOCAL
 #define LB_SHARED __shared__
 #define LB_BARRIER __syncthreads()
+#define LB_GLOBAL_BARRIER __syncthreads()
 #define LB_ATOMIC_ADD atomicAdd
 #define LB_ATOMIC_OR atomicOr
 #define LB_THREAD ((int)threadIdx.x)
 #define LB_GROUP ((lb_i64)blockIdx.x)
 #endif
+
+/* More would lengthen the build on first use. */
+#define LB_UNROLL_2 _Pragma("unroll 2")
+#define LB_UNROLL_4 _Pragma("unroll 4")

@@ -4,20 +4,19 @@
 #include "runtime/counts.h"
 
 enum {
-    MANY_RHS = 12,       /* fewer right-hand sides would leave most of a group's threads idle */
-    SMALL_ORDER = 256,   /* up to this order, more launches cost more than they save */
-    FULL_DEVICE = 2048,  /* this many groups keep a GPU busy without sharing rows */
-    MAX_GROUPS = 0xffff, /* the most that every device takes in one launch */
+    MANY_RHS = 12,      /* fewer right-hand sides would leave most of a group's threads idle */
+    SMALL_ORDER = 256,  /* up to this order, more launches cost more than they save */
+    FULL_DEVICE = 2048, /* this many groups keep a GPU busy without sharing rows */
 };
 
 struct job {
     lb_launch p;
     int64_t groups; /* the work-groups that each share of the rows needs */
-    lb_launcher *launcher;
-    void *context;
+    const struct request *r;
+    const struct launcher *launcher;
 };
 
-bool lb_wants_matrix_kernel(const struct request *r)
+static bool wants_matrix_kernel(const struct request *r)
 {
     return (r->o.side == LB_LEFT ? r->n : r->m) >= MANY_RHS;
 }
@@ -28,12 +27,11 @@ static lb_status launch_rows(struct job j, int64_t first, int64_t end, int64_t e
     j.p.end_row = end;
     j.p.rows_each = each;
     j.p.row_groups = rounded_up(end - first, each);
-    lb_status status = LB_SUCCESS;
-    for (int64_t left = j.groups * j.p.row_groups; left > 0 && !status; left -= MAX_GROUPS) {
-        status = j.launcher(j.context, &j.p, left < MAX_GROUPS ? (unsigned)left : MAX_GROUPS);
-        j.p.first_group += MAX_GROUPS;
-    }
-    return status;
+    const void *a = j.p.clears ? NULL : j.r->a;
+    const struct argument arguments[] = {ARGUMENT(j.p), ARGUMENT(a), ARGUMENT(j.r->b),
+                                         lb_factor_argument(j.r->alpha, (size_t)j.r->element_size)};
+    return lb_launch_groups(j.launcher, wants_matrix_kernel(j.r) ? MATRIX_KERNEL : VECTOR_KERNEL,
+                            j.groups * j.p.row_groups, &j.p.first_group, 4, arguments);
 }
 
 static lb_launch addressing(const struct request *r, int64_t a_offset, int64_t b_offset)
@@ -55,7 +53,7 @@ static lb_launch addressing(const struct request *r, int64_t a_offset, int64_t b
                    .by_rows = l.by_rows,
                    .conjugated = l.conjugated,
                    .unit = l.unit,
-                   .scales = r->scaling == BY_ALPHA,
+                   .scales = r->scaling == BY_FACTOR,
                    .clears = r->scaling == BY_ZERO};
     while (p.width / 2 >= l.n)
         p.width /= 2;
@@ -63,11 +61,11 @@ static lb_launch addressing(const struct request *r, int64_t a_offset, int64_t b
 }
 
 lb_status lb_launch_all(const struct request *r, int64_t a_offset, int64_t b_offset,
-                        lb_launcher *launcher, void *context)
+                        const struct launcher *l)
 {
     int64_t n = order_of(r);
-    struct job j = {addressing(r, a_offset, b_offset), 0, launcher, context};
-    j.groups = lb_wants_matrix_kernel(r)
+    struct job j = {addressing(r, a_offset, b_offset), 0, r, l};
+    j.groups = wants_matrix_kernel(r)
                    ? rounded_up(j.p.nrhs, LB_GROUP_SIZE) * j.p.members
                    : rounded_up(j.p.nrhs * j.p.members, LB_GROUP_SIZE / j.p.width);
     if (j.p.clears)

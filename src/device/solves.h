@@ -19,8 +19,6 @@
    and more lines than this would push each other out of its cache before the next thread came. */
 #define BURST 8
 
-INLINE lb_i64 least(lb_i64 a, lb_i64 b) { return a < b ? a : b; }
-
 /* An entry of b, multiplied by alpha if this launch is the first to read it. */
 INLINE element start_value(const lb_launch *p, LB_GLOBAL const stored *b, stored alpha)
 {

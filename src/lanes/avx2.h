@@ -92,6 +92,17 @@ INLINE reg reg_load_f16(const char *from)
 {
     return _mm256_cvtph_ps(_mm_loadu_si128((const void *)from));
 }
+
+/* The shuffle gathers each block's first numbers and then its second ones. */
+INLINE reg reg_widen_f16(reg a, int k)
+{
+    __m256i order = (__m256i)(reg_word){0x05040100, 0x0d0c0908, 0x07060302, 0x0f0e0b0a,
+                                        0x05040100, 0x0d0c0908, 0x07060302, 0x0f0e0b0a};
+    __m256i sorted = _mm256_permute4x64_epi64(_mm256_shuffle_epi8((__m256i)a, order), 0xd8);
+    return _mm256_cvtph_ps(k ? _mm256_extracti128_si256(sorted, 1)
+                             : _mm256_castsi256_si128(sorted));
+}
+
 INLINE void reg_store_f16(char *to, reg a)
 {
     _mm_storeu_si128((void *)to, _mm256_cvtps_ph(a, _MM_FROUND_TO_NEAREST_INT));
@@ -115,6 +126,14 @@ INLINE reg reg_pairs(scalar even, scalar odd)
     return OP(blend)(OP(set1)(even), OP(set1)(odd), PICK(0xaa, 0xa));
 }
 
+INLINE reg reg_load_pair(const scalar *from)
+{
+    return (reg)PICK(_mm256_broadcastq_epi64, _mm256_broadcastsi128_si256)(
+        PICK(_mm_loadl_epi64, _mm_loadu_si128)((const void *)from));
+}
+
+INLINE reg reg_repeat_even(reg a) { return PICK(_mm256_moveldup_ps, _mm256_movedup_pd)(a); }
+INLINE reg reg_repeat_odd(reg a) { return OP(permute)(a, PICK(0xf5, 0xf)); }
 INLINE reg reg_swap_pairs(reg a) { return OP(permute)(a, PICK(0xb1, 0x5)); }
 INLINE reg reg_even_lanes(reg a, reg b) { return OP(shuffle)(a, b, PICK(0x88, 0)); }
 INLINE reg reg_odd_lanes(reg a, reg b) { return OP(shuffle)(a, b, PICK(0xdd, 0xf)); }

@@ -135,6 +135,10 @@ INLINE reg reg_load_f16(const char *from)
 {
     return _mm512_cvtph_ps(_mm256_loadu_si256((const void *)from));
 }
+INLINE reg reg_widen_f16(reg a, int k)
+{
+    return _mm512_cvtph_ps(_mm512_cvtepi32_epi16((__m512i)((reg_word)a >> 16 * k)));
+}
 INLINE void reg_store_f16(char *to, reg a)
 {
     _mm256_storeu_si256((void *)to, _mm512_cvtps_ph(a, _MM_FROUND_TO_NEAREST_INT));
@@ -160,6 +164,14 @@ INLINE reg reg_pairs(scalar even, scalar odd)
     return OP(mask_blend)(PICK(0xaaaa, 0xaa), OP(set1)(even), OP(set1)(odd));
 }
 
+INLINE reg reg_load_pair(const scalar *from)
+{
+    return (reg)PICK(_mm512_broadcastq_epi64, _mm512_broadcast_i32x4)(
+        PICK(_mm_loadl_epi64, _mm_loadu_si128)((const void *)from));
+}
+
+INLINE reg reg_repeat_even(reg a) { return PICK(_mm512_moveldup_ps, _mm512_movedup_pd)(a); }
+INLINE reg reg_repeat_odd(reg a) { return OP(permute)(a, PICK(0xf5, 0xff)); }
 INLINE reg reg_swap_pairs(reg a) { return OP(permute)(a, PICK(0xb1, 0x55)); }
 INLINE reg reg_even_lanes(reg a, reg b) { return OP(shuffle)(a, b, PICK(0x88, 0)); }
 INLINE reg reg_odd_lanes(reg a, reg b) { return OP(shuffle)(a, b, PICK(0xdd, 0xff)); }

@@ -55,6 +55,9 @@
        or 4. The stride is in bytes and may be negative. Rows may overlap only in a load.
    carry(a), carried_value(c)
        A `real` as the type `carried`, which stays in registers between a loop's steps, and back.
+   accumulate(c, a, b, negated)
+       carry(fma(a, b, c)), or with -a if `negated`, for a loop that needs nearly every register.
+       The sum stays in its registers, and such steps stay in the order in which they are written.
 
    In f32, load_ and store_ also have the forms _bf16, _f16 and _f64. A bf16 or f16 is widened to a
    real on the way in, and rounded to nearest even on the way out, where the only NaN may be the
@@ -71,6 +74,10 @@
    reg_splat(c)              c in every lane
    reg_pairs(c, d)           c in the even lanes and d in the odd ones
    reg_swap_pairs(a)         a with each even lane exchanged for the next
+   reg_repeat_even(a)        a with each even lane copied over the next
+   reg_repeat_odd(a)         a with each odd lane copied over the one before
+   reg_load_pair(p)          reg_pairs of the two numbers at p
+   reg_canonical(a)          as for a `real`
    reg_sub(a, b), reg_mul(a, b), reg_fma(a, b, c)
        a - b, a b and a b + c, rounded as for a `real`.
    reg_load(p), reg_store(p, a), reg_load_first(p, n), reg_store_first(p, n, a)
@@ -79,6 +86,12 @@
        Transposes a tile whose entries are `width` numbers, a constant 1 or 2. It reads TILE_LANES
        numbers from rows[i] + at, for each i < REG_LANES / width. Entry k of row i becomes entry i
        of columns[k]. TILE_LANES is even and divides REG_LANES.
+   reg_load_transposed(p, stride, width, columns)
+       The same for BLOCK_LANES numbers of each row, where row i is at p + i stride bytes.
+   reg_load_bf16(p), reg_load_f16(p)
+       In f32, REG_LANES 16-bit numbers, widened.
+   reg_widen_bf16(a, k), reg_widen_f16(a, k)
+       In f32, where each lane of a holds the bits of two 16-bit numbers: number k, widened.
 
    INLINE marks a function, RARE a function that is kept off the common path, and TABLE an array
    of constants. */

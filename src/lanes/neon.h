@@ -64,6 +64,10 @@ INLINE uint16x4_t load_halves(const char *from)
 }
 INLINE reg reg_load_bf16(const char *from) { return (reg)vshll_n_u16(load_halves(from), 16); }
 INLINE reg reg_load_f16(const char *from) { return vcvt_f32_f16((float16x4_t)load_halves(from)); }
+INLINE reg reg_widen_f16(reg a, int k)
+{
+    return vcvt_f32_f16((float16x4_t)vmovn_u32((reg_word)a >> 16 * k));
+}
 INLINE void reg_store_f16(char *to, reg a) { vst1_u8((uint8_t *)to, (uint8x8_t)vcvt_f16_f32(a)); }
 
 INLINE uint16x8_t reg_carried(reg a) { return (uint16x8_t)CARRIED_BF16((reg_word)a); }
@@ -145,6 +149,12 @@ INLINE void reg_lookup_chains(const scalar *table, reg_word w, reg z, reg sums[4
 #endif
 
 INLINE reg reg_pairs(scalar even, scalar odd) { return OP(zip1)(even - (reg){0}, odd - (reg){0}); }
+INLINE reg reg_load_pair(const scalar *from)
+{
+    return PICK(vcombine_f32(vld1_f32(from), vld1_f32(from)), reg_load(from));
+}
+INLINE reg reg_repeat_even(reg a) { return OP(trn1)(a, a); }
+INLINE reg reg_repeat_odd(reg a) { return OP(trn2)(a, a); }
 INLINE reg reg_swap_pairs(reg a) { return PICK(vrev64q_f32(a), vextq_f64(a, a, 1)); }
 INLINE reg reg_even_lanes(reg a, reg b) { return OP(uzp1)(a, b); }
 INLINE reg reg_odd_lanes(reg a, reg b) { return OP(uzp2)(a, b); }

@@ -15,6 +15,10 @@ typedef real carried;
 
 INLINE carried carry(real a) { return a; }
 INLINE real carried_value(carried a) { return a; }
+INLINE carried accumulate(carried c, real a, real b, int negated)
+{
+    return lane_fma(negated ? -a : a, b, c);
+}
 
 /* Memory. */
 

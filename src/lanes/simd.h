@@ -38,6 +38,13 @@ typedef struct {
 INLINE carried carry(real a) { return (carried){part(a, 0), part(a, 1)}; }
 INLINE real carried_value(carried a) { return join(a.first, a.second); }
 
+INLINE carried accumulate(carried c, real a, real b, int negated)
+{
+    c.first = reg_accumulate(c.first, part(a, 0), part(b, 0), negated);
+    c.second = reg_accumulate(c.second, part(a, 1), part(b, 1), negated);
+    return c;
+}
+
 /* Register by register: GCC would cast the whole value through memory. */
 INLINE real from_bits(word w) { return join((reg)word_part(w, 0), (reg)word_part(w, 1)); }
 
@@ -217,13 +224,8 @@ INLINE void store_first(char *to, int count, real x)
 INLINE void load_transposed(const char *from, int64_t stride, real columns[BLOCK_LANES])
 {
     reg r[2][BLOCK_LANES];
-    UNROLL
-    for (int half = 0; half < 2; half++, from += REG_LANES * stride) {
-        UNROLL
-        for (int i = 0; i < BLOCK_LANES; i++)
-            r[half][i] = reg_load_blocks(from + i * stride, BLOCK_LANES * stride);
-        reg_transpose_blocks(r[half], 1);
-    }
+    reg_load_transposed(from, stride, 1, r[0]);
+    reg_load_transposed(from + REG_LANES * stride, stride, 1, r[1]);
     UNROLL
     for (int k = 0; k < BLOCK_LANES; k++)
         columns[k] = join(r[0][k], r[1][k]);
@@ -254,8 +256,8 @@ INLINE void store_bf16(char *to, real x) { reg_store_bf16(to, part(x, 0), part(x
 /* When the results are bf16 too, the lanes' order is free: even elements first, then odd ones. */
 INLINE real load_bf16_unordered(const char *from)
 {
-    reg_word pairs = (reg_word)reg_load(from);
-    return join((reg)(pairs << 16), (reg)(pairs & 0xffff0000));
+    reg pairs = reg_load(from);
+    return join(reg_widen_bf16(pairs, 0), reg_widen_bf16(pairs, 1));
 }
 
 INLINE void store_bf16_unordered(char *to, real x)

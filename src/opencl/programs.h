@@ -5,6 +5,8 @@
 
 #include <lastbit/opencl.h>
 
+#include "device/launcher.h"
+
 /* A program of one kernel. Its source is <lastbit/device.h> and then one or two texts. A recipe is
    known by its address. */
 struct recipe {
@@ -12,13 +14,6 @@ struct recipe {
     int bits;
     size_t group; /* the size of work-group that it wants */
 };
-
-struct argument {
-    size_t size;
-    const void *value;
-};
-
-#define ARGUMENT(x) ((struct argument){sizeof(__typeof__(x)), &(x)})
 
 /* A call's commands. Each waits for the one before, and the first for the caller's list. */
 struct chain {
@@ -43,6 +38,15 @@ lb_status lb_cl_build(cl_context context, cl_device_id device, const struct reci
 /* Runs a kernel on at least this many items, in whole work-groups. */
 lb_status lb_cl_enqueue(struct chain *c, const struct recipe *recipe, size_t items, int count,
                         const struct argument arguments[]);
+
+/* Adds the kernels of the solves and products for a type, such as LB_TYPE_F32, to a chain. */
+struct launcher lb_cl_launcher(struct chain *c, int type);
+
+/* The calls under the generated products and factorisations. */
+struct product_request;
+struct factor_request;
+lb_status lb_cl_multiply(cl_command_queue queue, const struct product_request *r, LB_CL_EVENTS);
+lb_status lb_cl_factor(cl_command_queue queue, const struct factor_request *r, LB_CL_EVENTS);
 
 /* Ends a call. On success, the caller's `event`, if any, gets one that follows all of it. */
 lb_status lb_cl_end(struct chain *c, lb_status status, cl_event *event);

@@ -4,29 +4,6 @@
 #include "device/plan.h"
 #include "opencl/programs.h"
 
-static const char kernels[] =
-#include "device/solve_kernels_text.inc"
-    ;
-
-struct job {
-    struct chain chain;
-    const struct recipe *recipe;
-    const struct request *r;
-};
-
-static lb_status launch(void *context, const lb_launch *p, unsigned groups)
-{
-    static const lb_cf64 unused_alpha;
-    struct job *j = context;
-    cl_mem a = p->clears ? NULL : (cl_mem)j->r->a, b = j->r->b;
-    const struct argument arguments[] = {
-        ARGUMENT(*p),
-        ARGUMENT(a),
-        ARGUMENT(b),
-        {(size_t)j->r->element_size, j->r->alpha ? j->r->alpha : &unused_alpha}};
-    return lb_cl_enqueue(&j->chain, j->recipe, (size_t)groups * LB_GROUP_SIZE, 4, arguments);
-}
-
 /* Each member takes `extent` elements, and a stride may be negative. */
 static lb_status check_members(const struct request *r, const char *name, cl_mem buffer,
                                size_t offset, double extent, int64_t stride)
@@ -50,41 +27,30 @@ static lb_status check_buffers(const struct request *r, size_t a_offset, size_t 
                                   r->batch.stride_b);
 }
 
-static lb_status solve(const struct recipe recipes[2], struct chain c, const struct request *r,
-                       size_t a_offset, size_t b_offset, cl_event *event)
+static lb_status solve(int type, struct chain c, const struct request *r, size_t a_offset,
+                       size_t b_offset, cl_event *event)
 {
-    struct job j = {c, &recipes[lb_wants_matrix_kernel(r)], r};
+    const struct launcher l = lb_cl_launcher(&c, type);
     lb_status status = lb_cl_noted(check_request(r));
     status = status ? status : lb_cl_check_wait_list(&c);
     if (!status && !is_empty(r)) {
         status = check_buffers(r, a_offset, b_offset);
-        status =
-            status ? status : lb_launch_all(r, (int64_t)a_offset, (int64_t)b_offset, launch, &j);
+        status = status ? status : lb_launch_all(r, (int64_t)a_offset, (int64_t)b_offset, &l);
     }
-    return lb_cl_end(&j.chain, status, event);
+    return lb_cl_end(&c, status, event);
 }
-
-#define RECIPE(kind, type)                                                                        \
-    {                                                                                             \
-        "lb_" #kind "_kernel_" #type, {"#define LB_WANTS_" #type "\n", kernels}, 8 * PART_##type, \
-            LB_GROUP_SIZE                                                                         \
-    }
-#define RECIPES(unused, type, T) \
-    static const struct recipe recipes_##type[2] = {RECIPE(vector, type), RECIPE(matrix, type)};
-
-LB_SOLVE_TYPES_(RECIPES, )
 
 #define OFFSET_trsv x_offset
 #define OFFSET_trsv_batch x_offset
 #define OFFSET_trsm b_offset
 #define OFFSET_trsm_batch b_offset
 
-#define DEFINE(routine, type, parameters)                                       \
-    lb_status lb_cl_##routine##_##type parameters                               \
-    {                                                                           \
-        const struct request r = REQUEST_##routine(type);                       \
-        struct chain c = {queue, wait_count, wait_list, NULL};                  \
-        return solve(recipes_##type, c, &r, a_offset, OFFSET_##routine, event); \
+#define DEFINE(routine, type, parameters)                                    \
+    lb_status lb_cl_##routine##_##type parameters                            \
+    {                                                                        \
+        const struct request r = REQUEST_##routine(type);                    \
+        struct chain c = {queue, wait_count, wait_list, NULL};               \
+        return solve(TYPE_##type, c, &r, a_offset, OFFSET_##routine, event); \
     }
 
 LB_SOLVE_TYPES_(LB_CL_SOLVES_, DEFINE)

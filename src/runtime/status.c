@@ -17,12 +17,12 @@ const char *lb_status_message(lb_status status)
     case LB_BAD_N: return "n is negative";
     case LB_BAD_K: return "k is negative";
     case LB_BAD_A: return "a is null";
-    case LB_BAD_LDA: return "lda must be at least 1 and the order of A, or k + 1 for a band";
+    case LB_BAD_LDA: return "lda must be at least 1 and the length of A's stored rows or columns, or k + 1 for a band";
     case LB_BAD_X: return "x is null";
     case LB_BAD_INCX: return "incx is zero";
     case LB_BAD_STRIDE_X: return "stride_x is zero";
     case LB_BAD_B: return "b is null";
-    case LB_BAD_LDB: return "ldb must be at least 1, and m if column-major or n if row-major";
+    case LB_BAD_LDB: return "ldb must be at least 1 and the length of B's stored rows or columns";
     case LB_BAD_STRIDE_B: return "stride_b is zero";
     case LB_BAD_COUNT: return "count is negative";
     case LB_BAD_OPERATION: return "the operation is not one that this call has";
@@ -41,6 +41,14 @@ const char *lb_status_message(lb_status status)
     case LB_NO_SUBNORMALS: return "the device flushes f32 subnormals";
     case LB_NO_EXACT_DIVIDE: return "the device has no exact f32 division and sqrt";
     case LB_FAILS_SELFTEST: return "the device fails the self-test";
+    case LB_BAD_TRANSB: return "transb must be LB_NO_TRANS, LB_TRANS, LB_CONJ_TRANS or LB_CONJ_NO_TRANS";
+    case LB_BAD_C: return "c is null";
+    case LB_BAD_LDC: return "ldc must be at least 1, and m if column-major or n if row-major";
+    case LB_BAD_STRIDE_C: return "stride_c is zero";
+    case LB_BAD_INCY: return "incy is zero";
+    case LB_BAD_STRIDE_Y: return "stride_y is zero";
+    case LB_BAD_STRIDE_A: return "stride_a is zero";
+    case LB_NOT_POSITIVE_DEFINITE: return "the matrix is not positive definite";
     } /* clang-format on */
     return "unknown status";
 }

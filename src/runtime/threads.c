@@ -92,6 +92,13 @@ static void *work(void *worker)
     return NULL;
 }
 
+int lb_threads_for(double shares, double pieces)
+{
+    int allowed = lb_threads();
+    shares = shares < pieces ? shares : pieces;
+    return shares < 2 ? 1 : shares < allowed ? (int)shares : allowed;
+}
+
 /* A new thread inherits the floating-point mode. The caller must not be cancelled while it waits,
    since the helpers use its stack. */
 void lb_share_work(lb_task *task, const void *context, size_t pieces, int threads)

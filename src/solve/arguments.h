@@ -3,12 +3,10 @@
    many arguments on would. */
 #pragma once
 
-#include <string.h>
-
+#include "matrix/scaling.h"
 #include "solve/system.h"
 
 enum storage { FULL, PACKED, BANDED };
-enum scaling { BY_ONE, BY_ALPHA, BY_ZERO };
 
 /* The arguments of a call. This file only compares a and b with null, so they may point to a
    device's memory. A vector is a matrix of one column, whose increment is kept in ldb. */
@@ -110,28 +108,11 @@ INLINE struct rhs rhs_of(const struct request *r, int64_t *first)
     struct rhs b = {.inc = along_lines ? 1 : r->ldb,
                     .stride = along_lines ? r->ldb : 1,
                     .count = left ? r->n : r->m,
-                    .alpha = r->scaling == BY_ALPHA ? r->alpha : NULL};
+                    .alpha = r->scaling == BY_FACTOR ? r->alpha : NULL};
     b.inc = is_backwards(r->o) ? -b.inc : b.inc;
     *first = b.inc < 0 ? -(order_of(r) - 1) * b.inc : 0;
     return b;
 }
-
-/* This looks at alpha's bits, since the caller's floating-point mode may read a subnormal as zero.
- */
-static inline enum scaling scaling_by(const void *alpha, size_t size, size_t part_size)
-{
-    uint32_t narrow[2] = {0};
-    uint64_t wide[2] = {0};
-    memcpy(part_size == 4 ? (void *)narrow : wide, alpha, size);
-    if (narrow[1] << 1 || wide[1] << 1)
-        return BY_ALPHA;
-    if (narrow[0] == 0x3f800000 || wide[0] == 0x3ff0000000000000)
-        return BY_ONE;
-    return narrow[0] << 1 || wide[0] << 1 ? BY_ALPHA : BY_ZERO;
-}
-
-enum { SIZE_f32 = 4, SIZE_f64 = 8, SIZE_cf32 = 8, SIZE_cf64 = 16 };
-enum { PART_f32 = 4, PART_f64 = 8, PART_cf32 = 4, PART_cf64 = 8 };
 
 /* These initialise each routine's request from its parameters, as the public headers name them. */
 #define VECTOR_REQUEST(type, storage, k, lda, ...)                                     \

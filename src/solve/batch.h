@@ -2,7 +2,8 @@
    arrays are small enough for the stack: 16 KiB at most. */
 #pragma once
 
-#include "solve/pack_lanes.h"
+#include "matrix/pack_lanes.h"
+#include "solve/kernels.h"
 
 /* The rows whose sums are kept at once when L is stored by columns. */
 enum { HEIGHT = sizeof(element) > 128 ? SMALL_SYSTEM / 2 : SMALL_SYSTEM };
@@ -18,19 +19,17 @@ INLINE void pack_line(element *line, int64_t offset, const struct triangle *l, i
     const stored *at = (const stored *)l->a + k * l->step + l->direction * first;
     vectors lines = {l->direction, stride, end - first, NR};
     if (l->n < CHUNK)
-        pack_singly((real *)(line + (first - offset)), at, lines);
+        pack_singly((real *)(line + (first - offset)), at, lines, 0);
     else if (l->direction > 0)
-        pack_chunks((real *)(line + (first - offset)), at, lines, 1);
+        pack_chunks((real *)(line + (first - offset)), at, lines, 1, NR);
     else
-        pack_chunks((real *)(line + (first - offset)), at, lines, -1);
+        pack_chunks((real *)(line + (first - offset)), at, lines, -1, NR);
 
     /* The processor does not foresee this pattern, so ask for the same line of the next systems. */
-    uintptr_t address = (uintptr_t)at + (uintptr_t)(NR * stride) * sizeof(stored);
-    const stored *next = (const stored *)address; // NOLINT(performance-no-int-to-ptr)
     for (int64_t done = 0; done < end - first; done += CACHE_LINE) {
         UNROLL
         for (int64_t lane = 0; lane < NR; lane++)
-            __builtin_prefetch(next + lane * stride + l->direction * done);
+            prefetch(at, ((NR + lane) * stride + l->direction * done) * (int64_t)sizeof(stored));
     }
 }
 
@@ -38,7 +37,7 @@ INLINE void pack_line(element *line, int64_t offset, const struct triangle *l, i
 INLINE void solve_by_rows(const struct triangle *l, element *x, int64_t stride)
 {
     element row[SMALL_SYSTEM];
-    scalar sign = conjugation(l);
+    scalar sign = sign_for(l->conjugated);
     for (int64_t i = 0; i < l->n; i++) {
         pack_line(row, 0, l, i, 0, i + 1, stride);
         running_sum sum = running(zero_element());
@@ -55,7 +54,7 @@ INLINE void solve_by_columns(const struct triangle *l, element *x, int64_t strid
 {
     element column[HEIGHT], sum[HEIGHT];
     int64_t offset = top ? end - HEIGHT : 0; /* row i has place i - offset in both arrays */
-    scalar sign = conjugation(l);
+    scalar sign = sign_for(l->conjugated);
     for (int64_t j = 0; j < end; j++) {
         pack_line(column, offset, l, j, most(j, top), end, stride);
         element solved = j < top ? x[j]

@@ -50,6 +50,13 @@ SOLVER(f64)
 SOLVER(cf32)
 SOLVER(cf64)
 
+const struct lane_kernels *lb_lane_kernels(int type)
+{
+    static const struct solver *const solvers[] = {&solver_f32, &solver_f64, &solver_cf32,
+                                                   &solver_cf64};
+    return solvers[type - LB_TYPE_F32]->in_lanes[lb_chosen_build()];
+}
+
 #define DEFINE(routine, type, parameters, arguments)      \
     lb_status lb_##routine##_##type parameters            \
     {                                                     \

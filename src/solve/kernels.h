@@ -1,6 +1,7 @@
 /* The CPU's kernels, of which there is a set for each type and build. */
 #pragma once
 
+#include "matrix/workspace.h"
 #include "runtime/builds.h"
 #include "solve/system.h"
 
@@ -18,9 +19,15 @@ struct lane_kernels {
     void (*small_batch)(const struct triangle *l, const struct rhs *b, const struct members *batch);
     /* Multiplies the right-hand sides by alpha, which trsv does not do for itself. */
     void (*scale)(const struct rhs *b, int64_t n);
+    /* Cholesky on one diagonal block, as factor_block.h describes it. */
+    size_t (*block_workspace_size)(int64_t n);
+    int64_t (*factor_block)(void *a, int64_t row, int64_t column, int64_t n, void *workspace);
 };
 
-enum { SMALL_SYSTEM = 32, WORKSPACE_ALIGNMENT = 128 };
+/* Those for a type such as LB_TYPE_F32, in the build that is in use. */
+const struct lane_kernels *lb_lane_kernels(int type);
+
+enum { SMALL_SYSTEM = 32 };
 
 /* All of the kernels for one type. */
 struct solver {

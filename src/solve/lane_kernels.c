@@ -3,6 +3,7 @@
 #include LB_LANES
 
 #include "solve/batch.h"
+#include "solve/factor_block.h"
 #include "solve/trsm.h"
 
 static void scale_in_place(const struct rhs *b, int64_t n)
@@ -12,7 +13,7 @@ static void scale_in_place(const struct rhs *b, int64_t n)
             stored *at = (stored *)b->b + r * b->stride + i * b->inc;
             vectors entries = {0, b->inc, 1, least(n - i, NR)};
             element x;
-            pack_singly((real *)&x, at, entries);
+            pack_vectors(&x, at, entries);
             scale_elements(&x, 1, b->alpha);
             unpack_singly((const real *)&x, at, entries);
         }
@@ -20,5 +21,10 @@ static void scale_in_place(const struct rhs *b, int64_t n)
 }
 
 extern const struct lane_kernels BUILT(lb_lane_kernels_);
-const struct lane_kernels BUILT(lb_lane_kernels_) = {NR, workspace_size, trsm,
-                                                     NR > 1 ? small_batch : NULL, scale_in_place};
+const struct lane_kernels BUILT(lb_lane_kernels_) = {NR,
+                                                     workspace_size,
+                                                     trsm,
+                                                     NR > 1 ? small_batch : NULL,
+                                                     scale_in_place,
+                                                     block_workspace_size,
+                                                     factor_block};

@@ -2,9 +2,7 @@
  */
 #pragma once
 
-/* The columns in a panel. A row's products are summed one panel at a time, so every result's bits
-   depend on this number. docs/solves.md gives the order of operations. */
-#define PANEL 128
+#include "matrix/options.h"
 
 typedef struct {
     int layout, side, uplo, trans, diag;
@@ -12,13 +10,13 @@ typedef struct {
 
 INLINE lb_status check_options(options o)
 {
-    if (o.layout != LB_ROW_MAJOR && o.layout != LB_COL_MAJOR)
+    if (!is_layout(o.layout))
         return LB_BAD_LAYOUT;
     if (o.side != LB_LEFT && o.side != LB_RIGHT)
         return LB_BAD_SIDE;
-    if (o.uplo != LB_UPPER && o.uplo != LB_LOWER)
+    if (!is_uplo(o.uplo))
         return LB_BAD_UPLO;
-    if (o.trans < LB_NO_TRANS || o.trans > LB_CONJ_NO_TRANS)
+    if (!is_trans(o.trans))
         return LB_BAD_TRANS;
     return o.diag != LB_NON_UNIT && o.diag != LB_UNIT ? LB_BAD_DIAG : LB_SUCCESS;
 }
@@ -45,9 +43,8 @@ INLINE int is_stored_lower(options o) { return (o.uplo == LB_LOWER) != (o.layout
 
 INLINE int is_by_rows(options o)
 {
-    int transposed = o.trans == LB_TRANS || o.trans == LB_CONJ_TRANS;
-    return transposed != ((o.layout == LB_ROW_MAJOR) != (o.side == LB_RIGHT));
+    return is_transposing(o.trans) != ((o.layout == LB_ROW_MAJOR) != (o.side == LB_RIGHT));
 }
 
 INLINE int is_backwards(options o) { return is_stored_lower(o) == is_by_rows(o); }
-INLINE int is_conjugated(options o) { return o.trans >= LB_CONJ_TRANS; }
+INLINE int is_conjugated(options o) { return is_conjugating(o.trans); }

@@ -2,6 +2,7 @@
  */
 #include <stdlib.h>
 
+#include "runtime/counts.h"
 #include "runtime/fp_mode.h"
 #include "runtime/threads.h"
 #include "solve/kernels.h"
@@ -62,18 +63,10 @@ static void run_here(struct job j, void *workspace)
     restore_mode(saved);
 }
 
-/* Cuts `total` things into `parts`, at multiples of `unit`, and returns where part i begins. */
-static int64_t cut(int64_t total, int64_t unit, int i, int parts)
-{
-    int64_t units = (total + unit - 1) / unit,
-            start = (units / parts * i + units % parts * i / parts) * unit;
-    return start < total ? start : total;
-}
-
 /* trsm packs one right-hand side for each lane into a micro-panel. */
 static int64_t micro_panels(const struct job *j)
 {
-    return (j->b.count + j->kernels->lanes - 1) / j->kernels->lanes;
+    return rounded_up(j->b.count, j->kernels->lanes);
 }
 
 /* A job is cut between the members of its batch, or between right-hand sides if the members are
@@ -82,14 +75,14 @@ static struct job part_of(struct job j, int i, int parts)
 {
     if (j.batch.count >= parts || j.batch.count >= micro_panels(&j)) {
         int64_t unit = suits_lanes(&j) ? j.kernels->lanes : 1;
-        int64_t start = cut(j.batch.count, unit, i, parts),
-                end = cut(j.batch.count, unit, i + 1, parts);
+        int64_t start = start_of_part(j.batch.count, unit, i, parts),
+                end = start_of_part(j.batch.count, unit, i + 1, parts);
         skip_members(&j, start);
         j.batch.count = end - start;
     } else {
-        int64_t start = cut(j.b.count, j.kernels->lanes, i, parts);
+        int64_t start = start_of_part(j.b.count, j.kernels->lanes, i, parts);
         j.b.b = rhs_number(&j, start);
-        j.b.count = cut(j.b.count, j.kernels->lanes, i + 1, parts) - start;
+        j.b.count = start_of_part(j.b.count, j.kernels->lanes, i + 1, parts) - start;
     }
     return j;
 }
@@ -99,8 +92,7 @@ static int threads_for(const struct job *j)
     double n = (double)j->l.n,
            pieces = (double)(j->batch.count > micro_panels(j) ? j->batch.count : micro_panels(j));
     double shares = n * (n / 2 + 16) * (double)j->b.count * (double)j->batch.count / THREAD_SHARE;
-    shares = shares < pieces ? shares : pieces;
-    return shares < 2 ? 1 : shares < lb_threads() ? (int)shares : lb_threads();
+    return lb_threads_for(shares, pieces);
 }
 
 struct shared_job {

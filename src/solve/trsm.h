@@ -8,42 +8,54 @@
    registers. */
 #pragma once
 
-#include "solve/pack_triangle.h"
+#include "matrix/microkernel.h"
+#include "matrix/pack_lanes.h"
+#include "matrix/pack_rows.h"
+#include "solve/kernels.h"
 
 enum {
-    MC = LB_PARTS == 1 ? 132 : 48, /* a multiple of MR, whose packed block is 200 KiB at most */
+    MC = 132, /* a multiple of MR, and at least PANEL */
     NC = 2048 / sizeof(stored),
     BLOCK_ROWS = 4 * PANEL
 };
 
-INLINE int64_t ceiling_of(int64_t n, int64_t unit) { return (n + unit - 1) / unit; }
-
 /* The workspace holds the block of B, then PANEL rows of X that an earlier block solved, and then
    the block of L. The first two are each cut into the same number of micro-panels. */
 typedef struct {
-    int64_t rows, earlier_rows, b_micro_panels, l_micro_panels;
+    int64_t rows, earlier_rows, b_micro_panels, pitch;
 } workspace_plan;
 
 INLINE workspace_plan plan_for(int64_t n, int64_t nrhs)
 {
     return (workspace_plan){least(n, BLOCK_ROWS), n > BLOCK_ROWS ? PANEL : 0,
-                            ceiling_of(least(nrhs, NC), NR), ceiling_of(least(n, PANEL), MR)};
+                            rounded_up(least(nrhs, NC), NR), pitch_for(least(n, PANEL))};
 }
 
 static size_t workspace_size(int64_t n, int64_t nrhs)
 {
     workspace_plan w = plan_for(n, nrhs);
-    int64_t bytes = (w.rows + w.earlier_rows) * w.b_micro_panels * (int64_t)sizeof(element) +
-                    w.l_micro_panels * MICRO_PANEL * (int64_t)sizeof(stored);
-    return (size_t)(ceiling_of(bytes, WORKSPACE_ALIGNMENT) * WORKSPACE_ALIGNMENT);
+    return aligned_size((w.rows + w.earlier_rows) * w.b_micro_panels * (int64_t)sizeof(element) +
+                        least(n, MC) * w.pitch * (int64_t)sizeof(stored));
 }
 
-/* b -= L x, for a packed block of L below the diagonal and one micro-panel each of X and B. */
-OUT_OF_LINE void update(const stored *packed, const element *x, element *b, int64_t rows)
+/* Packs `rows` rows of `columns` columns, from L(i, j) on. The entries keep their order in memory,
+   so a system that is solved backwards gets negative strides. */
+INLINE strided pack_block(stored *to, int64_t pitch, const struct triangle *l, int64_t i, int64_t j,
+                          int64_t rows, int64_t columns)
 {
-    for (int64_t i = 0; i < rows; i += MR, packed += MICRO_PANEL) {
+    int64_t d = l->direction, row = l->by_rows ? l->step : d, column = l->by_rows ? d : l->step;
+    int64_t last_i = d > 0 ? 0 : rows - 1, last_j = d > 0 ? 0 : columns - 1;
+    pack_rows(to, pitch, (const stored *)l->a + (i + last_i) * row + (j + last_j) * column, d * row,
+              d * column, rows, columns, l->conjugated);
+    return (strided){to + last_i * pitch + last_j, d * pitch, d};
+}
+
+/* b -= L x, for a block of L below the diagonal and one micro-panel each of X and B. */
+OUT_OF_LINE void update(strided l, const element *x, element *b, int64_t rows)
+{
+    for (int64_t i = 0; i < rows; i += MR) {
         element tile[MR];
-        microkernel(packed, x, PANEL, tile);
+        microkernel(from_entry(l, i, 0), rows - i, x, PANEL, false, tile);
         UNROLL
         for (int r = 0; r < MR; r++)
             if (i + r < rows)
@@ -51,25 +63,26 @@ OUT_OF_LINE void update(const stored *packed, const element *x, element *b, int6
     }
 }
 
-/* Solves a packed diagonal block for one micro-panel. The microkernel brings each tile's sums up to
-   the tile's own triangle, and substitution carries the same sums on from there. */
-OUT_OF_LINE void solve_diagonal_block(const struct triangle *l, const stored *packed, element *x,
+/* Solves a diagonal block for one micro-panel. The microkernel brings each tile's sums up to the
+   tile's own triangle, and substitution carries the same sums on from there. */
+OUT_OF_LINE void solve_diagonal_block(const struct triangle *l, strided block, element *x,
                                       int64_t rows)
 {
-    for (int64_t i = 0; i < rows; i += MR, packed += MICRO_PANEL) {
+    for (int64_t i = 0; i < rows; i += MR) {
         element tile[MR];
-        microkernel(packed, x, i, tile);
+        microkernel(from_entry(block, i, 0), rows - i, x, i, false, tile);
         UNROLL
         for (int64_t k = 0; k < MR; k++) {
             if (i + k == rows)
                 return;
-            const stored *column = packed + (i + k) * PACKED_COLUMN;
-            element solved = UNKNOWN(l, x[i + k], tile[k], broadcast(column + k));
+            const stored *diagonal = from_entry(block, i + k, i + k).at;
+            element solved = UNKNOWN(l, x[i + k], tile[k], broadcast(diagonal));
             x[i + k] = solved;
             UNROLL
             for (int64_t r = k + 1; r < MR; r++)
-                if (NR > 1 || i + r < rows) /* a scalar fma may be a slow call, not to be wasted */
-                    tile[r] = multiply_add(broadcast(column + r), solved, tile[r]);
+                if (i + r < rows)
+                    tile[r] =
+                        multiply_add(broadcast(diagonal + (r - k) * block.row), solved, tile[r]);
         }
     }
 }
@@ -104,18 +117,17 @@ static void solve_block(const struct triangle *l, const struct rhs *b, int64_t t
     for (int64_t j = 0; j < end; j += PANEL) {
         element *x = j < top ? earlier : block + (j - top);
         int64_t x_rows = j < top ? PANEL : w.rows, width = least(PANEL, end - j);
-        if (j >= top)
-            pack_block(packed, l, j, j, width);
+        strided part = j < top ? (strided){0} : pack_block(packed, w.pitch, l, j, j, width, width);
         for (int64_t m = 0; m < w.b_micro_panels; m++) {
             if (j < top)
                 pack_rhs(x + m * x_rows, b, m, j, PANEL);
             else
-                solve_diagonal_block(l, packed, x + m * x_rows, width);
+                solve_diagonal_block(l, part, x + m * x_rows, width);
         }
         for (int64_t i = most(top, j + PANEL); i < end; i += MC) {
-            pack_block(packed, l, i, j, least(MC, end - i));
+            part = pack_block(packed, w.pitch, l, i, j, least(MC, end - i), PANEL);
             for (int64_t m = 0; m < w.b_micro_panels; m++)
-                update(packed, x + m * x_rows, block + m * w.rows + (i - top), least(MC, end - i));
+                update(part, x + m * x_rows, block + m * w.rows + (i - top), least(MC, end - i));
         }
     }
     for (int64_t m = 0; m < w.b_micro_panels; m++)

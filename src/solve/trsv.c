@@ -12,10 +12,10 @@
 #include LB_LANES
 
 #include "lanes/scalar.h"
-#include "solve/element.h"
+#include "matrix/multiplier.h"
+#include "solve/kernels.h"
 
 enum {
-    REG_ROWS = REG_LANES / LB_PARTS,      /* the rows whose sums share a register */
     TILE_COLUMNS = TILE_LANES / LB_PARTS, /* the columns that one transpose yields */
     NB = REG_ROWS > 8 / LB_PARTS ? REG_ROWS : 8 / LB_PARTS,
     SUMS = 16384 / sizeof(stored), /* the rows whose sums a right-looking solve keeps at once */
@@ -37,35 +37,12 @@ typedef struct {
     int64_t inc;
 } problem;
 
-/* A multiplier is an unknown in the form that multiplies a register of rows. In the complex case,
-   add_column does multiply_add on interleaved parts, and the multiplier carries the conjugation. */
-#if LB_PARTS == 1
-typedef reg multiplier;
-
-INLINE multiplier multiplier_of(const stored *x, __attribute__((unused)) scalar sign)
+/* Where entry 0 of line k is, or would be if it were stored. */
+INLINE const stored *line_of(const struct triangle *l, int64_t k)
 {
-    return reg_splat(x->part[0]);
+    return (const stored *)l->a + k * l->step + l->growth * (k * (k - 1) >> 1);
 }
 
-INLINE reg add_column(reg a, multiplier x, reg sum) { return reg_fma(a, x, sum); }
-#else
-typedef struct {
-    reg re, im;
-} multiplier;
-
-INLINE multiplier multiplier_of(const stored *x, scalar sign)
-{
-    return (multiplier){reg_mul(reg_splat(x->part[0]), reg_pairs(1, sign)),
-                        reg_mul(reg_splat(x->part[1]), reg_pairs(-sign, 1))};
-}
-
-INLINE reg add_column(reg a, multiplier x, reg sum)
-{
-    return reg_fma(reg_swap_pairs(a), x.im, reg_fma(a, x.re, sum));
-}
-#endif
-
-INLINE void put(stored *to, element x) { memcpy(to, &x, sizeof x); }
 INLINE element entry_at(problem p, const stored *a) { return conjugated_by(broadcast(a), p.sign); }
 
 INLINE element entry(problem p, int64_t i, int64_t j)
@@ -165,7 +142,7 @@ INLINE void update_registers(problem p, int64_t j, const stored known[NB], int64
     cursor c = cursor_at(p, p.by_rows ? first : j);
     UNROLL
     for (int k = 0; k < NB; k++) {
-        x[k] = multiplier_of(known + k, p.sign);
+        x[k] = multiplier_of(known[k], p.sign, false);
         lines[k] = p.by_rows ? NULL : next_line(&c)->part;
     }
     /* The rows that are needed soonest come first. But the compiler vectorises the scalar back
@@ -186,7 +163,7 @@ INLINE void update_registers(problem p, int64_t j, const stored known[NB], int64
                 load_tile(p, lines, j + k, tile);
             reg column = p.by_rows ? tile[place(p, k % TILE_COLUMNS, TILE_COLUMNS)]
                                    : reg_load(lines[k] + at * LB_PARTS);
-            sum = add_column(column, x[k], sum);
+            sum = add_multiple(column, x + k, sum, false);
         }
         reg_store(sums + at, sum);
     }
@@ -249,7 +226,7 @@ INLINE void sum_rows(problem p, const scalar *const rows[MR], int64_t j, int64_t
         multiplier x[STEP];
         UNROLL
         for (int k = 0; k < STEP; k++)
-            x[k] = multiplier_of(p.x + (j + k) * p.inc, p.sign);
+            x[k] = multiplier_of(p.x[(j + k) * p.inc], p.sign, false);
         UNROLL
         for (int64_t s = 0; s < MR / REG_ROWS; s++) {
             reg tile[TILE_LANES];
@@ -257,7 +234,8 @@ INLINE void sum_rows(problem p, const scalar *const rows[MR], int64_t j, int64_t
             for (int k = 0; k < STEP; k++) {
                 if (k % TILE_COLUMNS == 0)
                     load_tile(p, rows + s * REG_ROWS, j + k, tile);
-                sum[s] = add_column(tile[place(p, k % TILE_COLUMNS, TILE_COLUMNS)], x[k], sum[s]);
+                sum[s] = add_multiple(tile[place(p, k % TILE_COLUMNS, TILE_COLUMNS)], x + k, sum[s],
+                                      false);
             }
         }
     }
@@ -313,10 +291,10 @@ INLINE void solve_small(problem p)
 
 /* Each way of storing L gets its own copy of the code, and a system of one block is kept apart so
    that it has no large frame to set up. */
-#define VARIANT(name, solve, by_rows, direction)                         \
-    static void name(const struct triangle *l, void *x, int64_t inc)     \
-    {                                                                    \
-        solve((problem){l, by_rows, direction, conjugation(l), x, inc}); \
+#define VARIANT(name, solve, by_rows, direction)                                  \
+    static void name(const struct triangle *l, void *x, int64_t inc)              \
+    {                                                                             \
+        solve((problem){l, by_rows, direction, sign_for(l->conjugated), x, inc}); \
     }
 
 VARIANT(small_up_columns, solve_small, false, -1)

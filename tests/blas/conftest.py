@@ -1,4 +1,4 @@
-"""The BLAS libraries that liblastbit_blas is preloaded over, in Debian's folders."""
+"""The BLAS libraries that ours are preloaded over, in Debian's folders."""
 
 import re
 from dataclasses import dataclass
@@ -8,7 +8,6 @@ import pytest
 
 from helpers.shell import BUILD
 
-OURS = BUILD / "liblastbit_blas.so"
 FOLDERS = {"Netlib": "blas", "OpenBLAS": "openblas-pthread", "BLIS": "blis-pthread"}
 
 
@@ -16,6 +15,7 @@ FOLDERS = {"Netlib": "blas", "OpenBLAS": "openblas-pthread", "BLIS": "blis-pthre
 class Blas:
     name: str
     library: Path
+    ours: Path = BUILD / "liblastbit_blas.so"
 
     @property
     def plain(self):
@@ -24,16 +24,15 @@ class Blas:
 
     @property
     def preloaded(self):
-        return self.plain | {"LD_PRELOAD": str(OURS)}
+        return self.plain | {"LD_PRELOAD": str(self.ours)}
 
     @property
     def traced(self):
         """The same, with the loader saying on standard error where it finds each symbol."""
         return self.preloaded | {"LD_DEBUG": "bindings"}
 
-    @staticmethod
-    def bound_to_us(result, user, symbol):
-        return re.search(rf"{user}\S* \[0\] to {OURS}\S* \[0\]: .*`{symbol}'", result.stderr)
+    def bound_to_us(self, result, user, symbol):
+        return re.search(rf"{user}\S* \[0\] to {self.ours}\S* \[0\]: .*`{symbol}'", result.stderr)
 
 
 def installed(name):

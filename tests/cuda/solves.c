@@ -4,14 +4,6 @@
 #include "helpers/cuda_support.h"
 #include "helpers/device_solves.h"
 
-static void *copy_of(struct array x)
-{
-    void *copy = NULL;
-    must(cudaMalloc(&copy, x.size));
-    must(cudaMemcpy(copy, x.start, x.size, cudaMemcpyHostToDevice));
-    return copy;
-}
-
 void solve_on_device(const struct type *t, struct call c, const void *scale, struct array a,
                      struct array b)
 {
@@ -20,7 +12,7 @@ void solve_on_device(const struct type *t, struct call c, const void *scale, str
         puts(first_gpu().name);
         must(cudaStreamCreate(&stream));
     }
-    void *on_a = copy_of(a), *on_b = copy_of(b);
+    void *on_a = copy_on_device(a.start, a.size), *on_b = copy_on_device(b.start, b.size);
     lb_status status = LB_SUCCESS;
 #define CALL(name, ...) lb_cuda_##name(stream, __VA_ARGS__)
 #define IN_TYPE(unused, type, T) SOLVE_IN(type, T, CALL, (T *)on_a + a.offset, (T *)on_b + b.offset)

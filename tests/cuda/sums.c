@@ -8,12 +8,7 @@
 
 static struct span copy_of(struct span s)
 {
-    void *copy = NULL;
-    if (s.start) {
-        must(cudaMalloc(&copy, s.size));
-        must(cudaMemcpy(copy, s.start, s.size, cudaMemcpyHostToDevice));
-    }
-    s.start = copy;
+    s.start = s.start ? copy_on_device(s.start, s.size) : NULL;
     return s;
 }
 

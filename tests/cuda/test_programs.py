@@ -9,7 +9,7 @@ from helpers.shell import BUILD
 SKIPPED = 77
 
 
-@pytest.mark.parametrize("name", ["arrays", "both_sides", "classes", "solves", "sums"])
+@pytest.mark.parametrize("name", ["arrays", "both_sides", "classes", "products", "solves", "sums"])
 def test_on_a_gpu(name):
     if not (BUILD / f"cuda_{name}").exists():
         pytest.skip("there is no CUDA toolkit")

@@ -113,6 +113,18 @@ static void solves(void)
     CHECK(x[0] == alpha);
 }
 
+static void products(void)
+{
+    const DOUBLE a[] = {NUMBER(DOUBLE, 0, 2)}, one = NUMBER(DOUBLE, 1, 0),
+                 zero = NUMBER(DOUBLE, 0, 0);
+    DOUBLE c[] = {zero};
+    CHECK(!lb_gemm(LB_ROW_MAJOR, LB_CONJ_TRANS, LB_NO_TRANS, 1, 1, 1, one, a, 1, a, 1, zero, c, 1));
+    CHECK(!lb_potrf(LB_ROW_MAJOR, LB_LOWER, 1, c, 1, NULL) && c[0] == one + one);
+    const lb_bf16 x[] = {lb_bf16_from_f32(3)};
+    float y = 1;
+    CHECK(!lb_gemv(LB_ROW_MAJOR, LB_NO_TRANS, 1, 1, 2, x, 1, x, 1, 1, &y, 1) && y == 19);
+}
+
 static void sums(void)
 {
     const DOUBLE z[] = {NUMBER(DOUBLE, 3, 4), NUMBER(DOUBLE, 0, 12)};
@@ -129,6 +141,7 @@ int main(void)
     arrays();
     narrow();
     solves();
+    products();
     sums();
     return failures != 0;
 }

@@ -43,6 +43,14 @@ static inline struct cudaDeviceProp first_gpu(void)
     return gpu;
 }
 
+static inline void *copy_on_device(const void *from, size_t size)
+{
+    void *copy = NULL;
+    must(cudaMalloc(&copy, size));
+    must(cudaMemcpy(copy, from, size, cudaMemcpyHostToDevice));
+    return copy;
+}
+
 #ifdef __cplusplus
 /* Device memory, which starts as a copy of `from` if that is given. */
 template <class T> T *on_device(size_t count, const T *from = nullptr)

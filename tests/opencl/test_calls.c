@@ -80,6 +80,18 @@ TEST(mistakes_are_named)
     EXPECT(LB_BAD_BUFFER, "a is", BATCH(3, 0, INT64_MAX, 9, 20, 1, 3));
     EXPECT(LB_BAD_BUFFER, "a is", BATCH(3, 8, 3, -9, 20, 1, 3));
     EXPECT(LB_BAD_BUFFER, "x is", BATCH(3, 0, 3, 9, N / 2 - 9, -2, 5));
+#define GEMV(a_offset, lda, x_offset, y_offset)                                                  \
+    lb_cl_gemv_f32(cl.queue, LB_ROW_MAJOR, LB_TRANS, 2, 3, 1, x, a_offset, lda, x, x_offset, -1, \
+                   0, x, y_offset, 2, 0, NULL, NULL)
+#define POTRF(a_offset, minor_offset)                                                              \
+    lb_cl_potrf_f32(cl.queue, LB_ROW_MAJOR, LB_LOWER, 2, x, a_offset, 2, x, minor_offset, 0, NULL, \
+                    NULL)
+    EXPECT(LB_BAD_LDA, "lda", GEMV(0, 2, 10, 20));
+    EXPECT(LB_BAD_BUFFER, "a is", GEMV(N - 5, 3, 10, 20));
+    EXPECT(LB_BAD_BUFFER, "x is", GEMV(0, 3, N - 1, 20));
+    EXPECT(LB_BAD_BUFFER, "y is", GEMV(0, 3, 10, N - 4));
+    EXPECT(LB_BAD_BUFFER, "a is", POTRF(N - 3, 0));
+    EXPECT(LB_BAD_BUFFER, "minor is", POTRF(0, N / 2));
     clReleaseMemObject(x);
 }
 

@@ -7,11 +7,15 @@ import pytest
 from helpers.shell import BUILD
 
 PRETENDING = {"LD_PRELOAD": str(BUILD / "libpretend_device.so")}
-SOLVES, SUMS = BUILD / "opencl_solves", BUILD / "opencl_sums"
+PRODUCTS, SOLVES, SUMS = (BUILD / f"opencl_{name}" for name in ("products", "solves", "sums"))
 
 
 def test_solves_give_the_cpus_bits(shell):
     assert re.search(r"^(\d{4,}) of \1 solves", shell.run(SOLVES).stdout, re.M)
+
+
+def test_products_and_factors_give_the_cpus_bits(shell):
+    assert re.search(r"^(\d{4,}) of \1 products", shell.run(PRODUCTS).stdout, re.M)
 
 
 def test_sums_give_the_cpus_bits(shell):
@@ -19,7 +23,9 @@ def test_sums_give_the_cpus_bits(shell):
 
 
 @pytest.mark.parametrize(
-    ("program", "flags"), [(SOLVES, ""), (SUMS, "-O0 -Dalways_inline=unused")], ids=["solve", "sum"]
+    ("program", "flags"),
+    [(PRODUCTS, ""), (SOLVES, ""), (SUMS, "-O0 -Dalways_inline=unused")],
+    ids=["product", "solve", "sum"],
 )
 def test_there_are_no_races_or_stray_accesses(shell, program, flags):
     """Oclgrind's division is exact, though it does not say so. It lacks some of the LLVM intrinsics

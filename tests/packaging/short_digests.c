@@ -1,5 +1,6 @@
-/* Prints a hash of each function's results, and of the sums' and solves', for test_portability.py
-   to compare between builds. They are short enough for an emulator, and for -O0.
+/* Prints a hash of each function's results, and of the sums', products' and solves', for
+   test_portability.py to compare between builds. They are short enough for an emulator, and for
+   -O0.
 
    Each is taken on every back end, with the floating-point mode set wrong, and on a 64 KiB stack.
    The program fails if they differ, or if the mode is not restored. It needs no test library, so it
@@ -10,6 +11,7 @@
 
 #include "console/messages.h"
 #include "digests/inputs.h"
+#include "helpers/product_cases.h"
 #include "helpers/small_stack.h"
 #include "helpers/solve_calls.h"
 #include "helpers/unusual_mode.h"
@@ -82,6 +84,44 @@ static uint64_t digest_solve(const struct type *t, struct call c, int64_t n)
     return first;
 }
 
+static uint64_t digest_product(struct product_case p)
+{
+    struct array given = copy_of_array(p.c);
+    uint64_t first = 0;
+    for (int i = 0; lb_set_backend(lb_available_backend(i)) == LB_SUCCESS; i++) {
+        memcpy(p.c.start, given.start, given.size);
+        set_unusual_mode();
+        if (run_on_host(&p))
+            refuse("a product's arguments are wrong");
+        agree(i, &first, hash_of(0, p.c.start, p.c.size), "a product in", p.t->name);
+    }
+    free(given.start);
+    free_product(&p);
+    return first;
+}
+
+/* The factors are powers of two, since the test itself converts them in the unusual mode. */
+static void digest_products(const struct type *t)
+{
+    static const struct product_shape shapes[] = {{1, 37, 270, 1, 0, false},
+                                                  {2, 21, 19, 1, 0, true},
+                                                  {19, 4, 131, 1, 0, false},
+                                                  {7, 18, 9, 2, 0, false},
+                                                  {17, 35, 130, 1, 0, false}};
+    struct random r = {16};
+    uint64_t hash = 0;
+    for (int i = 0; i < 60; i++) {
+        struct product_case p =
+            new_product(i % 7 ? GEMM : GEMV, t, shapes[i % 5], i * 11 % PRODUCT_VARIANTS, &r);
+        p.alpha = p.alpha == 0 ? 0 : complex_of(2, -0.5);
+        p.beta = p.beta == 0 ? 0 : complex_of(1, i % 2);
+        hash += digest_product(p);
+    }
+    for (int variant = 0; t->bits > 16 && variant < 2; variant++)
+        hash += digest_product(new_factor(t, 150, 1, variant, &r));
+    printf("products %s %016" PRIx64 "\n", t->name, hash);
+}
+
 static void digest_sum(const struct sum_function *f)
 {
     uint64_t total = 0, first = 0;
@@ -105,6 +145,8 @@ static void *print_digests(void *unused)
         digest_function(f);
     FOR_SUMS (f, NULL, NULL)
         digest_sum(f);
+    for (size_t k = 0; k < LENGTH(product_types); k++)
+        digest_products(product_types[k]);
 
     static const int shapes[][4] = {{TRSV, 7, 1, 1},   {TRSV, 150, 1, 1},  {TPSV, 41, 1, 1},
                                     {TBSV, 140, 1, 1}, {TRSM, 133, 19, 1}, {TRSV_BATCH, 6, 1, 37}};

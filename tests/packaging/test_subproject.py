@@ -8,10 +8,10 @@ from helpers.shell import EXAMPLE, EXAMPLE_OUTPUT, ROOT
 PARENT = ROOT / "tests/packaging/parent"
 CXX_PROJECT = f"""cmake_minimum_required(VERSION 3.21)
 project(only CXX)
-find_package(lastbit REQUIRED COMPONENTS blas opencl)
+find_package(lastbit REQUIRED COMPONENTS blas linalg opencl)
 add_executable(first {EXAMPLE})
 set_source_files_properties({EXAMPLE} PROPERTIES LANGUAGE CXX)
-target_link_libraries(first lastbit::lastbit lastbit::blas lastbit::opencl)
+target_link_libraries(first lastbit::lastbit lastbit::blas lastbit::linalg lastbit::opencl)
 """
 
 

@@ -2,6 +2,7 @@
    aligned_alloc, as test_install.py checks, and this program replaces it. */
 #include "helpers/systems.h"
 
+#include "helpers/product_cases.h"
 #include "reductions/reducer.h"
 
 static size_t requested;
@@ -16,6 +17,10 @@ void *aligned_alloc(size_t alignment, size_t size)
 
 void cblas_dtrsm(int layout, int side, int uplo, int trans, int diag, int m, int n, double alpha,
                  const double *a, int lda, double *b, int ldb);
+void cblas_dgemm(int layout, int transa, int transb, int m, int n, int k, double alpha,
+                 const double *a, int lda, const double *b, int ldb, double beta, double *c,
+                 int ldc);
+void dpotrf_(const char *uplo, const int *n, double *a, const int *lda, int *info);
 
 TEST(array_calls_allocate_nothing)
 {
@@ -42,7 +47,7 @@ TEST(sums_allocate_nothing)
     }
 }
 
-TEST(only_trsm_takes_a_workspace_and_that_is_bounded)
+TEST(of_the_solves_only_trsm_takes_a_workspace_and_that_is_bounded)
 {
     enum { N = 600 };
     for (size_t k = 0; k < LENGTH(solve_types); k++) {
@@ -88,6 +93,76 @@ TEST(without_memory_trsm_says_so_and_the_blas_name_still_solves)
     }
 }
 
-RUN_TESTS(cmocka_unit_test(array_calls_allocate_nothing), cmocka_unit_test(sums_allocate_nothing),
-          cmocka_unit_test(only_trsm_takes_a_workspace_and_that_is_bounded),
+static size_t requested_for(struct product_case p)
+{
+    p.alpha = 1;
+    requested = 0;
+    assert_int_equal(run_on_host(&p), LB_SUCCESS);
+    free_product(&p);
+    return requested;
+}
+
+/* With no memory, a call says at once what it wants, and never looks at its arrays. */
+TEST(the_workspace_of_a_product_or_a_factor_is_bounded)
+{
+    struct random r = {16};
+    for (size_t k = 0; k < LENGTH(product_types); k++) {
+        const struct type *t = product_types[k];
+        assert_int_equal(requested_for(new_product(
+                             GEMV, t, (struct product_shape){300, 1, 300, 2, 1, false}, 0, &r)),
+                         0);
+        assert_int_equal(requested_for(new_product(
+                             GEMM, t, (struct product_shape){4, 300, 300, 1, 1, false}, 0, &r)),
+                         0);
+        assert_int_equal(requested_for(new_product(
+                             GEMM, t, (struct product_shape){16, 16, 16, 9, 1, false}, 0, &r)),
+                         0);
+        for (enum family family = GEMM; family <= (t->bits == 16 ? GEMM : POTRF); family += POTRF) {
+            struct product_case p =
+                new_product(GEMM, t, (struct product_shape){1, 1, 1, 1, 1, false}, 0, &r);
+            p.family = family;
+            p.uplo = LB_LOWER;
+            p.alpha = 1;
+            p.m = p.n = p.k = p.lda = p.ldb = p.ldc = 1 << 20;
+            requested = 0;
+            refusing = true;
+            assert_int_equal(run_on_host(&p), LB_NO_MEMORY);
+            refusing = false;
+            assert_in_range(requested, 1, 5 << 19);
+            free_product(&p);
+        }
+    }
+}
+
+TEST(without_memory_blas_still_multiplies_and_lapack_says_why_not)
+{
+    enum { N = 100 };
+    static double a[N * N], c[N * N], expected[N * N];
+    struct random r = {16};
+    for (int i = 0; i < N * N; i++)
+        a[i] = draw_real(&r, -1, 1);
+    for (int variant = 0; variant < 8; variant++) {
+        int layout = LB_ROW_MAJOR + variant % 2, transa = LB_NO_TRANS + variant / 2 % 2,
+            transb = LB_NO_TRANS + variant / 4;
+        memcpy(c, a, sizeof c);
+        memcpy(expected, a, sizeof c);
+        lb_gemm(layout, transa, transb, N - 1, N - 2, N - 3, 3, a, N, a, N, 5, expected, N);
+        refusing = true;
+        assert_int_equal(
+            lb_gemm(layout, transa, transb, N - 1, N - 2, N - 3, 3, a, N, a, N, 5, c, N),
+            LB_NO_MEMORY);
+        int n = N, info = 0;
+        dpotrf_("L", &n, c, &n, &info);
+        assert_int_equal(info, -1010);
+        assert_memory_equal(c, a, sizeof c);
+        cblas_dgemm(layout, transa, transb, N - 1, N - 2, N - 3, 3, a, N, a, N, 5, c, N);
+        refusing = false;
+        assert_memory_equal(c, expected, sizeof c);
+    }
+}
+
+RUN_TESTS(cmocka_unit_test(the_workspace_of_a_product_or_a_factor_is_bounded),
+          cmocka_unit_test(without_memory_blas_still_multiplies_and_lapack_says_why_not),
+          cmocka_unit_test(array_calls_allocate_nothing), cmocka_unit_test(sums_allocate_nothing),
+          cmocka_unit_test(of_the_solves_only_trsm_takes_a_workspace_and_that_is_bounded),
           cmocka_unit_test(without_memory_trsm_says_so_and_the_blas_name_still_solves))

@@ -30,6 +30,24 @@ def source(includes: Iterable[str], parts: Iterable[str]) -> str:
     return "\n".join(["".join(lines), *parts])
 
 
+def with_c_linkage(parts: Iterable[str]) -> str:
+    opening, closing = (f"#ifdef __cplusplus\n{line}\n#endif\n" for line in ('extern "C" {', "}"))
+    return "\n".join([opening, *parts, closing])
+
+
+def device_header(library: str, part: str, declarations: str) -> str:
+    """A header such as <lastbit/cuda_sums.h>."""
+    guard = f"LASTBIT_{library}_{part}_H".upper()
+    text = source([f"<lastbit/{library}_base.h>"], [declarations, "#endif\n"])
+    return f"#ifndef {guard}\n#define {guard}\n\n{text}"
+
+
+def generic_macro(name: str, parameters: list[str], array: str, cases: list[str]) -> str:
+    """A name that chooses its function by the type of an array's elements."""
+    choice = f"_Generic(*({array}), \\\n    " + ", \\\n    ".join(cases) + ")"
+    return f"#define {call(name, parameters)} {call(choice, parameters)}\n"
+
+
 def value_head(f: Function, name: str) -> str:
     """A one-value call returns its result, or takes a pointer for each of several."""
     parameters = [f"{o.type.c} {o.name}" for o in f.inputs]

@@ -30,11 +30,13 @@ DEFINITIONS = [
         r"^(?:INLINE|RARE)\s+(?:PICK\(.*?\)|\w+)\s+(\w+)\(",
     )
 ]
+MATRIX_KERNELS = ("vector", "matrix", "large_tile", "small_tile", "factor")
 
 
 class Texts(NamedTuple):
     header: str
     solve_kernels: str  # for the device libraries, which put it after the header
+    product_kernels: str  # likewise
     sum_kernels: str = ""  # likewise
 
 
@@ -80,12 +82,12 @@ def _entry(f: Function) -> str:
 
 
 def _one_type(kind: str, seen: set[str], outer: dict[str, str]) -> Texts:
-    """The solves in one of their four types."""
+    """The solves and products in one of their four types."""
     element = _flatten("device/element.h", seen)
-    kernels = _flatten("device/solves.h", seen)
-    names = outer | _prefixes(element + kernels, kind)
+    kernels = [_flatten(f"device/{name}.h", seen) for name in ("solves", "products")]
+    names = outer | _prefixes(element, kind)
     names |= {"LB_PARTS": "2" if kind[0] == "c" else "1"}
-    names |= {f"LB_{k.upper()}_KERNEL": f"lb_{k}_kernel_{kind}" for k in ("vector", "matrix")}
+    names |= {f"LB_{k.upper()}_KERNEL": f"lb_{k}_kernel_{kind}" for k in MATRIX_KERNELS}
 
     def trsv(suffix: str, space: str) -> str:
         named = {"LB_NAME": f"lb_trsv_{kind}{suffix}", "LB_SPACE": space}
@@ -94,7 +96,8 @@ def _one_type(kind: str, seen: set[str], outer: dict[str, str]) -> Texts:
     header = [_renamed(element, names), "#if LB_DEVICE_PASS_", trsv("", ""), "#endif"]
     header += ["#ifdef LB_OPENCL", trsv("_global", "__global"), trsv("_local", "__local"), "#endif"]
     wanted = f"#if !defined(LB_OPENCL) || defined(LB_WANTS_{kind})"
-    return Texts("\n".join(header), f"{wanted}\n{_renamed(kernels, names)}\n#endif")
+    texts = (f"{wanted}\n{_renamed(k, names | _prefixes(k, kind))}\n#endif" for k in kernels)
+    return Texts("\n".join(header), *texts)
 
 
 def _sum_kernels(bits: int, seen: set[str], outer: dict[str, str]) -> str:
@@ -134,7 +137,8 @@ def _one_precision(functions: list[Function], bits: int) -> Texts:
     real, cplx = (_one_type(kind, seen.copy(), names) for kind in (f"f{bits}", f"cf{bits}"))
     header = "\n".join([_renamed(text, names), real.header, cplx.header])
     solves = f"{real.solve_kernels}\n{cplx.solve_kernels}"
-    return Texts(header, solves, _sum_kernels(bits, seen, names))
+    products = f"{real.product_kernels}\n{cplx.product_kernels}"
+    return Texts(header, solves, products, _sum_kernels(bits, seen, names))
 
 
 def files(functions: list[Function]) -> dict[str, str]:
@@ -152,6 +156,11 @@ def files(functions: list[Function]) -> dict[str, str]:
         "LAUNCH": _flatten("device/launch.h", seen),
         "KERNELS": f"{single.solve_kernels}\n{double.solve_kernels}",
     }
+    products = {
+        "LAUNCH": _flatten("lastbit/reduction.h", seen.copy())
+        + _flatten("device/product_launch.h", seen),
+        "KERNELS": f"{single.product_kernels}\n{double.product_kernels}",
+    }
     sums = {
         "LAUNCH": _flatten("device/sum_launch.h", seen),
         "KERNELS": f"{single.sum_kernels}\n{double.sum_kernels}",
@@ -159,13 +168,16 @@ def files(functions: list[Function]) -> dict[str, str]:
     texts = Texts(
         _filled("device.h.in", header),
         _filled("solve_kernels.h.in", language | solves),
+        _filled("product_kernels.h.in", language | products),
         _filled("sum_kernels.h.in", language | sums),
     )
     return {
         "include/lastbit/device.h": texts.header,
         "device/solve_kernels.h": texts.solve_kernels,
+        "device/product_kernels.h": texts.product_kernels,
         "device/sum_kernels.h": texts.sum_kernels,
         "device/header_text.inc": "\n".join([*c.string(texts.header), ""]),
         "device/solve_kernels_text.inc": "\n".join([*c.string(texts.solve_kernels), ""]),
+        "device/product_kernels_text.inc": "\n".join([*c.string(texts.product_kernels), ""]),
         "device/sum_kernels_text.inc": "\n".join([*c.string(texts.sum_kernels), ""]),
     }

@@ -186,20 +186,14 @@ def _cuda(call: Call) -> str:
 
 
 def _declarations(heads: dict[Call, str]) -> str:
-    parts = ['#ifdef __cplusplus\nextern "C" {\n#endif\n']
+    parts = []
     for operation, calls in groupby(heads, lambda call: call.operation):
         promise = "correctly rounded" if operation.is_rounded else f"within {operation.bound} ulp"
         lines = (f"LB_API {heads[call]};" for call in calls)
         parts += [
             "\n".join([f"/* {operation.name}: {operation.summary}; {promise}. */", *lines, ""])
         ]
-    return "\n".join([*parts, "#ifdef __cplusplus\n}\n#endif\n"])
-
-
-def _device_header(library: str, heads: dict[Call, str]) -> str:
-    guard = f"LASTBIT_{library.upper()}_SUMS_H"
-    text = c.source([f"<lastbit/{library}_base.h>"], [_declarations(heads), "#endif\n"])
-    return f"#ifndef {guard}\n#define {guard}\n\n{text}"
+    return c.with_c_linkage(parts)
 
 
 def _native(t: Type) -> Type:
@@ -234,8 +228,7 @@ def _generic_names(calls: list[Call]) -> tuple[str, str]:
                 macros += ["static " + _wrapper(call, f"lb_{call.stem}_native", True, "({}){}")]
                 cases += [f"{_native(call.type).c}: lb_{call.stem}_native"]
         names = [p.name for p in family[0].host_parameters]
-        choice = f"_Generic(*({family[0].inputs[0]}), \\\n    " + ", \\\n    ".join(cases) + ")"
-        macros += [f"#define {c.call(name, names)} {c.call(choice, names)}\n"]
+        macros += [c.generic_macro(name, names, family[0].inputs[0], cases)]
     return "\n".join(overloads), "\n".join(macros)
 
 
@@ -263,10 +256,12 @@ def files(recorded: dict[str, Record]) -> dict[str, str]:
         "include/lastbit/sums.h": header.replace("@OVERLOADS@", overloads).replace(
             "@MACROS@", macros
         ),
-        "include/lastbit/opencl_sums.h": _device_header(
-            "opencl", {k: _opencl_head(k) for k in calls}
+        "include/lastbit/opencl_sums.h": c.device_header(
+            "opencl", "sums", _declarations({k: _opencl_head(k) for k in calls})
         ),
-        "include/lastbit/cuda_sums.h": _device_header("cuda", {k: _cuda_head(k) for k in calls}),
+        "include/lastbit/cuda_sums.h": c.device_header(
+            "cuda", "sums", _declarations({k: _cuda_head(k) for k in calls})
+        ),
         "sums/host.c": c.source(["<string.h>", "<lastbit/sums.h>"], map(_host, calls)),
         "sums/opencl.c": c.source(["opencl/programs.h"], map(_opencl, calls)),
         "sums/cuda.c": c.source(["cuda/launches.h"], map(_cuda, calls)),

@@ -2,10 +2,13 @@
    is one such number in memory. */
 #pragma once
 
-#include "solve/kernels.h"
+#include <stdbool.h>
 
+#include <lastbit/lastbit.h>
+
+#include "matrix/arithmetic.h"
+#include "matrix/options.h"
 #include "runtime/counts.h"
-#include "solve/arithmetic.h"
 
 /* A name with the unit's type and build appended. */
 #define JOIN(a, b, c, d) a##b##c##d
@@ -16,18 +19,25 @@ typedef struct {
     scalar part[LB_PARTS];
 } stored;
 
-enum { CACHE_LINE = 64 / sizeof(stored) };
+/* The stored numbers in a cache line, and in a register. */
+enum { CACHE_LINE = 64 / sizeof(stored), REG_ROWS = REG_LANES / LB_PARTS };
 
-INLINE int64_t most(int64_t a, int64_t b) { return a > b ? a : b; }
-
-/* Where entry 0 of line k is, or would be if it were stored. */
-INLINE const stored *line_of(const struct triangle *l, int64_t k)
+/* Asks for the cache line that is so many bytes from `at`, which need not exist. */
+INLINE void prefetch(const void *at, int64_t bytes)
 {
-    return (const stored *)l->a + k * l->step + l->growth * (k * (k - 1) >> 1);
+    __builtin_prefetch(
+        (const void *)((uintptr_t)at + (uintptr_t)bytes)); // NOLINT(performance-no-int-to-ptr)
 }
 
-/* What L's imaginary parts are multiplied by. */
-INLINE scalar conjugation(const struct triangle *l) { return l->conjugated ? -1 : 1; }
+/* What imaginary parts are multiplied by. */
+INLINE scalar sign_for(bool conjugated) { return conjugated ? -1 : 1; }
+
+INLINE stored conjugate(stored z)
+{
+    for (int k = 1; k < LB_PARTS; k++)
+        z.part[k] = -z.part[k];
+    return z;
+}
 
 /* A running sum is an element in the form that a loop keeps in registers. */
 #if LB_PARTS == 1

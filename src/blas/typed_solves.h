@@ -1,5 +1,4 @@
-/* The routines for elements of type T. routines.c includes this file once for each type, and says
-   through CBLAS() and FORTRAN() what they are called. */
+/* The solves for elements of type T, as each_type.h names them. */
 
 /* BLAS cannot say that memory ran out. Solving for one right-hand side at a time needs none, and
    gives the same bits. */
@@ -33,24 +32,13 @@ LB_API void CBLAS(tbsv)(int layout, int uplo, int trans, int diag, int n, int k,
     report_to_cblas(__func__, TBSV, lb_tbsv(layout, uplo, trans, diag, n, k, a, lda, x, incx));
 }
 
-/* CBLAS passes a complex alpha by address, and a real one by value. */
-#ifdef COMPLEX
 LB_API void CBLAS(trsm)(int layout, int side, int uplo, int trans, int diag, int m, int n,
-                        const T *alpha, const T *a, int lda, T *b, int ldb)
+                        FACTOR alpha, const T *a, int lda, T *b, int ldb)
 {
     report_to_cblas(
         __func__, TRSM,
-        CBLAS(trsm_anyhow)(layout, side, uplo, trans, diag, m, n, *alpha, a, lda, b, ldb));
+        CBLAS(trsm_anyhow)(layout, side, uplo, trans, diag, m, n, VALUE(alpha), a, lda, b, ldb));
 }
-#else
-LB_API void CBLAS(trsm)(int layout, int side, int uplo, int trans, int diag, int m, int n, T alpha,
-                        const T *a, int lda, T *b, int ldb)
-{
-    report_to_cblas(
-        __func__, TRSM,
-        CBLAS(trsm_anyhow)(layout, side, uplo, trans, diag, m, n, alpha, a, lda, b, ldb));
-}
-#endif
 
 LB_API void FORTRAN(trsv)(const char *uplo, const char *trans, const char *diag, const int *n,
                           const T *a, const int *lda, T *x, const int *incx)
@@ -85,7 +73,3 @@ LB_API void FORTRAN(trsm)(const char *side, const char *uplo, const char *trans,
                            diag_of(diag), *m, *n, *alpha, a, *lda, b, *ldb);
     report_to_fortran(__func__, TRSM, status);
 }
-
-#undef T
-#undef CBLAS
-#undef FORTRAN

@@ -1,0 +1,47 @@
+/* How the plans of the solves and products reach a device. Each library supplies a launcher. */
+#pragma once
+
+#include <stddef.h>
+
+#include <lastbit/lastbit.h>
+
+#include "device/launch.h"
+#include "device/product_launch.h"
+
+enum kernel { VECTOR_KERNEL, MATRIX_KERNEL, LARGE_TILE_KERNEL, SMALL_TILE_KERNEL, FACTOR_KERNEL };
+
+/* The most groups that every device takes in one launch. */
+enum { MAX_GROUPS = 0xffff };
+
+/* An array is passed as the bytes of a pointer, which in OpenCL is a buffer. */
+struct argument {
+    size_t size;
+    const void *value;
+};
+
+#define ARGUMENT(x) ((struct argument){sizeof(__typeof__(x)), &(x)})
+
+enum { MAX_ARGUMENTS = 6 };
+
+/* Enqueues one launch of a kernel for its type, to run after those before it. */
+struct launcher {
+    lb_status (*launch)(const struct launcher *self, enum kernel kernel, unsigned groups, int count,
+                        const struct argument arguments[]);
+    void *queue;
+    int type; /* such as LB_TYPE_F32, which also serves the 16-bit types */
+};
+
+static inline unsigned threads_of(enum kernel kernel)
+{
+    if (kernel <= MATRIX_KERNEL)
+        return LB_GROUP_SIZE;
+    return kernel == FACTOR_KERNEL ? LB_FACTOR_GROUP : LB_PRODUCT_GROUP;
+}
+
+/* Launches any number of groups, in as many parts as that takes. `first_group` points into the
+   first argument. */
+lb_status lb_launch_groups(const struct launcher *l, enum kernel kernel, lb_i64 groups,
+                           lb_i64 *first_group, int count, const struct argument arguments[]);
+
+/* A factor of `size` bytes. It may be null if the kernel will not use it. */
+struct argument lb_factor_argument(const void *factor, size_t size);

@@ -1,0 +1,38 @@
+/* The kernels of the solves and products, on a queue. */
+#include "opencl/programs.h"
+
+static const char solves[] =
+#include "device/solve_kernels_text.inc"
+    ;
+
+static const char products[] =
+#include "device/product_kernels_text.inc"
+    ;
+
+#define RECIPE(kind, text, group, type, bits)                                             \
+    {                                                                                     \
+        "lb_" #kind "_kernel_" #type, {"#define LB_WANTS_" #type "\n", text}, bits, group \
+    }
+#define RECIPES(type, bits)                                             \
+    {                                                                   \
+        RECIPE(vector, solves, LB_GROUP_SIZE, type, bits),              \
+            RECIPE(matrix, solves, LB_GROUP_SIZE, type, bits),          \
+            RECIPE(large_tile, products, LB_PRODUCT_GROUP, type, bits), \
+            RECIPE(small_tile, products, LB_PRODUCT_GROUP, type, bits), \
+            RECIPE(factor, products, LB_FACTOR_GROUP, type, bits)       \
+    }
+
+static const struct recipe recipes[][FACTOR_KERNEL + 1] = {RECIPES(f32, 32), RECIPES(f64, 64),
+                                                           RECIPES(cf32, 32), RECIPES(cf64, 64)};
+
+static lb_status launch(const struct launcher *l, enum kernel kernel, unsigned groups, int count,
+                        const struct argument arguments[])
+{
+    return lb_cl_enqueue(l->queue, &recipes[l->type - LB_TYPE_F32][kernel],
+                         (size_t)groups * threads_of(kernel), count, arguments);
+}
+
+struct launcher lb_cl_launcher(struct chain *c, int type)
+{
+    return (struct launcher){launch, c, type};
+}

@@ -1,0 +1,29 @@
+/* The CPU's kernels for products, of which there is a set for each type of input and build. Each
+   takes a whole batch, on one thread and in the default floating-point mode. */
+#pragma once
+
+#include "matrix/workspace.h"
+#include "product/product.h"
+
+/* The most rows that the thin kernel takes, if they are real. A complex row counts as two. */
+enum { THIN = 8 };
+
+/* thin.c multiplies a few rows by a matrix where it lies, and needs no workspace. It does not look
+   at `lowest`, `highest` or `subtracts`. B must have a stride of 1, unless k is 0. */
+typedef void thin_kernel(const struct product *p);
+
+/* blocked.c takes any product with k > 0 in which C's rows are contiguous, and A and B each have a
+   stride of 1. */
+struct blocked_kernel {
+    int64_t rows, columns; /* of the microkernel's tile */
+    size_t (*workspace_size)(const lb_product *s);
+    void (*multiply)(const struct product *p, void *workspace);
+};
+
+/* The blocked kernel for a type such as LB_TYPE_F32, in the build that is in use. */
+const struct blocked_kernel *lb_blocked_kernel(int type);
+
+struct product_request;
+
+/* Checks the arguments and multiplies, on the chosen back end and threads. */
+lb_status lb_multiply(const struct product_request *r);

@@ -1,0 +1,144 @@
+/* Chooses the kernel for a product and shares it among threads. No choice changes a result's bits.
+ */
+#include <stdlib.h>
+
+#include "product/arguments.h"
+#include "product/kernels.h"
+#include "runtime/builds.h"
+#include "runtime/counts.h"
+#include "runtime/fp_mode.h"
+#include "runtime/threads.h"
+
+#define INPUT_TYPES(X) X(bf16) X(f16) X(f32) X(f64) X(cf32) X(cf64)
+#define DECLARE_BUILD(build, name, bytes, type)  \
+    thin_kernel lb_thin_kernel_##type##_##build; \
+    extern const struct blocked_kernel lb_blocked_kernel_##type##_##build;
+#define LIST_BUILD(build, name, bytes, type) \
+    {lb_thin_kernel_##type##_##build, &lb_blocked_kernel_##type##_##build},
+#define DECLARE(type) LB_BUILDS(DECLARE_BUILD, type)
+#define LIST(type) {LB_BUILDS(LIST_BUILD, type)},
+
+INPUT_TYPES(DECLARE)
+
+/* The types are in the order of their LB_TYPE_ numbers. */
+static const struct kernels {
+    thin_kernel *thin;
+    const struct blocked_kernel *blocked;
+} kernels[][LB_BUILD_COUNT] = {INPUT_TYPES(LIST)};
+
+static const struct kernels *kernels_for(int type)
+{
+    return &kernels[type - LB_TYPE_BF16][lb_chosen_build()];
+}
+
+const struct blocked_kernel *lb_blocked_kernel(int type) { return kernels_for(type)->blocked; }
+
+/* A thread needs about this many real multiply-adds to repay starting it. Each entry that is read
+   counts as 4 more. */
+#define THREAD_SHARE 4e6
+
+/* A workspace of up to this many bytes is on the stack. */
+enum { SMALL_WORKSPACE = 24 << 10 };
+
+struct job {
+    struct product product;
+    const struct kernels *kernels;
+    bool thin;
+    int parts;
+    char *workspace; /* `size` bytes for each part */
+    size_t size;
+};
+
+static int threads_for(const lb_product *s, const struct blocked_kernel *tile)
+{
+    double m = (double)s->m, n = (double)s->n, count = (double)s->count;
+    double work = (m * n + 4 * (m + n)) * (double)s->k * count * (s->type >= LB_TYPE_CF32 ? 4 : 1);
+    if (work < 2 * THREAD_SHARE)
+        return 1;
+    double tiles = (double)rounded_up(s->m, tile->rows) * (double)rounded_up(s->n, tile->columns);
+    return lb_threads_for(work / THREAD_SHARE, tiles * count);
+}
+
+/* A product is cut in two, and each half is cut again, until there are as many parts as threads.
+   A cut goes between members if they divide evenly enough, and otherwise across the longer side of
+   C, so that the parts pack as little as they can. It never goes across k. */
+static void keep_part(lb_product *s, const struct blocked_kernel *tile, int part, int parts)
+{
+    while (parts > 1 && has_entries(s)) {
+        int half = parts / 2, from = part < half ? 0 : half, to = part < half ? half : parts;
+        bool is_one_tile = s->m <= tile->rows && s->n <= tile->columns;
+        if (s->count % parts == 0 || s->count > 8 * (int64_t)parts || is_one_tile)
+            keep_members(s, start_of_part(s->count, 1, from, parts),
+                         start_of_part(s->count, 1, to, parts));
+        else if (s->m > s->n || s->n <= tile->columns)
+            keep_rows(s, start_of_part(s->m, tile->rows, from, parts),
+                      start_of_part(s->m, tile->rows, to, parts));
+        else
+            keep_columns(s, start_of_part(s->n, tile->columns, from, parts),
+                         start_of_part(s->n, tile->columns, to, parts));
+        part -= from;
+        parts = to - from;
+    }
+}
+
+static void run_part(const void *context, size_t part)
+{
+    const struct job *j = context;
+    struct product p = j->product;
+    keep_part(&p.shape, j->kernels->blocked, (int)part, j->parts);
+    if (!has_entries(&p.shape))
+        return;
+    if (j->thin)
+        j->kernels->thin(&p);
+    else
+        j->kernels->blocked->multiply(&p, j->workspace + j->size * part);
+}
+
+static void run(const struct job *j)
+{
+    if (j->parts > 1) {
+        lb_share_work(run_part, j, (size_t)j->parts, j->parts);
+        return;
+    }
+    fp_mode saved = enter_default_mode();
+    run_part(j, 0);
+    restore_mode(saved);
+}
+
+OUT_OF_LINE void run_on_stack(struct job *j)
+{
+    _Alignas(WORKSPACE_ALIGNMENT) char workspace[SMALL_WORKSPACE];
+    j->workspace = workspace;
+    run(j);
+    j->workspace = NULL;
+}
+
+static lb_status multiply(struct job *j)
+{
+    lb_product *s = &j->product.shape;
+    j->kernels = kernels_for(s->type);
+    j->thin = s->k == 0 || least(s->m, s->n) <= (s->type >= LB_TYPE_CF32 ? THIN / 2 : THIN);
+    if (j->thin ? s->n <= s->m : s->c.column != 1)
+        transpose_product(&j->product);
+    j->parts = threads_for(s, j->kernels->blocked);
+    j->size = j->thin ? 0 : j->kernels->blocked->workspace_size(s);
+    size_t total = j->size * (size_t)j->parts;
+    if (total <= SMALL_WORKSPACE) {
+        (j->thin ? run(j) : run_on_stack(j));
+        return LB_SUCCESS;
+    }
+    j->workspace = aligned_alloc(WORKSPACE_ALIGNMENT, total);
+    if (!j->workspace)
+        return LB_NO_MEMORY;
+    run(j);
+    free(j->workspace);
+    return LB_SUCCESS;
+}
+
+/* The checks compare no floating-point numbers, so they need no particular mode. */
+lb_status lb_multiply(const struct product_request *r)
+{
+    struct job j;
+    lb_status status = product_of(r, &j.product);
+    return status || !has_entries(&j.product.shape) ? status : multiply(&j);
+}

@@ -1,0 +1,188 @@
+/* Takes the steps of factor.h on the CPU, and shares them among threads. */
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "product/kernels.h"
+#include "runtime/counts.h"
+#include "runtime/fp_mode.h"
+#include "runtime/threads.h"
+#include "solve/factor.h"
+#include "solve/kernels.h"
+
+/* A thread needs about this many multiply-adds in a step to repay starting it. */
+#define THREAD_SHARE 4e6
+
+struct job {
+    struct factor_request r;
+    const struct lane_kernels *lanes;
+    const struct blocked_kernel *blocked;
+    int threads;
+    char *workspace; /* `size` bytes for each thread */
+    size_t size;
+    atomic_bool *failed;
+};
+
+/* One member's panel at column j, whose steps are each cut into so many parts. */
+struct step {
+    const struct job *job;
+    int64_t j;
+    int parts;
+};
+
+static void *entry(const struct factor_request *r, int64_t i, int64_t j)
+{
+    return (char *)r->a + factor_from(r, i, j).first * (int64_t)result_size(r->type);
+}
+
+static struct product update_by_rows(const struct factor_request *r, int64_t j)
+{
+    struct product p = update_after(r, j);
+    if (p.shape.c.column != 1)
+        transpose_product(&p);
+    return p;
+}
+
+static void solve_part(const void *context, size_t part)
+{
+    const struct step *s = context;
+    const struct job *job = s->job;
+    int64_t next = s->j + PANEL, rest = job->r.n - next, unused = 0;
+    int64_t first = start_of_part(rest, job->lanes->lanes, (int64_t)part, s->parts);
+    int64_t end = start_of_part(rest, job->lanes->lanes, (int64_t)part + 1, s->parts);
+    if (first == end)
+        return;
+    struct request solve = solve_below(&job->r, end - first);
+    struct triangle l = triangle_of(&solve, &unused);
+    struct rhs b = rhs_of(&solve, &unused);
+    l.a = entry(&job->r, s->j, s->j);
+    b.b = entry(&job->r, next + first, s->j);
+    job->lanes->trsm(&l, &b, job->workspace + job->size * part);
+}
+
+/* The row at which a triangle's first `part` parts end, if the parts have equal areas. */
+static int64_t triangle_cut(const lb_product *s, int part, int parts)
+{
+    bool lower = s->highest == 0;
+    double share = (double)(lower ? part : parts - part) / parts;
+    int64_t rows = (int64_t)((double)s->m * __builtin_sqrt(share));
+    return lower ? rows : s->m - rows;
+}
+
+static void update_part(const void *context, size_t part)
+{
+    const struct step *s = context;
+    const struct job *job = s->job;
+    struct product p = update_by_rows(&job->r, s->j);
+    keep_rows(&p.shape, triangle_cut(&p.shape, (int)part, s->parts),
+              triangle_cut(&p.shape, (int)part + 1, s->parts));
+    job->blocked->multiply(&p, job->workspace + job->size * part);
+}
+
+static void take_step(lb_task *task, const struct job *job, int64_t j, double work)
+{
+    struct step s = {job, j,
+                     job->threads > 1 ? lb_threads_for(work / THREAD_SHARE, job->threads) : 1};
+    if (s.parts == 1)
+        task(&s, 0);
+    else
+        lb_share_work(task, &s, (size_t)s.parts, s.parts);
+}
+
+/* After a failure the formulas would give NaN in every later column, and this is quicker. */
+static void fill_with_nans(const struct factor_request *r, int64_t from)
+{
+    static const uint32_t narrow[] = {0x7fc00000, 0x7fc00000};
+    static const uint64_t wide[] = {0x7ff8000000000000, 0x7ff8000000000000};
+    bool by_rows = lower_layout(r) == LB_ROW_MAJOR;
+    for (int64_t line = from; line < r->n; line++)
+        for (int64_t e = by_rows ? from : line; e <= (by_rows ? line : r->n - 1); e++)
+            memcpy(by_rows ? entry(r, line, e) : entry(r, e, line),
+                   result_part(r->type) == 4 ? (const void *)narrow : wide, result_size(r->type));
+}
+
+/* Returns the failing minor of a job's only member, or 0. */
+static int64_t factor_one(const struct job *job)
+{
+    const struct factor_request *r = &job->r;
+    const lb_view l = factor_from(r, 0, 0);
+    for (int64_t j = 0;; j += PANEL) {
+        int64_t minor = job->lanes->factor_block(entry(r, j, j), l.row, l.column,
+                                                 least(r->n - j, PANEL), job->workspace);
+        double rest = (double)(r->n - j - PANEL);
+        if (rest > 0)
+            take_step(solve_part, job, j, rest * PANEL * PANEL / 2);
+        if (minor)
+            fill_with_nans(r, j + PANEL);
+        if (minor || rest <= 0)
+            return minor ? j + minor : 0;
+        take_step(update_part, job, j, rest * rest * PANEL / 2);
+    }
+}
+
+static void factor_members(struct job job, int64_t first, int64_t end)
+{
+    int64_t *minors = job.r.minor;
+    job.r.count = 1;
+    for (int64_t member = first; member < end; member++) {
+        job.r.a_offset = member * job.r.stride_a;
+        int64_t minor = factor_one(&job);
+        if (minors)
+            minors[member] = minor;
+        if (minor)
+            *job.failed = true;
+    }
+}
+
+static void factor_part(const void *context, size_t part)
+{
+    const struct job *whole = context;
+    struct job job = *whole;
+    job.threads = 1;
+    job.workspace += job.size * part;
+    factor_members(job, start_of_part(job.r.count, 1, (int64_t)part, whole->threads),
+                   start_of_part(job.r.count, 1, (int64_t)part + 1, whole->threads));
+}
+
+/* The steps use the workspace in turn, and those of the first panel are the largest. */
+static size_t workspace_size(const struct job *job)
+{
+    int64_t n = job->r.n, size = (int64_t)job->lanes->block_workspace_size(least(n, PANEL));
+    if (n > PANEL) {
+        struct product p = update_by_rows(&job->r, 0);
+        size = most(size, (int64_t)job->lanes->workspace_size(PANEL, n - PANEL));
+        size = most(size, (int64_t)job->blocked->workspace_size(&p.shape));
+    }
+    return (size_t)size;
+}
+
+static lb_status factor_all(const struct factor_request *r)
+{
+    atomic_bool failed = false;
+    struct job job = {*r, lb_lane_kernels(r->type), lb_blocked_kernel(r->type), .failed = &failed};
+    double n = (double)r->n, count = (double)r->count;
+    job.threads = lb_threads_for(count * n * (n * n / 6 + 1000) / THREAD_SHARE,
+                                 count * (double)rounded_up(r->n, PANEL));
+    job.size = workspace_size(&job);
+    job.workspace = aligned_alloc(WORKSPACE_ALIGNMENT, job.size * (size_t)job.threads);
+    if (!job.workspace)
+        return LB_NO_MEMORY;
+    if (job.threads > 1 && r->count >= job.threads)
+        lb_share_work(factor_part, &job, (size_t)job.threads, job.threads);
+    else
+        factor_members(job, 0, r->count);
+    free(job.workspace);
+    return failed ? LB_NOT_POSITIVE_DEFINITE : LB_SUCCESS;
+}
+
+lb_status lb_factor(const struct factor_request *r)
+{
+    lb_status status = check_factor_request(r);
+    if (!status && r->n == 0 && r->minor)
+        memset(r->minor, 0, (size_t)r->count * sizeof(int64_t));
+    if (status || !has_factors(r))
+        return status;
+    fp_mode saved = enter_default_mode();
+    status = factor_all(r);
+    restore_mode(saved);
+    return status;
+}
