@@ -3,6 +3,9 @@
 #include "device/plan.h"
 #include "device/product_plan.h"
 
+/* The multiprocessors of a large GPU. */
+enum { UNITS = 128 };
+
 static lb_status launch(const struct launcher *l, enum kernel kernel, unsigned groups, int count,
                         const struct argument arguments[])
 {
@@ -17,8 +20,9 @@ static lb_status launch(const struct launcher *l, enum kernel kernel, unsigned g
 static lb_status solve(lb_cuda_stream stream, int type, const struct request *r)
 {
     lb_status status = lb_cuda_noted(check_request(r));
-    return status || is_empty(r) ? status
-                                 : lb_launch_all(r, 0, 0, &(struct launcher){launch, stream, type});
+    return status || is_empty(r)
+               ? status
+               : lb_launch_all(r, 0, 0, &(struct launcher){launch, stream, type, UNITS});
 }
 
 #define DEFINE(routine, type, parameters)                 \
@@ -36,11 +40,12 @@ lb_status lb_cuda_multiply(lb_cuda_stream stream, const struct product_request *
     lb_status status = lb_cuda_noted(product_of(r, &p));
     if (status || !has_entries(&p.shape))
         return status;
-    return lb_launch_product(&p, &(struct launcher){launch, stream, kernel_type(r->type)});
+    return lb_launch_product(&p, &(struct launcher){launch, stream, kernel_type(r->type), UNITS});
 }
 
 lb_status lb_cuda_factor(lb_cuda_stream stream, const struct factor_request *r)
 {
     lb_status status = lb_cuda_noted(check_factor_request(r));
-    return status ? status : lb_launch_factor(r, &(struct launcher){launch, stream, r->type});
+    return status ? status
+                  : lb_launch_factor(r, &(struct launcher){launch, stream, r->type, UNITS});
 }

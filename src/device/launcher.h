@@ -28,7 +28,8 @@ struct launcher {
     lb_status (*launch)(const struct launcher *self, enum kernel kernel, unsigned groups, int count,
                         const struct argument arguments[]);
     void *queue;
-    int type; /* such as LB_TYPE_F32, which also serves the 16-bit types */
+    int type;  /* such as LB_TYPE_F32, which also serves the 16-bit types */
+    int units; /* roughly how many work-groups the device runs side by side */
 };
 
 static inline unsigned threads_of(enum kernel kernel)

@@ -5,8 +5,8 @@
 #include "device/plan.h"
 #include "runtime/counts.h"
 
-/* With fewer large tiles than this, most of a GPU would be idle. */
-enum { FEW_TILES = 16 };
+/* Large tiles are about this many times as quick as small ones, so they may leave units idle. */
+enum { LARGE_GAIN = 8 };
 
 static int64_t tiles_of(const lb_product *s, int64_t rows, int64_t columns)
 {
@@ -25,7 +25,8 @@ lb_status lb_launch_product(const struct product *product, const struct launcher
     lb_product_launch launch = {*s, 0, LB_TILE_SIDE};
     int64_t rows = (int64_t)LB_TILE_SIDE * LB_THREAD_ROWS(size);
     int64_t columns = (int64_t)LB_TILE_SIDE * LB_THREAD_COLUMNS(size);
-    bool large = 2 * s->m > rows && 2 * s->n > columns && tiles_of(s, rows, columns) >= FEW_TILES;
+    bool large = 2 * s->m > rows && 2 * s->n > columns &&
+                 tiles_of(s, rows, columns) >= l->units / LARGE_GAIN;
     if (!large) {
         launch.width = s->n <= 8 && s->m > s->n ? 8 : s->m <= 8 ? 32 : LB_TILE_SIDE;
         rows = LB_PRODUCT_GROUP / launch.width;

@@ -60,6 +60,16 @@ INLINE int is_wanted(const lb_product *s, lb_i64 i, lb_i64 j)
     return i < s->m && j < s->n && j - i >= s->lowest && j - i <= s->highest;
 }
 
+/* Adds one term to each of a thread's sums. */
+INLINE void add_term(LB_LOCAL const element *a, LB_LOCAL const element *b, int down, int along,
+                     int rows, int columns, element *sum)
+{
+    UNROLL
+    for (int e = 0; e < rows * columns; e++)
+        sum[e] = multiply_add(a[place_in_tile(down, e / columns, rows)],
+                              b[place_in_tile(along, e % columns, columns)], sum[e]);
+}
+
 /* Each thread has `rows` by `columns` entries, and `width` threads span the tile. */
 INLINE void multiply_tile(const lb_product_launch *launch, LB_GLOBAL const stored *a,
                           LB_GLOBAL const stored *b, LB_GLOBAL stored *c, stored alpha, stored beta,
@@ -107,12 +117,15 @@ INLINE void multiply_tile(const lb_product_launch *launch, LB_GLOBAL const store
         load_slice(a, of_a, p, depth, slice, from_a);
         load_slice(b, of_b, p, depth, slice, from_b);
         LB_BARRIER;
-        for (int q = 0; q < depth; q++) {
+        if (rows > 1 && depth == slice) { /* a CPU device keeps the sums in memory between turns */
             UNROLL
-            for (int e = 0; e < rows * columns; e++)
-                sum[e] = multiply_add(
-                    from_a[q * (tall + PAD) + place_in_tile(down, e / columns, rows)],
-                    from_b[q * (wide + PAD) + place_in_tile(along, e % columns, columns)], sum[e]);
+            for (int q = 0; q < slice; q++)
+                add_term(from_a + q * (tall + PAD), from_b + q * (wide + PAD), down, along, rows,
+                         columns, sum);
+        } else {
+            for (int q = 0; q < depth; q++)
+                add_term(from_a + q * (tall + PAD), from_b + q * (wide + PAD), down, along, rows,
+                         columns, sum);
         }
         if ((p + slice) % PANEL == 0 || p + slice >= k) {
             UNROLL

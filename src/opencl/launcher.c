@@ -32,7 +32,12 @@ static lb_status launch(const struct launcher *l, enum kernel kernel, unsigned g
                          (size_t)groups * threads_of(kernel), count, arguments);
 }
 
+/* If the queue is bad, the first launch says so. */
 struct launcher lb_cl_launcher(struct chain *c, int type)
 {
-    return (struct launcher){launch, c, type};
+    cl_device_id device = NULL;
+    cl_uint units = 1;
+    if (!clGetCommandQueueInfo(c->queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL))
+        clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL);
+    return (struct launcher){launch, c, type, (int)units};
 }

@@ -230,15 +230,21 @@ static inline struct array copy_of_array(struct array x)
     return x;
 }
 
+static inline void put_factor(const struct type *t, void *to, number z)
+{
+    const float narrow[] = {(float)creal(z), (float)cimag(z)};
+    memcpy(to, t->bits == 64 ? (const void *)&z : narrow, size_of(result_of(t)));
+}
+
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 
 /* In a function with a case `p` and a `status`. CALL adds the library's own arguments, and
    AT(T, x) stands for the array x as one of type T. */
 #define MULTIPLY_IN(type, Input, T, CALL, AT)                                                    \
     if (p->t == &type_##type && p->family != POTRF) {                                            \
-        T f[2] = {0};                                                                            \
-        put_number(result_of(p->t), (char *)f, 0, p->alpha);                                     \
-        put_number(result_of(p->t), (char *)f, 1, p->beta);                                      \
+        T f[2];                                                                                  \
+        put_factor(p->t, f + 0, p->alpha);                                                       \
+        put_factor(p->t, f + 1, p->beta);                                                        \
         int64_t rows = turns(p->transa) ? p->k : p->m, columns = turns(p->transa) ? p->m : p->k; \
         if (p->family == GEMM)                                                                   \
             status =                                                                             \
