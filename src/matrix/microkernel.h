@@ -35,7 +35,8 @@ INLINE void microkernel(strided a, int64_t rows, const element *x, int64_t depth
                         element tile[MR])
 {
     if (depth == 0)
-        memset(tile, 0, MR * sizeof(element));
+        for (int r = 0; r < MR * LB_PARTS; r++)
+            store_real((char *)((real *)tile + r), K(0.0));
     else
         TILE_KERNELS[LB_PARTS == 2 && second][(rows > MR / 3) + (rows > 2 * MR / 3)](&a, rows, x,
                                                                                      depth, tile);

@@ -61,6 +61,14 @@ INLINE void unpack_chunks(const real *from, stored *at, vectors v, int64_t inc)
     }
 }
 
+/* GCC would copy a plain assignment through the stack. */
+INLINE void store_packed(element *to, element x)
+{
+    store_real((char *)to, real_part(x));
+    if (LB_PARTS == 2)
+        store_real((char *)((real *)to + 1), imaginary_part(x));
+}
+
 /* One element from NR neighbouring entries, and back. */
 #if LB_PARTS == 1
 INLINE element load_element(const stored *at) { return load_real((const char *)at); }
@@ -85,10 +93,7 @@ INLINE void pack_adjacent(real *to, const input *at, vectors v)
 #ifdef LB_NARROW
         store_real((char *)to, NARROW(load_)((const char *)at));
 #else
-        element x = load_element(at);
-        store_real((char *)to, real_part(x));
-        if (LB_PARTS == 2)
-            store_real((char *)(to + 1), imaginary_part(x));
+        store_packed((element *)to, load_element(at));
 #endif
     }
 }
@@ -110,9 +115,8 @@ OUT_OF_LINE __attribute__((unused)) void unpack_singly(const real *from, stored 
 {
     for (int64_t i = 0; i < v.length; i++) {
         stored entries[LANES];
-        bool adjacent = v.stride == 1 && v.count == NR;
-        store_element(adjacent ? at + i * v.inc : entries, finished(((const element *)from)[i]));
-        for (int64_t lane = 0; lane < v.count && !adjacent; lane++)
+        store_element(entries, finished(((const element *)from)[i]));
+        for (int64_t lane = 0; lane < v.count; lane++)
             at[i * v.inc + lane * v.stride] = entries[lane];
     }
 }
@@ -135,7 +139,10 @@ INLINE void pack_vectors(element *to, const input *at, vectors v)
 /* Every NaN becomes the canonical one on the way. */
 INLINE void unpack_vectors(const element *from, stored *at, vectors v)
 {
-    if (!is_transposable(v) || v.count < NR)
+    if (v.stride == 1 && v.count == NR)
+        for (int64_t i = 0; i < v.length; i++)
+            store_element(at + i * v.inc, finished(from[i]));
+    else if (!is_transposable(v) || v.count < NR)
         unpack_singly((const real *)from, at, v);
     else if (v.inc > 0)
         unpack_chunks((const real *)from, at, v, 1);

@@ -10,8 +10,9 @@ INLINE int64_t pitch_for(int64_t columns)
     return (rounded_up(columns, CACHE_LINE) | 1) * CACHE_LINE;
 }
 
-INLINE void copy_row(stored *to, const input *at, int64_t length)
+INLINE void copy_row(stored *to, const input *at, int64_t length, int64_t stride)
 {
+    prefetch_inputs(at, 4 * stride, length);
     int64_t p = 0;
     for (; p + REG_ROWS <= length; p += REG_ROWS)
         reg_store(to + p, load_inputs(at + p));
@@ -24,6 +25,8 @@ INLINE void copy_row(stored *to, const input *at, int64_t length)
 INLINE void transpose_columns(stored *to, int64_t pitch, const input *at, int64_t stride,
                               int64_t rows, int chunk)
 {
+    for (int64_t k = 0; k < REG_ROWS; k++)
+        prefetch_inputs(at, (STREAMS + k) * stride, rows);
     for (int64_t next = 0; next < rows; next += chunk) {
         int64_t i = least(next, rows - chunk);
         reg parts[BLOCK_LANES];
@@ -41,8 +44,9 @@ INLINE void transpose_block(stored *to, int64_t pitch, const input *at, int64_t 
                             int64_t rows, int64_t columns)
 {
     enum { CHUNK_ROWS = BLOCK_LANES * PAIRING / LB_PARTS, RUN = 128 };
-    for (int64_t top = 0; top < rows; top += RUN) {
-        int64_t run = least(RUN, rows - top),
+    for (int64_t top = 0, run = 0; top < rows; top += run) {
+        run = rows - top < 2 * (int64_t)RUN ? rows - top : RUN;
+        int64_t
                 whole = run < CHUNK_ROWS ? 0 : columns / REG_ROWS * REG_ROWS;
         for (int64_t p = 0; p < whole; p += REG_ROWS)
             transpose_columns(to + top * pitch + p, pitch, at + p * stride + top, stride, run,
@@ -59,7 +63,7 @@ OUT_OF_LINE void pack_rows(stored *to, int64_t pitch, const input *at, int64_t r
 {
     if (column == 1)
         for (int64_t i = 0; i < rows; i++)
-            copy_row(to + i * pitch, at + i * row, columns);
+            copy_row(to + i * pitch, at + i * row, columns, row);
     else
         transpose_block(to, pitch, at, column, rows, columns);
     for (int64_t i = 0; LB_PARTS == 2 && conjugated && i < rows; i++)

@@ -164,11 +164,13 @@ INLINE void macrokernel(block *b, strided a, const element *packed, region whole
 OUT_OF_LINE void pack_micro_panels(element *to, const input *at, const lb_view *v, int64_t depth,
                                    int64_t columns)
 {
-    int64_t run = v->column == 1 && columns > NR ? 8 : depth;
+    int64_t run = v->column == 1 && columns > NR ? STREAMS : depth;
     for (int64_t p = 0; p < depth; p += run) {
         element *x = to + p;
         for (int64_t j = 0; j < columns; j += NR, x += panel_step(depth)) {
             vectors some = {v->row, v->column, least(depth - p, run), least(columns - j, NR)};
+            for (int64_t q = 0; run < depth && q < run; q++)
+                prefetch_inputs(at, (p + run + q) * v->row + j, NR);
             pack_vectors(x, at + p * v->row + j * v->column, some);
             for (int64_t q = 0; LB_PARTS == 2 && v->conjugated && q < some.length; q++)
                 x[q] = conjugated_by(x[q], -1);

@@ -16,7 +16,6 @@
 enum {
     BUFFER = 16384, /* bytes for the sums or the multipliers, which is half of a first cache */
     CHAINS = 8,     /* so many sums at once keep the arithmetic ports busy */
-    STREAMS = 8,    /* more lines of B at once than this may evict each other from the cache */
     TILE_DEPTH = TILE_LANES * PAIRING / LB_PARTS /* the terms that one transpose yields */
 };
 

@@ -53,7 +53,6 @@ INLINE void factor_triangle(element *x, element *sums, int64_t rows, stored *pac
 /* L(i, j) is a[i row + j column], and n is at most PANEL. Returns the failing minor, or 0. */
 static int64_t factor_block(void *a, int64_t row, int64_t column, int64_t n, void *workspace)
 {
-    static const struct triangle non_unit;
     element *x = workspace, *sums = x + n;
     stored *packed = (stored *)(x + elements_for_block(n));
     const strided l = {packed, pitch_for(n), 1};
@@ -63,7 +62,7 @@ static int64_t factor_block(void *a, int64_t row, int64_t column, int64_t n, voi
         stored *first = (stored *)a + top * row, *mine = packed + top * l.row;
         pack_vectors(x, first, (vectors){column, row, top + rows, rows});
         if (top) {
-            solve_diagonal_block(&non_unit, l, x, top);
+            solve_diagonal_block(l, false, x, top);
             unpack_vectors(x, first, (vectors){column, row, top, rows});
             pack_rows(mine, l.row, first, row, column, rows, top, true);
         }

@@ -55,35 +55,42 @@ OUT_OF_LINE void update(strided l, const element *x, element *b, int64_t rows)
 {
     for (int64_t i = 0; i < rows; i += MR) {
         element tile[MR];
-        microkernel(from_entry(l, i, 0), rows - i, x, PANEL, false, tile);
         UNROLL
-        for (int r = 0; r < MR; r++)
-            if (i + r < rows)
-                b[i + r] = subtract(b[i + r], tile[r]);
+        for (int64_t at = 0; at < (int64_t)sizeof tile; at += 64)
+            prefetch(b + i, at);
+        microkernel(from_entry(l, i, 0), rows - i, x, PANEL, false, tile);
+        for (int64_t r = 0; r < least(rows - i, MR); r++)
+            store_packed(b + i + r, subtract(b[i + r], tile[r]));
     }
 }
 
-/* Solves a diagonal block for one micro-panel. The microkernel brings each tile's sums up to the
-   tile's own triangle, and substitution carries the same sums on from there. */
-OUT_OF_LINE void solve_diagonal_block(const struct triangle *l, strided block, element *x,
-                                      int64_t rows)
+/* Substitution carries a tile's sums on through the tile's own triangle. */
+INLINE void solve_triangle(strided l, bool unit, const element tile[MR], element *x, int64_t rows)
+{
+    running_sum solved[MR];
+    UNROLL
+    for (int i = 0; i < MR; i++) {
+        if (i == rows)
+            return;
+        running_sum sum = running(tile[i]);
+        UNROLL
+        for (int k = 0; k < i; k++)
+            sum = running(multiply_add(broadcast(from_entry(l, i, k).at), total(solved[k]), total(sum)));
+        solved[i] = running(subtract(x[i], total(sum)));
+        if (!unit)
+            solved[i] = running(divide(total(solved[i]), broadcast(from_entry(l, i, i).at)));
+        store_packed(x + i, total(solved[i]));
+    }
+}
+
+/* Solves a diagonal block for one micro-panel. The microkernel brings each tile's sums up to its
+   triangle. */
+OUT_OF_LINE void solve_diagonal_block(strided l, bool unit, element *x, int64_t rows)
 {
     for (int64_t i = 0; i < rows; i += MR) {
         element tile[MR];
-        microkernel(from_entry(block, i, 0), rows - i, x, i, false, tile);
-        UNROLL
-        for (int64_t k = 0; k < MR; k++) {
-            if (i + k == rows)
-                return;
-            const stored *diagonal = from_entry(block, i + k, i + k).at;
-            element solved = UNKNOWN(l, x[i + k], tile[k], broadcast(diagonal));
-            x[i + k] = solved;
-            UNROLL
-            for (int64_t r = k + 1; r < MR; r++)
-                if (i + r < rows)
-                    tile[r] =
-                        multiply_add(broadcast(diagonal + (r - k) * block.row), solved, tile[r]);
-        }
+        microkernel(from_entry(l, i, 0), rows - i, x, i, false, tile);
+        solve_triangle(from_entry(l, i, i), unit, tile, x + i, rows - i);
     }
 }
 
@@ -122,7 +129,7 @@ static void solve_block(const struct triangle *l, const struct rhs *b, int64_t t
             if (j < top)
                 pack_rhs(x + m * x_rows, b, m, j, PANEL);
             else
-                solve_diagonal_block(l, part, x + m * x_rows, width);
+                solve_diagonal_block(part, l->unit, x + m * x_rows, width);
         }
         for (int64_t i = most(top, j + PANEL); i < end; i += MC) {
             part = pack_block(packed, w.pitch, l, i, j, least(MC, end - i), PANEL);
