@@ -22,6 +22,9 @@ typedef struct {
 /* The stored numbers in a cache line, and in a register. */
 enum { CACHE_LINE = 64 / sizeof(stored), REG_ROWS = REG_LANES / LB_PARTS };
 
+/* More lines of a matrix at once than this may evict each other from the cache. */
+enum { STREAMS = 8 };
+
 /* Asks for the cache line that is so many bytes from `at`, which need not exist. */
 INLINE void prefetch(const void *at, int64_t bytes)
 {

@@ -42,9 +42,6 @@ INLINE reg unpaired(const reg columns[], int k) { return columns[k]; }
 /* The numbers of an input that fit in one lane. */
 enum { PAIRING = sizeof(stored) / sizeof(input) };
 
-/* More lines of a matrix at once than this may evict each other from the cache. */
-enum { STREAMS = 8 };
-
 /* Asks for `count` entries that begin `offset` entries on. The processor foresees a long run, but
    not the jump from one short run to the next. */
 INLINE void prefetch_inputs(const input *at, int64_t offset, int64_t count)

@@ -12,38 +12,55 @@
 INLINE void put(stored *to, element x) { memcpy(to, &x, sizeof x); }
 
 #if LB_PARTS == 1
-typedef struct {
-    scalar value;
-} multiplier;
+typedef reg multiplier;
+typedef scalar packed_multiplier;
 
 INLINE multiplier multiplier_of(stored x, __attribute__((unused)) scalar sign,
                                 __attribute__((unused)) bool second)
 {
-    return (multiplier){x.part[0]};
+    return reg_splat(x.part[0]);
 }
 
-INLINE reg add_multiple(reg entries, const multiplier *by, reg sum,
-                        __attribute__((unused)) bool second)
+INLINE reg add_multiple(reg entries, multiplier by, reg sum, __attribute__((unused)) bool second)
 {
-    return reg_fma(entries, reg_splat(by->value), sum);
+    return reg_fma(entries, by, sum);
 }
+
+INLINE void pack_multiplier(packed_multiplier *to, multiplier m) { memcpy(to, &m, sizeof *to); }
+INLINE multiplier load_multiplier(const packed_multiplier *at) { return reg_splat(*at); }
 #else
 typedef struct {
-    scalar earlier[2], later[2];
+    reg earlier, later;
 } multiplier;
+
+typedef struct {
+    scalar earlier[2], later[2];
+} packed_multiplier;
 
 /* `sign` multiplies the imaginary parts of the entries. */
 INLINE multiplier multiplier_of(stored x, scalar sign, bool second)
 {
     scalar re = x.part[0], im = x.part[1];
-    return second ? (multiplier){{re, im}, {-sign * im, sign * re}}
-                  : (multiplier){{re, sign * re}, {-sign * im, im}};
+    if (second)
+        return (multiplier){reg_pairs(re, im), reg_mul(reg_pairs(im, re), reg_pairs(-sign, sign))};
+    return (multiplier){reg_mul(reg_splat(re), reg_pairs(1, sign)),
+                        reg_mul(reg_splat(im), reg_pairs(-sign, 1))};
 }
 
-INLINE reg add_multiple(reg entries, const multiplier *by, reg sum, bool second)
+INLINE reg add_multiple(reg entries, multiplier by, reg sum, bool second)
 {
-    sum = reg_fma(second ? reg_repeat_even(entries) : entries, reg_load_pair(by->earlier), sum);
-    return reg_fma(second ? reg_repeat_odd(entries) : reg_swap_pairs(entries),
-                   reg_load_pair(by->later), sum);
+    sum = reg_fma(second ? reg_repeat_even(entries) : entries, by.earlier, sum);
+    return reg_fma(second ? reg_repeat_odd(entries) : reg_swap_pairs(entries), by.later, sum);
+}
+
+INLINE void pack_multiplier(packed_multiplier *to, multiplier m)
+{
+    memcpy(to->earlier, &m.earlier, sizeof to->earlier);
+    memcpy(to->later, &m.later, sizeof to->later);
+}
+
+INLINE multiplier load_multiplier(const packed_multiplier *at)
+{
+    return (multiplier){reg_load_pair(at->earlier), reg_load_pair(at->later)};
 }
 #endif

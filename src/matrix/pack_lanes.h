@@ -29,21 +29,22 @@ INLINE int64_t part_number(int64_t inc, int64_t i, int64_t k)
     return (i + (inc > 0 ? k / LB_PARTS : CHUNK - 1 - k / LB_PARTS)) * LB_PARTS + k % LB_PARTS;
 }
 
-/* Packs the first `lanes` of some transposable vectors, which make whole registers. `inc` repeats
-   theirs, as a constant. The last chunk overlaps the one before it if the length is not a multiple
-   of CHUNK. Each register is finished before the next is begun, since more vectors at once might
-   evict each other from the cache. */
-INLINE void pack_chunks(real *to, const input *at, vectors v, int64_t inc, int64_t lanes)
+/* Packs `count` registers of some transposable vectors, from `lane` on. `inc` repeats theirs, as a
+   constant. The last chunk overlaps the one before it if the length is not a multiple of CHUNK. */
+INLINE void pack_chunks(real *to, const input *at, vectors v, int64_t inc, int64_t lane,
+                        int64_t count)
 {
-    for (int64_t lane = 0; lane < lanes; lane += REG_LANES, at += REG_LANES * v.stride) {
-        for (int64_t next = 0; next < v.length; next += CHUNK) {
-            int64_t i = least(next, v.length - CHUNK);
+    for (int64_t next = 0; next < v.length; next += CHUNK) {
+        int64_t i = least(next, v.length - CHUNK);
+        UNROLL
+        for (int64_t r = 0; r < count; r++) {
+            int64_t first = lane + r * REG_LANES;
             reg parts[BLOCK_LANES];
-            reg_load_transposed((const char *)(at + chunk_start(inc, i)),
+            reg_load_transposed((const char *)(at + first * v.stride + chunk_start(inc, i)),
                                 v.stride * (int64_t)sizeof(input), 1, parts);
             UNROLL
             for (int k = 0; k < BLOCK_LANES * PAIRING; k++)
-                reg_store((scalar *)(to + part_number(inc, i, k)) + lane, unpaired(parts, k));
+                reg_store((scalar *)(to + part_number(inc, i, k)) + first, unpaired(parts, k));
         }
     }
 }
@@ -121,19 +122,23 @@ OUT_OF_LINE __attribute__((unused)) void unpack_singly(const real *from, stored 
     }
 }
 
+/* Each register is finished before the next is begun, since more vectors at once might evict each
+   other from the cache. */
 INLINE void pack_vectors(element *to, const input *at, vectors v)
 {
-    int64_t lanes = is_transposable(v) ? v.count / REG_LANES * REG_LANES : 0;
     if (v.stride == 1 && v.count == NR) {
         pack_adjacent((real *)to, at, v);
         return;
     }
-    if (v.inc > 0)
-        pack_chunks((real *)to, at, v, 1, lanes);
-    else
-        pack_chunks((real *)to, at, v, -1, lanes);
-    if (lanes < NR)
-        pack_singly((real *)to, at, v, lanes);
+    int64_t lane = 0;
+    for (; is_transposable(v) && lane + REG_LANES <= v.count; lane += REG_LANES) {
+        if (v.inc > 0)
+            pack_chunks((real *)to, at, v, 1, lane, 1);
+        else
+            pack_chunks((real *)to, at, v, -1, lane, 1);
+    }
+    if (lane < NR)
+        pack_singly((real *)to, at, v, lane);
 }
 
 /* Every NaN becomes the canonical one on the way. */

@@ -21,20 +21,15 @@ enum {
     SMALL_MATRIX = 32 << 10
 };
 
-/* Memory that will be needed next, of which each tile asks for a few cache lines. */
-typedef struct {
-    const char *at;
-    int64_t done, bytes, each;
-} stream;
-
 /* What the tiles of one block have in common. */
 typedef struct {
     stored alpha, beta;
     int64_t depth, ldc;
     bool scales, clears, subtracts, swapped;
     bool finishes; /* the block has the last of the panels */
-    int streams;
-    stream next[3];
+    /* In a batch, each tile asks for `fetched` more entries of the next member's A and B. */
+    const input *a, *b;
+    int64_t next_a, next_b, fetched;
 } block;
 
 /* Adds one panel's sums to `rows` rows of C. A NaN may stay as it is until the last panel. */
@@ -119,35 +114,37 @@ INLINE void prefetch_tile(const stored *c, int64_t ldc, int64_t rows)
     }
 }
 
-INLINE void restart(stream *s, const void *at)
+INLINE void fetch_next_member(block *b)
 {
-    s->at = at;
-    s->done = 0;
-}
-
-INLINE void advance(stream *s)
-{
-    int64_t end = least(s->done + s->each, s->bytes);
-    for (int64_t at = s->done; at < end; at += 64)
-        prefetch(s->at, at);
-    s->done = end;
+    for (int64_t k = 0; k < b->fetched; k += 64 / (int64_t)sizeof(input)) {
+        prefetch(b->a, (b->next_a + k) * (int64_t)sizeof(input));
+        prefetch(b->b, (b->next_b + k) * (int64_t)sizeof(input));
+    }
+    b->next_a += b->fetched;
+    b->next_b += b->fetched;
 }
 
 /* Micro-panels are this many elements apart. The gap keeps them in different sets of the cache. */
 INLINE int64_t panel_step(int64_t depth) { return depth + 1; }
 
+/* The shortest tile waits for its own sums, so the last two share their rows rather than have one.
+ */
+INLINE int64_t height_for(int64_t rows)
+{
+    return rows <= MR ? rows : rows <= MR + MR / 3 ? 2 * MR / 3 : MR;
+}
+
 /* Multiplies a block of A by a packed block of B. */
 INLINE void macrokernel(block *b, strided a, const element *packed, region whole, stored *c)
 {
-    for (int64_t i = 0; i < whole.rows; i += MR) {
-        int64_t rows = least(whole.rows - i, MR);
+    for (int64_t i = 0, rows = 0; i < whole.rows; i += rows) {
+        rows = height_for(whole.rows - i);
         const strided some = from_entry(a, i, 0);
         const element *x = packed;
         for (int64_t j = 0; j < whole.columns; j += NR, x += panel_step(b->depth)) {
-            const region r = part_at(whole, i, j, MR, NR);
+            const region r = part_at(whole, i, j, rows, NR);
             stored *tile = c + i * b->ldc + j;
-            for (int k = 0; k < b->streams; k++)
-                advance(b->next + k);
+            fetch_next_member(b);
             if (is_whole(r)) {
                 if (b->depth >= PANEL / 2)
                     prefetch_tile(tile, b->ldc, rows);
@@ -197,8 +194,8 @@ static size_t workspace_size(const lb_product *s)
                         a_size * (int64_t)sizeof(stored));
 }
 
-INLINE void multiply_member(const lb_product *s, block *b, const input *a, const input *x,
-                            stored *c, element *packed_b, stored *packed_a)
+INLINE void multiply_member(const lb_product *s, block *b, stored *c, element *packed_b,
+                            stored *packed_a)
 {
     region all = {s->m, s->n, s->lowest, s->highest};
     for (int64_t i = 0; i < s->m; i += MC) {
@@ -207,7 +204,7 @@ INLINE void multiply_member(const lb_product *s, block *b, const input *a, const
             b->scales = p == 0 && s->scales;
             b->clears = p == 0 && s->clears;
             b->finishes = p + KC >= s->k;
-            const input *from = a + i * s->a.row + p * s->a.column;
+            const input *from = b->a + i * s->a.row + p * s->a.column;
             strided rows = {(const stored *)from, s->a.row, s->a.column};
             if (packed_a) {
                 rows = (strided){packed_a, pitch_for(b->depth), 1};
@@ -218,7 +215,7 @@ INLINE void multiply_member(const lb_product *s, block *b, const input *a, const
                 region r = part_at(all, i, j, MC, NC);
                 if (is_void(r))
                     continue;
-                pack_micro_panels(packed_b, x + p * s->b.row + j * s->b.column, &s->b, b->depth,
+                pack_micro_panels(packed_b, b->b + p * s->b.row + j * s->b.column, &s->b, b->depth,
                                   r.columns);
                 macrokernel(b, rows, packed_b, r, c + i * b->ldc + j);
             }
@@ -227,14 +224,15 @@ INLINE void multiply_member(const lb_product *s, block *b, const input *a, const
 }
 
 /* The processor does not foresee a batch of small products, so each fetches the next one's matrices
-   as it goes. A matrix with wide gaps between its lines is left alone. */
-INLINE stream stream_for(const lb_view *v, int64_t rows, int64_t columns, int64_t size,
-                         int64_t tiles)
+   as it goes. Matrices with wide gaps between their lines are left alone. */
+INLINE int64_t fetched_by_a_tile(const lb_product *s)
 {
-    int64_t span = (rows - 1) * v->row + (columns - 1) * v->column + 1;
-    bool wanted = v->stride && span <= 2 * rows * columns && span * size <= SMALL_MATRIX;
-    return (stream){.bytes = wanted ? span * size : 0,
-                    .each = rounded_up(span * size, 64 * tiles) * 64};
+    int64_t span = 1 + most((s->m - 1) * s->a.row + (s->k - 1) * s->a.column,
+                            (s->k - 1) * s->b.row + (s->n - 1) * s->b.column);
+    if (s->count == 1 || span > SMALL_MATRIX / (int64_t)sizeof(input) ||
+        span > 2 * s->k * most(s->m, s->n))
+        return 0;
+    return rounded_up(span, rounded_up(s->m, MR) * rounded_up(s->n, NR));
 }
 
 static void multiply_all(const struct product *p, void *workspace)
@@ -246,23 +244,13 @@ static void multiply_all(const struct product *p, void *workspace)
         b.beta = *(const stored *)p->beta;
     }
     stored *packed_a = packs_a(s) ? (stored *)((element *)workspace + packed_b_size(s)) : NULL;
-    if (s->count > 1) {
-        int64_t tiles = rounded_up(s->m, MR) * rounded_up(s->n, NR);
-        b.next[0] = stream_for(&s->a, s->m, s->k, sizeof(input), tiles);
-        b.next[1] = stream_for(&s->b, s->k, s->n, sizeof(input), tiles);
-        b.next[2] = stream_for(&s->c, s->m, s->n, sizeof(stored), tiles);
-    }
+    b.fetched = fetched_by_a_tile(s);
     for (int64_t member = 0; member < s->count; member++) {
-        const input *a = (const input *)p->a + index_in(&s->a, 0, 0, member);
-        const input *x = (const input *)p->b + index_in(&s->b, 0, 0, member);
-        stored *c = (stored *)p->c + index_in(&s->c, 0, 0, member);
-        b.streams = member + 1 < s->count ? 3 : 0;
-        if (b.streams) {
-            restart(b.next, a + s->a.stride);
-            restart(b.next + 1, x + s->b.stride);
-            restart(b.next + 2, c + s->c.stride);
-        }
-        multiply_member(s, &b, a, x, c, workspace, packed_a);
+        b.a = (const input *)p->a + index_in(&s->a, 0, 0, member);
+        b.b = (const input *)p->b + index_in(&s->b, 0, 0, member);
+        b.next_a = s->a.stride;
+        b.next_b = s->b.stride;
+        multiply_member(s, &b, (stored *)p->c + index_in(&s->c, 0, 0, member), workspace, packed_a);
     }
 }
 

@@ -31,7 +31,7 @@ typedef struct {
 } problem;
 
 /* The multipliers for `depth` terms from p on. The last row of A fills up the height. */
-INLINE void pack_multipliers(problem t, multiplier *restrict to, int64_t p, int64_t depth)
+INLINE void pack_multipliers(problem t, packed_multiplier *restrict to, int64_t p, int64_t depth)
 {
     const lb_product *s = t.s;
     for (int64_t i = 0; i < t.height; i++) {
@@ -39,7 +39,8 @@ INLINE void pack_multipliers(problem t, multiplier *restrict to, int64_t p, int6
         for (int64_t q = 0; q < depth; q++) {
             stored x = widened(row + q * s->a.column);
             x = s->a.conjugated ? conjugate(x) : x;
-            to[q * t.height + i] = multiplier_of(x, sign_for(s->b.conjugated), t.second);
+            pack_multiplier(to + q * t.height + i,
+                            multiplier_of(x, sign_for(s->b.conjugated), t.second));
         }
     }
 }
@@ -85,12 +86,12 @@ INLINE void store_c(problem t, int64_t i, int64_t j, reg value)
 }
 
 /* Ends a panel. alpha is the first factor. */
-INLINE reg add_sum(problem t, reg sum, reg c) { return add_multiple(sum, t.alpha, c, true); }
+INLINE reg add_sum(problem t, reg sum, reg c) { return add_multiple(sum, *t.alpha, c, true); }
 
 /* Adds `depth` rows of B to the sums of `rows` rows of C, in `width` registers each. If `some` is
    not 0, the register has only so many entries. */
-INLINE void add_rows(problem t, const input *b, const multiplier *x, int64_t depth, reg sums[],
-                     int rows, int width, int64_t some)
+INLINE void add_rows(problem t, const input *b, const packed_multiplier *x, int64_t depth,
+                     reg sums[], int rows, int width, int64_t some)
 {
     reg sum[CHAINS];
     UNROLL
@@ -103,7 +104,8 @@ INLINE void add_rows(problem t, const input *b, const multiplier *x, int64_t dep
                 some ? load_first_inputs(b, some) : load_inputs(b + (int64_t)e * REG_ROWS);
             UNROLL
             for (int i = 0; i < rows; i++)
-                sum[e * rows + i] = add_multiple(entries, x + i, sum[e * rows + i], t.second);
+                sum[e * rows + i] =
+                    add_multiple(entries, load_multiplier(x + i), sum[e * rows + i], t.second);
         }
     }
     UNROLL
@@ -112,8 +114,8 @@ INLINE void add_rows(problem t, const input *b, const multiplier *x, int64_t dep
 }
 
 /* The same for a whole strip of columns. */
-INLINE void add_strip(problem t, const input *b, const multiplier *x, int64_t depth, reg sums[],
-                      int64_t columns)
+INLINE void add_strip(problem t, const input *b, const packed_multiplier *x, int64_t depth,
+                      reg sums[], int64_t columns)
 {
     const int rows = (int)least(t.height, 4), width = (int)least(CHAINS / rows, 4);
     int64_t j = 0;
@@ -130,7 +132,7 @@ INLINE void multiply_by_rows(problem t)
     const lb_product *s = t.s;
     const int64_t strip = BUFFER / (int64_t)sizeof(stored) / t.height;
     reg sums[BUFFER / sizeof(reg)];
-    multiplier x[STREAMS * THIN / LB_PARTS];
+    packed_multiplier x[STREAMS * THIN / LB_PARTS];
     for (int64_t j = 0; j < s->n; j += strip) {
         int64_t columns = least(s->n - j, strip), count = rounded_up(columns, REG_ROWS);
         for (int64_t panel = 0; panel < s->k; panel += PANEL) {
@@ -156,15 +158,15 @@ INLINE reg gather(const input *const columns[REG_ROWS], int64_t p)
     return reg_load(entries);
 }
 
-INLINE void add_term(problem t, reg entries, const multiplier *x, reg sum[])
+INLINE void add_term(problem t, reg entries, const packed_multiplier *x, reg sum[])
 {
     UNROLL
     for (int i = 0; i < t.height; i++)
-        sum[i] = add_multiple(entries, x + i, sum[i], t.second);
+        sum[i] = add_multiple(entries, load_multiplier(x + i), sum[i], t.second);
 }
 
 INLINE void add_tile(problem t, const input *const columns[REG_ROWS], int64_t at,
-                     const multiplier *x, reg sum[])
+                     const packed_multiplier *x, reg sum[])
 {
     const scalar *from[REG_ROWS];
     reg tile[TILE_LANES];
@@ -177,13 +179,31 @@ INLINE void add_tile(problem t, const input *const columns[REG_ROWS], int64_t at
         add_term(t, unpaired(tile, (int)k), x + k * t.height, sum);
 }
 
-/* A sum waits for its own last step, so a few columns times a single row would leave the processor
-   idle. They can be summed in lockstep with a twin: the columns after them, or their next panel. */
+/* Asks for the next `group` columns at the pace at which these are used. */
+INLINE void fetch_ahead(problem t, const input *first, int64_t p, int64_t group)
+{
+    enum { STEPS = 64 / sizeof(input) / TILE_DEPTH }; /* that use up a cache line */
+    const int64_t each = rounded_up(group, STEPS),
+                  step = (int64_t)((uint64_t)p / TILE_DEPTH % STEPS);
+    UNROLL
+    for (int64_t j = 0; j < each; j++)
+        prefetch(first + p, (group + step * each + j) * t.s->b.column * (int64_t)sizeof(input));
+}
+
+/* A few columns times a single row make few chains. They can be summed in lockstep with a twin: the
+   columns after them, or their next panel. */
 enum twin { NO_TWIN, NEXT_COLUMNS, NEXT_PANEL };
 
+enum {
+    FEW_CHAINS =
+        2 * LB_PARTS, /* fewer leave the processor idle, since each waits for its last step */
+    LAST_CACHE =
+        8 << 20 /* from beyond it, the jumps between twin panels cost more than they gain */
+};
+
 /* Adds one panel of `width` registers of columns to c, and the twin too. */
-INLINE void add_panel(problem t, const input *const columns[], const multiplier *x, int64_t first,
-                      int64_t end, reg c[], int width, enum twin twin)
+INLINE void add_panel(problem t, const input *const columns[], const packed_multiplier *x,
+                      int64_t first, int64_t end, reg c[], int width, enum twin twin)
 {
     const int each = width * t.height, twins = twin == NO_TWIN ? 1 : 2;
     const int64_t apart = twin == NEXT_PANEL ? PANEL : t.s->b.column * width * REG_ROWS;
@@ -194,6 +214,8 @@ INLINE void add_panel(problem t, const input *const columns[], const multiplier 
     int64_t p = first;
     for (; p + TILE_DEPTH <= end; p += TILE_DEPTH) {
         int64_t at[2] = {p, p + apart};
+        if (t.height > 1 && twin == NO_TWIN)
+            fetch_ahead(t, columns[0], p, (int64_t)width * REG_ROWS);
         if (twin == NEXT_COLUMNS) /* or the compiler would want a register for each column */
             __asm__("" : "+r"(at[0]), "+r"(at[1]));
         UNROLL
@@ -216,8 +238,8 @@ INLINE void add_panel(problem t, const input *const columns[], const multiplier 
 
 /* Adds `depth` terms from `start` on, for a group of columns from j on. Past the end of B, the last
    column is repeated. */
-INLINE void add_columns(problem t, const multiplier *x, int64_t start, int64_t depth, int64_t j,
-                        int width, enum twin twin)
+INLINE void add_columns(problem t, const packed_multiplier *x, int64_t start, int64_t depth,
+                        int64_t j, int width, enum twin twin)
 {
     const int count = width * t.height * (twin == NEXT_COLUMNS ? 2 : 1);
     const input *columns[2 * STREAMS];
@@ -228,7 +250,8 @@ INLINE void add_columns(problem t, const multiplier *x, int64_t start, int64_t d
     for (int64_t k = 0; k < count; k++)
         c[k] = load_c(t, k % t.height, j + k / t.height * REG_ROWS);
     int64_t p = 0;
-    for (; twin == NEXT_PANEL && p + PANEL + PANEL <= depth; p += PANEL + PANEL)
+    bool is_cached = (double)t.s->n * (double)t.s->k * sizeof(input) < LAST_CACHE;
+    for (; twin == NEXT_PANEL && is_cached && p + PANEL + PANEL <= depth; p += PANEL + PANEL)
         add_panel(t, columns, x, p, p + PANEL, c, width, NEXT_PANEL);
     for (; p < depth; p += PANEL)
         add_panel(t, columns, x, p, least(p + PANEL, depth), c, width,
@@ -244,11 +267,11 @@ INLINE void multiply_by_columns(problem t)
 {
     const lb_product *s = t.s;
     const int width = (int)most(least(STREAMS / REG_ROWS, CHAINS / t.height), 1);
-    const bool is_idle = width * t.height < 2 * LB_PARTS;
+    const bool is_idle = width * t.height < FEW_CHAINS;
     const bool collides = s->b.column * (int64_t)sizeof(input) % CRITICAL_STRIDE == 0;
-    const int64_t run = BUFFER / (int64_t)sizeof(multiplier) / t.height,
+    const int64_t run = BUFFER / (int64_t)sizeof(packed_multiplier) / t.height,
                   group = (int64_t)width * REG_ROWS;
-    multiplier x[BUFFER / sizeof(multiplier)];
+    packed_multiplier x[BUFFER / sizeof(packed_multiplier)];
     for (int64_t start = 0; start < s->k; start += run) {
         int64_t depth = least(s->k - start, run), j = 0;
         pack_multipliers(t, x, start, depth);

@@ -8,6 +8,37 @@
 /* The rows whose sums are kept at once when L is stored by columns. */
 enum { HEIGHT = sizeof(element) > 128 ? SMALL_SYSTEM / 2 : SMALL_SYSTEM };
 
+/* NR short vectors are packed quickest all at once. */
+INLINE void pack_short(element *to, const stored *at, vectors v)
+{
+    if (v.length >= CHUNK && v.inc == 1)
+        pack_chunks((real *)to, at, v, 1, 0, NR / REG_LANES);
+    else if (v.length >= CHUNK && v.inc == -1)
+        pack_chunks((real *)to, at, v, -1, 0, NR / REG_LANES);
+    else if (v.stride == 1)
+        pack_adjacent((real *)to, at, v);
+    else
+        pack_singly((real *)to, at, v, 0);
+}
+
+/* The processor does not foresee a batch's pattern, so each line asks for a part of the next
+   systems. That is the same `count` entries of each. But memory is quickest when read straight
+   through, which pays if the lines are about as long as the cache's. */
+INLINE void fetch_next_systems(const struct triangle *l, int64_t k, const stored *at, int64_t count,
+                               int64_t stride)
+{
+    int64_t n = l->n;
+    if (UNLIKELY(n >= CACHE_LINE && n <= 2 * (int64_t)CACHE_LINE * LB_PARTS && stride == n * n)) {
+        prefetch_inputs(l->a, NR * (stride + k * n) - (l->direction < 0 ? stride - 1 : 0), NR * n);
+        return;
+    }
+    for (int64_t done = 0; done < count; done += CACHE_LINE) {
+        UNROLL
+        for (int64_t lane = 0; lane < NR; lane++)
+            prefetch(at, ((NR + lane) * stride + l->direction * done) * (int64_t)sizeof(stored));
+    }
+}
+
 /* Packs entries `first` up to `end` of line k of NR systems, which are `stride` apart. Entry i goes
    to line[i - offset]. If the entries are fewer than a chunk, it takes more of the line, which full
    storage always has. */
@@ -17,20 +48,8 @@ INLINE void pack_line(element *line, int64_t offset, const struct triangle *l, i
     first = most(least(first, end - CHUNK), 0);
     end = least(most(end, first + CHUNK), l->n);
     const stored *at = (const stored *)l->a + k * l->step + l->direction * first;
-    vectors lines = {l->direction, stride, end - first, NR};
-    if (l->n < CHUNK)
-        pack_singly((real *)(line + (first - offset)), at, lines, 0);
-    else if (l->direction > 0)
-        pack_chunks((real *)(line + (first - offset)), at, lines, 1, NR);
-    else
-        pack_chunks((real *)(line + (first - offset)), at, lines, -1, NR);
-
-    /* The processor does not foresee this pattern, so ask for the same line of the next systems. */
-    for (int64_t done = 0; done < end - first; done += CACHE_LINE) {
-        UNROLL
-        for (int64_t lane = 0; lane < NR; lane++)
-            prefetch(at, ((NR + lane) * stride + l->direction * done) * (int64_t)sizeof(stored));
-    }
+    pack_short(line + (first - offset), at, (vectors){l->direction, stride, end - first, NR});
+    fetch_next_systems(l, k, at, end - first, stride);
 }
 
 /* A small system lies within one panel, so each row has a single sum. */
@@ -77,7 +96,7 @@ INLINE void solve_members(const struct triangle *first, bool by_rows, const stru
         for (int64_t r = 0; r < b->count; r++) {
             element x[SMALL_SYSTEM];
             stored *at = (stored *)b->b + member * batch->stride_b + r * b->stride;
-            pack_vectors(x, at, rhs);
+            pack_short(x, at, rhs);
             scale_elements(x, l.n, b->alpha);
             if (by_rows)
                 solve_by_rows(&l, x, batch->stride_a);

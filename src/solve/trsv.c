@@ -20,10 +20,8 @@ enum {
     NB = REG_ROWS > 8 / LB_PARTS ? REG_ROWS : 8 / LB_PARTS,
     SUMS = 16384 / sizeof(stored), /* the rows whose sums a right-looking solve keeps at once */
     /* A left-looking solve wants two registers of rows, since one sum alone would wait for its own
-       last step, but no more rows than the prefetcher can follow. More than 8 rows may evict each
-       other from the cache, so each step then uses up a whole cache line of each. */
-    MR = REG_ROWS >= 8 || REG_ROWS == (int)CACHE_LINE ? 16 : 8,
-    STEP = MR > 8 ? CACHE_LINE : TILE_COLUMNS
+       last step, but no more rows than the prefetcher can follow. */
+    MR = REG_ROWS >= 8 || REG_ROWS == (int)CACHE_LINE ? 16 : 8
 };
 
 /* `by_rows` and `direction` repeat the triangle's, as constants for the compiler. Sums are kept in
@@ -163,7 +161,7 @@ INLINE void update_registers(problem p, int64_t j, const stored known[NB], int64
                 load_tile(p, lines, j + k, tile);
             reg column = p.by_rows ? tile[place(p, k % TILE_COLUMNS, TILE_COLUMNS)]
                                    : reg_load(lines[k] + at * LB_PARTS);
-            sum = add_multiple(column, x + k, sum, false);
+            sum = add_multiple(column, x[k], sum, false);
         }
         reg_store(sums + at, sum);
     }
@@ -217,44 +215,47 @@ INLINE void solve_panel(problem p, int64_t start, int64_t last)
     }
 }
 
-/* Sums the products of MR rows with the unknowns from j up to `end`. */
-INLINE void sum_rows(problem p, const scalar *const rows[MR], int64_t j, int64_t end,
+/* Sums the products of `height` rows with the unknowns from j up to `end`. More rows than STREAMS
+   may evict each other from the cache, so each step then uses up a whole cache line of each. */
+INLINE void sum_rows(problem p, const scalar *const rows[MR], int height, int64_t j, int64_t end,
                      stored sums[MR])
 {
+    const int step = height > STREAMS ? CACHE_LINE : TILE_COLUMNS;
     reg sum[MR / REG_ROWS] = {0};
-    for (; j < end; j += STEP) {
-        multiplier x[STEP];
+    for (; j < end; j += step) {
+        multiplier x[CACHE_LINE];
         UNROLL
-        for (int k = 0; k < STEP; k++)
+        for (int k = 0; k < step; k++)
             x[k] = multiplier_of(p.x[(j + k) * p.inc], p.sign, false);
         UNROLL
-        for (int64_t s = 0; s < MR / REG_ROWS; s++) {
+        for (int64_t s = 0; s < height / REG_ROWS; s++) {
             reg tile[TILE_LANES];
             UNROLL
-            for (int k = 0; k < STEP; k++) {
+            for (int k = 0; k < step; k++) {
                 if (k % TILE_COLUMNS == 0)
                     load_tile(p, rows + s * REG_ROWS, j + k, tile);
-                sum[s] = add_multiple(tile[place(p, k % TILE_COLUMNS, TILE_COLUMNS)], x + k, sum[s],
+                sum[s] = add_multiple(tile[place(p, k % TILE_COLUMNS, TILE_COLUMNS)], x[k], sum[s],
                                       false);
             }
         }
     }
     UNROLL
-    for (int64_t s = 0; s < MR / REG_ROWS; s++)
+    for (int64_t s = 0; s < height / REG_ROWS; s++)
         reg_store(sums + s * REG_ROWS, sum[s]);
 }
 
-/* Left-looking: solves the MR rows from `start` on. Past the end of L, it repeats the last row. */
-INLINE void solve_rows(problem p, int64_t start)
+/* Left-looking: solves `height` rows from `start` on. Past the end of L, it repeats the last row.
+ */
+INLINE void solve_rows(problem p, int64_t start, int height)
 {
-    int64_t end = least(start + MR, p.l->n);
+    int64_t end = least(start + height, p.l->n);
     const scalar *rows[MR];
-    for (int r = 0; r < MR; r++)
-        rows[place(p, r, MR)] = line_of(p.l, least(start + r, end - 1))->part;
+    for (int r = 0; r < height; r++)
+        rows[place(p, r, height)] = line_of(p.l, least(start + r, end - 1))->part;
     _Alignas(64) stored buffer[MR];
-    stored *sums = buffer - lowest(p, start, MR), known[NB] = {0};
+    stored *sums = buffer - lowest(p, start, height), known[NB] = {0};
     for (int64_t j = 0;; j += PANEL) {
-        sum_rows(p, rows, j, least(j + PANEL, start), buffer);
+        sum_rows(p, rows, height, j, least(j + PANEL, start), buffer);
         if (j + PANEL > start)
             break;
         subtract_sums(p, start, end, sums);
@@ -264,6 +265,20 @@ INLINE void solve_rows(problem p, int64_t start)
         if (j + NB < end)
             update_sums(p, j, known, j + NB, end, sums);
     }
+}
+
+/* Rows that are a multiple of a page apart all compete for one set of the cache, so fewer are taken
+   at once if a register allows it. */
+INLINE void solve_left_looking(problem p)
+{
+    int64_t n = p.l->n;
+    bool collides = p.l->step * (int64_t)sizeof(stored) % 4096 == 0 && !p.l->growth;
+    if (MR > (int)STREAMS && NB <= (int)STREAMS && collides)
+        for (int64_t start = 0; start < n; start += STREAMS)
+            solve_rows(p, start, STREAMS);
+    else
+        for (int64_t start = 0; start < n; start += MR)
+            solve_rows(p, start, MR);
 }
 
 /* A band is right-looking even if it is stored by rows, since its rows start in different columns.
@@ -276,8 +291,7 @@ INLINE void solve_large(problem p)
     if (p.l->band < least(NB, n) - 1)
         solve_narrow_band(p);
     else if (p.by_rows && p.l->band == n - 1)
-        for (int64_t start = 0; start < n; start += MR)
-            solve_rows(p, start);
+        solve_left_looking(p);
     else
         for (int64_t start = 0; start < n; start += PANEL)
             solve_panel(p, start, least(start + PANEL + p.l->band, n));
