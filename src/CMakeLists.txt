@@ -78,7 +78,7 @@ function(lastbit_matrix_kernels name type)
         list(APPEND definitions LB_NARROW=${type})
     endif()
     foreach(build ${LASTBIT_BUILDS})
-        lastbit_objects(lastbit_${build}_${name}_${type} ${build} SOURCES ${ARGN} FLAGS ${aligned}
+        lastbit_objects(lastbit_${build}_${name}_${type} ${build} SOURCES ${ARGN}
             DEFINE ${definitions} LB_BUILD=${build} LB_LANES="lanes/${LASTBIT_LANES_${build}}.h")
     endforeach()
 endfunction()

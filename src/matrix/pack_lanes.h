@@ -99,15 +99,17 @@ INLINE void pack_adjacent(real *to, const input *at, vectors v)
     }
 }
 
-/* These two take any vectors, one entry at a time. The first packs the lanes from `lane` on. */
-OUT_OF_LINE void pack_singly(real *to, const input *at, vectors v, int64_t lane)
+/* These two take any vectors, one entry at a time. The first packs the lanes from `first` on. */
+OUT_OF_LINE void pack_singly(real *to, const input *at, vectors v, int64_t first)
 {
-    for (; lane < NR; lane++) {
-        const input *vector = at + least(lane, v.count - 1) * v.stride;
-        for (int64_t i = 0; i < v.length; i++) {
-            stored entry = widened(vector + i * v.inc);
+    for (int64_t i = 0; i < v.length; i++, to += LB_PARTS, at += v.inc) {
+        UNROLL
+        for (int64_t lane = 0; lane < NR; lane++) {
+            if (lane < first)
+                continue;
+            stored entry = widened(at + least(lane, v.count - 1) * v.stride);
             for (int k = 0; k < LB_PARTS; k++)
-                ((scalar *)(to + i * LB_PARTS + k))[lane] = entry.part[k];
+                ((scalar *)(to + k))[lane] = entry.part[k];
         }
     }
 }

@@ -8,35 +8,21 @@
 /* The rows whose sums are kept at once when L is stored by columns. */
 enum { HEIGHT = sizeof(element) > 128 ? SMALL_SYSTEM / 2 : SMALL_SYSTEM };
 
-/* NR short vectors are packed quickest all at once. */
-INLINE void pack_short(element *to, const stored *at, vectors v)
+OUT_OF_LINE void pack_other(element *to, const stored *at, int64_t inc, int64_t stride,
+                            int64_t length)
 {
-    if (v.length >= CHUNK && v.inc == 1)
-        pack_chunks((real *)to, at, v, 1, 0, NR / REG_LANES);
-    else if (v.length >= CHUNK && v.inc == -1)
-        pack_chunks((real *)to, at, v, -1, 0, NR / REG_LANES);
-    else if (v.stride == 1)
-        pack_adjacent((real *)to, at, v);
-    else
-        pack_singly((real *)to, at, v, 0);
+    pack_vectors(to, at, (vectors){inc, stride, length, NR});
 }
 
-/* The processor does not foresee a batch's pattern, so each line asks for a part of the next
-   systems. That is the same `count` entries of each. But memory is quickest when read straight
-   through, which pays if the lines are about as long as the cache's. */
-INLINE void fetch_next_systems(const struct triangle *l, int64_t k, const stored *at, int64_t count,
-                               int64_t stride)
+/* NR short vectors are packed quickest all at once. */
+INLINE void pack_short(element *to, const stored *at, vectors v, bool in_chunks)
 {
-    int64_t n = l->n;
-    if (UNLIKELY(n >= CACHE_LINE && n <= 2 * (int64_t)CACHE_LINE * LB_PARTS && stride == n * n)) {
-        prefetch_inputs(l->a, NR * (stride + k * n) - (l->direction < 0 ? stride - 1 : 0), NR * n);
-        return;
-    }
-    for (int64_t done = 0; done < count; done += CACHE_LINE) {
-        UNROLL
-        for (int64_t lane = 0; lane < NR; lane++)
-            prefetch(at, ((NR + lane) * stride + l->direction * done) * (int64_t)sizeof(stored));
-    }
+    if (in_chunks && v.inc > 0)
+        pack_chunks((real *)to, at, v, 1, 0, NR / REG_LANES);
+    else if (in_chunks)
+        pack_chunks((real *)to, at, v, -1, 0, NR / REG_LANES);
+    else
+        pack_other(to, at, v.inc, v.stride, v.length);
 }
 
 /* Packs entries `first` up to `end` of line k of NR systems, which are `stride` apart. Entry i goes
@@ -48,8 +34,17 @@ INLINE void pack_line(element *line, int64_t offset, const struct triangle *l, i
     first = most(least(first, end - CHUNK), 0);
     end = least(most(end, first + CHUNK), l->n);
     const stored *at = (const stored *)l->a + k * l->step + l->direction * first;
-    pack_short(line + (first - offset), at, (vectors){l->direction, stride, end - first, NR});
-    fetch_next_systems(l, k, at, end - first, stride);
+    pack_short(line + (first - offset), at, (vectors){l->direction, stride, end - first, NR},
+               l->n >= CHUNK);
+
+    /* The processor does not foresee this pattern, so ask for the same line of the next systems.
+       But if they are whole pages apart, it would only evict the line that is in use. */
+    for (int64_t done = 0; stride % (4096 / (int64_t)sizeof(stored)) && done < end - first;
+         done += CACHE_LINE) {
+        UNROLL
+        for (int64_t lane = 0; lane < NR; lane++)
+            prefetch(at, ((NR + lane) * stride + l->direction * done) * (int64_t)sizeof(stored));
+    }
 }
 
 /* A small system lies within one panel, so each row has a single sum. */
@@ -96,7 +91,7 @@ INLINE void solve_members(const struct triangle *first, bool by_rows, const stru
         for (int64_t r = 0; r < b->count; r++) {
             element x[SMALL_SYSTEM];
             stored *at = (stored *)b->b + member * batch->stride_b + r * b->stride;
-            pack_short(x, at, rhs);
+            pack_short(x, at, rhs, is_transposable(rhs));
             scale_elements(x, l.n, b->alpha);
             if (by_rows)
                 solve_by_rows(&l, x, batch->stride_a);

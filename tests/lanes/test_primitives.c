@@ -233,6 +233,40 @@ TEST(registers_are_filled_and_swapped)
         assert_int_equal(number_at(&r, i), marker(i ^ 1));
 }
 
+TEST(pairs_are_loaded_and_their_parts_repeated)
+{
+    scalar *pair = (scalar *)room(1, 2 * (ptrdiff_t)SIZE);
+    fill(pair, 2, 0);
+    expect_pairs(reg_load_pair(pair), pair[0], pair[1]);
+    reg r;
+    fill(&r, REG_LANES, 0);
+    reg even = reg_repeat_even(r), odd = reg_repeat_odd(r), nans = reg_canonical(r);
+    for (int i = 0; i < REG_LANES; i++) {
+        assert_int_equal(number_at(&even, i), marker(i & ~1));
+        assert_int_equal(number_at(&odd, i), marker(i | 1));
+        assert_int_equal(number_at(&nans, i), QUIET_NAN_BITS);
+    }
+}
+
+#if F32
+TEST(a_lane_holds_two_narrow_numbers)
+{
+    for (int first = 0; first < 0x7c00; first += 2 * REG_LANES) {
+        uint16_t numbers[2 * REG_LANES];
+        for (int i = 0; i < 2 * REG_LANES; i++)
+            numbers[i] = (uint16_t)(first + i + (i % 3 ? 0 : 0x8000));
+        reg pairs = reg_load(numbers);
+        reg as_bf16[] = {reg_widen_bf16(pairs, 0), reg_widen_bf16(pairs, 1)};
+        reg as_f16[] = {reg_widen_f16(pairs, 0), reg_widen_f16(pairs, 1)};
+        for (int i = 0; i < 2 * REG_LANES; i++) {
+            assert_int_equal(number_at(as_bf16 + i % 2, i / 2), (uint32_t)numbers[i] << 16);
+            assert_int_equal(number_at(as_f16 + i % 2, i / 2),
+                             number_at(&(float){lb_f32_from_f16((lb_f16){numbers[i]})}, 0));
+        }
+    }
+}
+#endif
+
 /* (1 + e)(1 - e) = 1 - e^2, which rounds to 1. */
 TEST(only_reg_fma_is_fused)
 {
@@ -363,6 +397,10 @@ int main(void)
         cmocka_unit_test(rows_at_any_stride_become_columns),
         cmocka_unit_test(a_tile_of_real_or_complex_entries_is_transposed),
         cmocka_unit_test(registers_are_filled_and_swapped),
+        cmocka_unit_test(pairs_are_loaded_and_their_parts_repeated),
+#if F32
+        cmocka_unit_test(a_lane_holds_two_narrow_numbers),
+#endif
         cmocka_unit_test(each_lane_looks_up_its_own_row),
         cmocka_unit_test(quicker_forms_mean_the_same),
         cmocka_unit_test(only_reg_fma_is_fused)
