@@ -1,7 +1,11 @@
+add_library(lastbit_peers STATIC peers.c)
+lastbit_target(lastbit_peers)
+target_link_libraries(lastbit_peers PUBLIC lastbit_tools)
+
 foreach(name product solve)
-    add_executable(${name}_bench ${name}s.c peers.c)
+    add_executable(${name}_bench ${name}s.c)
     lastbit_target(${name}_bench)
-    target_link_libraries(${name}_bench PRIVATE lastbit_tools)
+    target_link_libraries(${name}_bench PRIVATE lastbit_peers)
 endforeach()
 
 add_executable(sum_bench sums.c)

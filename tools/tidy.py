@@ -16,7 +16,9 @@ from pathlib import Path
 GCC_ONLY = re.compile(
     r" \"?-m((move|store)-max|tune-ctrl)=\S+| -fsched\S+| -Winvalid-pch -include \S+"
 )
-REPEATED = re.compile(r"lastbit_scalar_fma_|_solves_(f64|cf32)|primitives_scalar_fma")
+REPEATED = re.compile(
+    r"lastbit_scalar_fma_|_(products|solves)_(f16|f64|cf32)|primitives_scalar_fma"
+)
 NOT_OURS = (".cu", "cmake_pch.h.c")
 
 

@@ -36,7 +36,7 @@ LB_SOLVE_TYPES_(LB_CUDA_SOLVES_, DEFINE)
 
 lb_status lb_cuda_multiply(lb_cuda_stream stream, const struct product_request *r)
 {
-    struct product p;
+    struct product p = {0};
     lb_status status = lb_cuda_noted(product_of(r, &p));
     if (status || !has_entries(&p.shape))
         return status;

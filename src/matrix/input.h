@@ -9,6 +9,7 @@
 #define NARROW(prefix) NARROW_AS(prefix, LB_NARROW)
 
 typedef NARROW(lb_) input;
+enum { PAIRING = 2 }; /* the numbers that fit in one lane */
 
 INLINE stored widened(const input *at) { return (stored){{NARROW(lb_f32_from_)(*at)}}; }
 INLINE reg load_inputs(const input *at) { return NARROW(reg_load_)((const char *)at); }
@@ -27,6 +28,7 @@ INLINE reg unpaired(const reg columns[], int k)
 }
 #else
 typedef stored input;
+enum { PAIRING = 1 };
 
 INLINE stored widened(const input *at) { return *at; }
 INLINE reg load_inputs(const input *at) { return reg_load(at); }
@@ -38,9 +40,6 @@ INLINE reg load_first_inputs(const input *at, int64_t count)
 
 INLINE reg unpaired(const reg columns[], int k) { return columns[k]; }
 #endif
-
-/* The numbers of an input that fit in one lane. */
-enum { PAIRING = sizeof(stored) / sizeof(input) };
 
 /* Asks for `count` entries that begin `offset` entries on. The processor foresees a long run, but
    not the jump from one short run to the next. */

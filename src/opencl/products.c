@@ -31,7 +31,7 @@ lb_status lb_cl_multiply(cl_command_queue queue, const struct product_request *r
 {
     struct chain c = {queue, wait_count, wait_list, NULL};
     const struct launcher l = lb_cl_launcher(&c, kernel_type(r->type));
-    struct product p;
+    struct product p = {0};
     lb_status status = lb_cl_noted(product_of(r, &p));
     status = status ? status : lb_cl_check_wait_list(&c);
     if (!status && has_entries(&p.shape)) {

@@ -132,7 +132,7 @@ TEST(each_row_of_a_large_factor_is_a_solve)
 
 TEST(a_known_factor_and_a_known_failure)
 {
-    double complex a[] = {4, 2 - 2 * I, 99, 11}, factor[] = {2, 1 - I, 99, 3};
+    double complex a[] = {4, complex_of(2, -2), 99, 11}, factor[] = {2, complex_of(1, -1), 99, 3};
     double b[] = {1, 9, 9, 2, 4, 9, 3, 5, 7};
     int64_t minor = -1;
     assert_int_equal(lb_potrf(LB_ROW_MAJOR, LB_UPPER, 2, a, 2, &minor), LB_SUCCESS);
