@@ -10,7 +10,7 @@
 #define COLUMNS LB_THREAD_COLUMNS(sizeof(stored))
 
 /* The terms in a slice of a large tile and of a small one. Each divides a panel. */
-#define SLICE (sizeof(stored) < 16 ? 16 : 8)
+#define SLICE 8
 #define LONG_SLICE 32
 
 /* The rows of a slice are padded, which puts the entries of a column in different banks. */

@@ -4,6 +4,8 @@
 #include "helpers/cuda_support.h"
 #include "helpers/product_cases.h"
 
+const int64_t busy_members = 16;
+
 void run_on_device(const struct product_case *p)
 {
     static cudaStream_t stream;

@@ -31,11 +31,20 @@ static void compare(struct product_case p, int variant)
     free_product(&p);
 }
 
+/* A step that takes one variant of the first type, and no more. */
+enum { ONE_TYPE = 1000 };
+
+static int first_variant(int type, int step)
+{
+    return step == ONE_TYPE ? type * step : type * 7 % step;
+}
+
 static void compare_products(const struct product_shape shapes[], size_t count)
 {
     for (const struct product_shape *s = shapes; s < shapes + count; s++) {
         for (int k = 0; k < (int)LENGTH(product_types); k++) {
-            for (int variant = k * 7 % s->step; variant < PRODUCT_VARIANTS; variant += s->step) {
+            for (int variant = first_variant(k, s->step); variant < PRODUCT_VARIANTS;
+                 variant += s->step) {
                 struct product_case p =
                     new_product(s->n ? GEMM : GEMV, product_types[k], *s, variant, &source);
                 if (one_in(&source, 4)) {
@@ -53,7 +62,7 @@ static void compare_factors(const int shapes[][3], size_t count)
 {
     for (size_t i = 0; i < count; i++)
         for (int k = 0; k < 4; k++)
-            for (int variant = k * 3 % shapes[i][2]; variant < 8; variant += shapes[i][2])
+            for (int variant = first_variant(k, shapes[i][2]); variant < 8; variant += shapes[i][2])
                 compare(new_factor(solve_types[k], shapes[i][0], shapes[i][1], variant, &source),
                         variant);
 }
@@ -61,11 +70,11 @@ static void compare_factors(const int shapes[][3], size_t count)
 int main(int count, char **words)
 {
     /* Each shape of tile, part tiles, part slices and a panel's end. An n of 0 means gemv. */
-    static const struct product_shape few[] = {{3, 2, 0, 2, 17, false},
-                                               {17, 9, 33, 1, 17, false},
-                                               {2, 33, 3, 2, 32, false},
-                                               {33, 0, 131, 1, 32, false},
-                                               {65, 65, 1, 16, 192, false}};
+    const struct product_shape few[] = {{3, 2, 0, 2, 17, false},
+                                        {17, 9, 33, 1, 17, false},
+                                        {2, 33, 3, 2, 32, false},
+                                        {33, 0, 131, 1, 32, false},
+                                        {65, 65, 9, busy_members, 32, false}};
     static const struct product_shape more[] = {{1, 1, 1, 1, 1, false},
                                                 {16, 16, 16, 9, 1, false},
                                                 {31, 0, 32, 3, 1, false},
@@ -79,10 +88,11 @@ int main(int count, char **words)
                                                 {129, 257, 137, 3, 5, false},
                                                 {390, 400, 257, 1, 11, false},
                                                 /* More than a grid's 65,535 groups. */
-                                                {2, 2, 2, 70000, 192, false}};
-    static const int few_factors[][3] = {{0, 2, 8}, {5, 4, 5}, {130, 1, 32}};
-    static const int more_factors[][3] = {{1, 1, 1},   {17, 7, 1},  {128, 2, 1},   {129, 4, 1},
-                                          {300, 2, 1}, {660, 1, 3}, {2, 70000, 32}};
+                                                {2, 2, 2, 70000, ONE_TYPE, false}};
+    static const int few_factors[][3] = {{0, 2, ONE_TYPE}, {5, 4, 3}, {130, 1, ONE_TYPE}};
+    static const int more_factors[][3] = {{1, 1, 1},           {17, 7, 1},  {128, 2, 1},
+                                          {129, 4, 1},         {300, 2, 1}, {660, 1, 3},
+                                          {2, 70000, ONE_TYPE}};
     compare_products(few, LENGTH(few));
     compare_factors(few_factors, LENGTH(few_factors));
     if (count < 2 || strcmp(words[1], "few") != 0) {

@@ -294,3 +294,7 @@ static inline lb_status run_on_host(const struct product_case *p)
 
 /* From a device's test: copies the arrays there, makes the call, and copies b and c back. */
 void run_on_device(const struct product_case *p);
+
+/* From the same test: so many members with a large tile each are enough for the plan to choose
+ * those. */
+extern const int64_t busy_members;
