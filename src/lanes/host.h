@@ -16,8 +16,14 @@
 
 #define RARE static __attribute__((noinline, unused))
 #define TABLE static const __attribute__((aligned(64), unused)) scalar
-#define UNROLL _Pragma("GCC unroll 32")
 #define UNLIKELY(condition) __builtin_expect((condition), 0)
+
+/* A compact build does not inline, so it does not know how long these loops are. */
+#ifdef LB_COMPACT
+#define UNROLL
+#else
+#define UNROLL _Pragma("GCC unroll 32")
+#endif
 
 #include "lanes/precision.h"
 

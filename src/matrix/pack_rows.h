@@ -46,8 +46,7 @@ INLINE void transpose_block(stored *to, int64_t pitch, const input *at, int64_t 
     enum { CHUNK_ROWS = BLOCK_LANES * PAIRING / LB_PARTS, RUN = 128 };
     for (int64_t top = 0, run = 0; top < rows; top += run) {
         run = rows - top < 2 * (int64_t)RUN ? rows - top : RUN;
-        int64_t
-                whole = run < CHUNK_ROWS ? 0 : columns / REG_ROWS * REG_ROWS;
+        int64_t whole = run < CHUNK_ROWS ? 0 : columns / REG_ROWS * REG_ROWS;
         for (int64_t p = 0; p < whole; p += REG_ROWS)
             transpose_columns(to + top * pitch + p, pitch, at + p * stride + top, stride, run,
                               CHUNK_ROWS);

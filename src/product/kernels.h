@@ -6,7 +6,7 @@
 #include "product/product.h"
 
 /* The most rows that the thin kernel takes, if they are real. A complex row counts as two. */
-enum { THIN = 8 };
+#define THIN 8
 
 /* thin.c multiplies a few rows by a matrix where it lies, and needs no workspace. It does not look
    at `lowest`, `highest` or `subtracts`. B must have a stride of 1, unless k is 0. */

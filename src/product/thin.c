@@ -3,6 +3,14 @@
 #define LB_SCALAR_LANES
 #include LB_LANES
 
+/* The most rows at once. The scalar builds gain little from more than one, which is quicker to
+ * compile. */
+#ifdef LANES
+#define TALLEST 1
+#else
+#define TALLEST (THIN / LB_PARTS)
+#endif
+
 #include "lanes/scalar.h"
 #include "product/thin_by_columns.h"
 #include "product/thin_by_rows.h"
@@ -24,26 +32,47 @@ typedef void variant(const problem *t);
         name##_by_rows, name##_by_columns \
     }
 
-VARIANTS(one, 1, false)
-VARIANTS(two, 2, false)
-VARIANTS(four, 4, false)
 #if LB_PARTS == 1
-VARIANTS(eight, 8, false)
-
-static variant *const variants[1][4][2] = {{BOTH(one), BOTH(two), BOTH(four), BOTH(eight)}};
+#define HEIGHT(name, height) VARIANTS(name, height, false)
+#define ORDERS(name) \
+    {                \
+        BOTH(name)   \
+    }
 #else
-VARIANTS(one_second, 1, true)
-VARIANTS(two_second, 2, true)
-VARIANTS(four_second, 4, true)
-
-static variant *const variants[2][3][2] = {{BOTH(one), BOTH(two), BOTH(four)},
-                                           {BOTH(one_second), BOTH(two_second), BOTH(four_second)}};
+#define HEIGHT(name, height) VARIANTS(name, height, false) VARIANTS(name##_second, height, true)
+#define ORDERS(name)                    \
+    {                                   \
+        BOTH(name), BOTH(name##_second) \
+    }
 #endif
+
+/* clang-format off */
+HEIGHT(one, 1)
+#if TALLEST >= 4
+HEIGHT(two, 2)
+HEIGHT(four, 4)
+#endif
+#if TALLEST >= 8
+HEIGHT(eight, 8)
+#endif
+
+static variant *const variants[][LB_PARTS][2] = {
+    ORDERS(one),
+#if TALLEST >= 4
+    ORDERS(two),
+    ORDERS(four),
+#endif
+#if TALLEST >= 8
+    ORDERS(eight)
+#endif
+};
+/* clang-format on */
 
 static variant *variant_for(const lb_product *s)
 {
     bool by_columns = s->b.column != 1;
-    return variants[LB_PARTS == 2 && !s->swapped][(s->m > 1) + (s->m > 2) + (s->m > 4)][by_columns];
+    int height = TALLEST > 1 ? (s->m > 1) + (s->m > 2) + (s->m > 4) : 0;
+    return variants[height][LB_PARTS == 2 && !s->swapped][by_columns];
 }
 
 /* C = beta C, along whichever way C's entries are closer together. */
@@ -65,11 +94,8 @@ static void scale_c(const lb_product *s, const stored *beta, stored *c)
     }
 }
 
-thin_kernel BUILT(lb_thin_kernel_);
-
-void BUILT(lb_thin_kernel_)(const struct product *p)
+static void multiply_rows(const struct product *p, const lb_product *s)
 {
-    const lb_product *s = &p->shape;
     const multiplier alpha = multiplier_of(*(const stored *)p->alpha, 1, true);
     for (int64_t member = 0; member < s->count; member++) {
         stored *c = (stored *)p->c + index_in(&s->c, 0, 0, member);
@@ -81,5 +107,16 @@ void BUILT(lb_thin_kernel_)(const struct product *p)
                                       .b = (const input *)p->b + index_in(&s->b, 0, 0, member),
                                       .c = c,
                                       .alpha = &alpha});
+    }
+}
+
+thin_kernel BUILT(lb_thin_kernel_);
+
+void BUILT(lb_thin_kernel_)(const struct product *p)
+{
+    for (int64_t i = 0; i < p->shape.m; i += TALLEST) {
+        lb_product rows = p->shape;
+        keep_rows(&rows, i, least(i + TALLEST, rows.m));
+        multiply_rows(p, &rows);
     }
 }

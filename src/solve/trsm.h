@@ -75,7 +75,8 @@ INLINE void solve_triangle(strided l, bool unit, const element tile[MR], element
         running_sum sum = running(tile[i]);
         UNROLL
         for (int k = 0; k < i; k++)
-            sum = running(multiply_add(broadcast(from_entry(l, i, k).at), total(solved[k]), total(sum)));
+            sum = running(
+                multiply_add(broadcast(from_entry(l, i, k).at), total(solved[k]), total(sum)));
         solved[i] = running(subtract(x[i], total(sum)));
         if (!unit)
             solved[i] = running(divide(total(solved[i]), broadcast(from_entry(l, i, i).at)));
