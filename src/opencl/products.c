@@ -2,29 +2,17 @@
 #include "device/product_plan.h"
 #include "opencl/programs.h"
 
-/* Any of the strides may be negative. */
-static lb_status check_view(const char *name, const void *buffer, const lb_view *v, int64_t rows,
-                            int64_t columns, int64_t count, size_t size)
-{
-    const double spans[] = {(double)(rows - 1) * (double)v->row,
-                            (double)(columns - 1) * (double)v->column,
-                            (double)(count - 1) * (double)v->stride};
-    double first = (double)v->first, last = first;
-    for (int i = 0; i < 3; i++)
-        *(spans[i] < 0 ? &first : &last) += spans[i];
-    bool is_empty = rows == 0 || columns == 0 || count == 0;
-    return is_empty ? LB_SUCCESS : lb_cl_check_buffer(name, (cl_mem)buffer, first, last + 1, size);
-}
-
 static lb_status check_buffers(const struct product *p, bool is_vector)
 {
     const lb_product *s = &p->shape;
     size_t size = result_size(s->type), input = s->type < LB_TYPE_F32 ? 2 : size;
-    lb_status status = check_view("a", p->a, &s->a, s->m, s->k, s->count, input);
-    status = status ? status
-                    : check_view(is_vector ? "x" : "b", p->b, &s->b, s->k, s->n, s->count, input);
-    return status ? status
-                  : check_view(is_vector ? "y" : "c", p->c, &s->c, s->m, s->n, s->count, size);
+    lb_status status = lb_cl_check_view("a", p->a, &s->a, s->m, s->k, s->count, input);
+    status =
+        status ? status
+               : lb_cl_check_view(is_vector ? "x" : "b", p->b, &s->b, s->k, s->n, s->count, input);
+    return status
+               ? status
+               : lb_cl_check_view(is_vector ? "y" : "c", p->c, &s->c, s->m, s->n, s->count, size);
 }
 
 lb_status lb_cl_multiply(cl_command_queue queue, const struct product_request *r, LB_CL_EVENTS)
@@ -48,9 +36,9 @@ lb_status lb_cl_factor(cl_command_queue queue, const struct factor_request *r, L
     const lb_view a = factor_from(r, 0, 0), minors = {.first = r->minor_offset, .stride = 1};
     lb_status status = lb_cl_noted(check_factor_request(r));
     status = status ? status : lb_cl_check_wait_list(&c);
-    status =
-        status ? status : check_view("a", r->a, &a, r->n, r->n, r->count, result_size(r->type));
+    status = status ? status
+                    : lb_cl_check_view("a", r->a, &a, r->n, r->n, r->count, result_size(r->type));
     if (!status && r->minor)
-        status = check_view("minor", r->minor, &minors, 1, 1, r->count, sizeof(int64_t));
+        status = lb_cl_check_view("minor", r->minor, &minors, 1, 1, r->count, sizeof(int64_t));
     return lb_cl_end(&c, status ? status : lb_launch_factor(r, &l), event);
 }

@@ -56,6 +56,10 @@ lb_status lb_cl_end(struct chain *c, lb_status status, cl_event *event);
 lb_status lb_cl_check_buffer(const char *name, cl_mem buffer, double first, double end,
                              size_t element_size);
 
+/* The same for `count` matrices, any of whose strides may be negative. */
+lb_status lb_cl_check_view(const char *name, const void *buffer, const lb_view *v, int64_t rows,
+                           int64_t columns, int64_t count, size_t size);
+
 /* These set the message of lb_cl_error if there is a failure, and return the status. */
 __attribute__((format(printf, 2, 3))) lb_status lb_cl_failed(lb_status status, const char *format,
                                                              ...);

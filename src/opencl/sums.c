@@ -29,16 +29,11 @@ static lb_status launch(void *context, const lb_sum_launch *p, unsigned groups)
                          (size_t)groups * LB_SUM_GROUP, 5, arguments);
 }
 
-/* Either stride may be negative. */
 static lb_status check_lines(const char *name, cl_mem buffer, size_t offset, int type, lb_i64 lines,
                              lb_i64 n, lb_strides strides)
 {
-    double down = (double)(lines - 1) * (double)strides.line;
-    double along = (double)(n - 1) * (double)strides.element;
-    double first = (double)offset + (down < 0 ? down : 0) + (along < 0 ? along : 0);
-    double last = (double)offset + (down > 0 ? down : 0) + (along > 0 ? along : 0);
-    return n ? lb_cl_check_buffer(name, buffer, first, last + 1, (size_t)element_size(type))
-             : LB_SUCCESS;
+    const lb_view v = {.first = (lb_i64)offset, .row = strides.line, .column = strides.element};
+    return lb_cl_check_view(name, buffer, &v, lines, n, 1, (size_t)element_size(type));
 }
 
 /* The driver keeps a released buffer until the commands that use it have run. */

@@ -1,6 +1,8 @@
 /* Triangular systems for the tests: their specification, and every way of passing one. */
 #pragma once
 
+#include <sys/mman.h>
+
 #include "helpers/solve_calls.h"
 #include "helpers/support.h"
 
@@ -110,6 +112,19 @@ static inline char *new_array(const struct type *t, int64_t count)
 {
     size_t size = (size_t)count * size_of(t);
     return memset(malloc(size), 0xff, size);
+}
+
+/* Only the pages that a test touches are ever given memory. It is skipped if there are no
+ * addresses. */
+static inline float *vast_array(size_t size)
+{
+    float *a = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE,
+                    -1, 0);
+    if (a == MAP_FAILED) {
+        print_message("this system does not lend %zu GiB of addresses\n", size >> 30);
+        skip();
+    }
+    return a;
 }
 
 static inline bool transposes(const struct call *c)

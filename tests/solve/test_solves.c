@@ -358,18 +358,11 @@ TEST(a_bad_argument_is_named_and_changes_nothing)
         assert_true(b[i] == 1);
 }
 
-/* Only the pages that the solve touches are ever given memory. */
 TEST(offsets_past_32_bits)
 {
     const int64_t n = 9, far = INT64_C(1) << 30;
     size_t size = (size_t)(n * far) * sizeof(float);
-    float *a = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE,
-                    -1, 0),
-          *b = a + 100;
-    if (a == MAP_FAILED) {
-        print_message("this system does not lend 36 GiB of addresses\n");
-        skip();
-    }
+    float *a = vast_array(size), *b = a + 100;
     for (int64_t i = 0; i < n; i++) {
         for (int64_t j = 0; j < n; j++) {
             a[i * far + j] = 1;

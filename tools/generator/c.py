@@ -2,9 +2,12 @@
 
 import json
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from .registry import Function
+from .registry import Function, Type
+
+# Takes a name, whether the complex types are the language's own, and the pattern of a cast.
+Wrapper = Callable[[str, bool, str], str]
 
 
 def indented(lines: Iterable[str]) -> list[str]:
@@ -42,10 +45,21 @@ def device_header(library: str, part: str, declarations: str) -> str:
     return f"#ifndef {guard}\n#define {guard}\n\n{text}"
 
 
-def generic_macro(name: str, parameters: list[str], array: str, cases: list[str]) -> str:
-    """A name that chooses its function by the type of an array's elements."""
+def generic_name(
+    name: str, parameters: list[str], array: str, forms: Iterable[tuple[Type, str, Wrapper]]
+) -> tuple[list[str], list[str]]:
+    """C++'s overloads and C's macro for a name that chooses its function by an array's type. Each
+    form gives a type, its function, and how to wrap that function."""
+    overloads, macros, cases = [], [], []
+    for kind, symbol, wrapper in forms:
+        overloads += [wrapper(name, False, "")]
+        cases += [f"{kind.c}: {symbol}"]
+        if kind.parts == 2:
+            overloads += [wrapper(name, True, "reinterpret_cast<{}>({})")]
+            macros += ["static " + wrapper(f"{symbol}_native", True, "({}){}")]
+            cases += [f"lb_native_{kind.name}: {symbol}_native"]
     choice = f"_Generic(*({array}), \\\n    " + ", \\\n    ".join(cases) + ")"
-    return f"#define {call(name, parameters)} {call(choice, parameters)}\n"
+    return overloads, [*macros, f"#define {call(name, parameters)} {call(choice, parameters)}\n"]
 
 
 def value_head(f: Function, name: str) -> str:

@@ -3,6 +3,7 @@ CUDA. Each fills in a request, and passes it to its library's general call."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby
 
 from . import c
@@ -153,15 +154,10 @@ def _wrapper(call: Call, name: str, native: bool, cast: str) -> str:
 def _generic_names(calls: list[Call]) -> tuple[str, str]:
     overloads, macros = [], []
     for routine, family in groupby(calls, lambda call: call.routine):
-        name, cases = f"lb_{routine.name}", []
-        for call in family:
-            overloads += [_wrapper(call, name, False, "")]
-            cases += [f"{call.type.c}: lb_{call.stem}"]
-            if call.type.parts == 2:
-                overloads += [_wrapper(call, name, True, "reinterpret_cast<{}>({})")]
-                macros += ["static " + _wrapper(call, f"lb_{call.stem}_native", True, "({}){}")]
-                cases += [f"lb_native_{call.type.name}: lb_{call.stem}_native"]
-        macros += [c.generic_macro(name, routine.parameters.split(), "a", cases)]
+        forms = ((call.type, f"lb_{call.stem}", partial(_wrapper, call)) for call in family)
+        in_cxx, in_c = c.generic_name(f"lb_{routine.name}", routine.parameters.split(), "a", forms)
+        overloads += in_cxx
+        macros += in_c
     return "\n".join(overloads), "\n".join(macros)
 
 

@@ -4,6 +4,7 @@ in an lb_reduction, and passes it to its library's general call."""
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby
 
 from . import c
@@ -219,16 +220,11 @@ def _generic_names(calls: list[Call]) -> tuple[str, str]:
         families.setdefault(f"lb_{call.operation.name}{call.form}", []).append(call)
     overloads, macros = [], []
     for name, family in families.items():
-        cases = []
-        for call in family:
-            overloads += [_wrapper(call, name, False, "")]
-            cases += [f"{call.type.c}: lb_{call.stem}"]
-            if call.type.parts == 2:
-                overloads += [_wrapper(call, name, True, "reinterpret_cast<{}>({})")]
-                macros += ["static " + _wrapper(call, f"lb_{call.stem}_native", True, "({}){}")]
-                cases += [f"{_native(call.type).c}: lb_{call.stem}_native"]
         names = [p.name for p in family[0].host_parameters]
-        macros += [c.generic_macro(name, names, family[0].inputs[0], cases)]
+        forms = ((call.type, f"lb_{call.stem}", partial(_wrapper, call)) for call in family)
+        in_cxx, in_c = c.generic_name(name, names, family[0].inputs[0], forms)
+        overloads += in_cxx
+        macros += in_c
     return "\n".join(overloads), "\n".join(macros)
 
 
