@@ -26,6 +26,9 @@ static long double part_at(enum format format, const void *array, size_t i)
 
 static wide value_at(const struct operands *kind, const char *array, size_t i)
 {
+    if (kind->format == INTEGER)
+        return kind->size == 4 ? ((const int32_t *)array)[i]
+                               : (long double)((const int64_t *)array)[i];
     if (kind->parts == 1)
         return part_at(kind->format, array, i);
     return part_at(kind->format, array, 2 * i) + part_at(kind->format, array, 2 * i + 1) * (wide)I;
@@ -47,7 +50,7 @@ bool matches_formula(const struct loop *loop, char *const arrays[], size_t i)
 {
     wide x[MAX_OPERANDS] = {0}, result = value_at(&loop->out, arrays[loop->in.count], i);
     for (int k = 0; k < loop->in.count; k++)
-        x[k] = value_at(&loop->in, arrays[k], i);
+        x[k] = value_at(kind_of(loop, k), arrays[k], i);
 
     switch (loop->tiny) {
     case CONVERSION:
@@ -67,6 +70,8 @@ bool matches_formula(const struct loop *loop, char *const arrays[], size_t i)
         return agrees_within(1024 * LDBL_EPSILON, result, cpowl(x[0], x[1]));
     case POWER_OF_TWO:
         return agrees(result, exp2l(creall(x[0])));
+    case SCALING:
+        return agrees(result, x[0] * exp2l(creall(x[1])));
     case HYPOTENUSE:
         return agrees(result, hypotl(cabsl(x[0]), cabsl(x[1])));
     case POLAR:

@@ -1,48 +1,67 @@
-/* Array calls that NumPy's names need and that the library lacks, since C has operators for them.
- */
+/* Array calls that NumPy's names need and that the library lacks, since C has no use for them. */
 #pragma once
 
-#include <math.h>
+#include <limits.h>
 #include <string.h>
 
 #include <lastbit/lastbit.h>
 
 #include "reciprocals.h"
 
-static void lb_neg_f32_array(size_t n, const float *x, float *y)
+#define FROM_U64(T, suffix)                                                               \
+    static void lb_##T##_from_u64##suffix##_array(size_t n, const uint64_t *x, lb_##T *y) \
+    {                                                                                     \
+        for (size_t i = 0; i < n; i++)                                                    \
+            y[i] = lb_##T##_from_f32##suffix(lb_odd_from_u64_(x[i]));                     \
+    }
+
+FROM_U64(bf16, )
+FROM_U64(f16, )
+FROM_U64(e4m3, )
+FROM_U64(e5m2, )
+FROM_U64(e4m3, _saturated)
+FROM_U64(e5m2, _saturated)
+
+/* NumPy's exponents may be wider than the library's. Those that do not fit make no difference, but
+   for their sign and their parity. */
+
+static int ldexp_exponent(int64_t n)
 {
-    for (size_t i = 0; i < n; i++)
-        y[i] = -x[i];
+    return n < INT_MIN ? INT_MIN : n > INT_MAX ? INT_MAX : (int)n;
+}
+static lb_i64 pown_exponent(uint64_t n)
+{
+    return (lb_i64)(n > INT64_MAX ? INT64_MAX - (~n & 1) : n);
 }
 
-static void lb_neg_f64_array(size_t n, const double *x, double *y)
+enum { EXPONENTS = 256 };
+
+#define WIDE_EXPONENT(name, T, type, wide, narrow)                                               \
+    static void lb_##name##_wide_##T##_array(size_t n, const type x[], const wide e[], type y[]) \
+    {                                                                                            \
+        narrow block[EXPONENTS];                                                                 \
+        for (size_t first = 0, some = 0; first < n; first += some) {                             \
+            for (some = 0; some < EXPONENTS && first + some < n; some++)                         \
+                block[some] = name##_exponent(e[first + some]);                                  \
+            lb_##name##_##T##_array(some, x + first, block, y + first);                          \
+        }                                                                                        \
+    }
+#define WIDE_EXPONENTS(T, type) \
+    WIDE_EXPONENT(ldexp, T, type, int64_t, int) WIDE_EXPONENT(pown, T, type, uint64_t, lb_i64)
+
+WIDE_EXPONENTS(bf16, lb_bf16)
+WIDE_EXPONENTS(f16, lb_f16)
+WIDE_EXPONENTS(f32, float)
+WIDE_EXPONENTS(f64, double)
+
+static void lb_mul_real_first_cf32_array(size_t n, const float *x, const lb_cf32 *z, lb_cf32 *w)
 {
-    for (size_t i = 0; i < n; i++)
-        y[i] = -x[i];
+    lb_mul_real_cf32_array(n, z, x, w);
 }
 
-static void lb_abs_f32_array(size_t n, const float *x, float *y)
+static void lb_mul_real_first_cf64_array(size_t n, const double *x, const lb_cf64 *z, lb_cf64 *w)
 {
-    for (size_t i = 0; i < n; i++)
-        y[i] = fabsf(x[i]);
-}
-
-static void lb_abs_f64_array(size_t n, const double *x, double *y)
-{
-    for (size_t i = 0; i < n; i++)
-        y[i] = fabs(x[i]);
-}
-
-static void lb_bf16_from_u64_array(size_t n, const uint64_t *x, lb_bf16 *y)
-{
-    for (size_t i = 0; i < n; i++)
-        y[i] = lb_bf16_from_f32(lb_odd_from_u64_(x[i]));
-}
-
-static void lb_f16_from_u64_array(size_t n, const uint64_t *x, lb_f16 *y)
-{
-    for (size_t i = 0; i < n; i++)
-        y[i] = lb_f16_from_f32(lb_odd_from_u64_(x[i]));
+    lb_mul_real_cf64_array(n, z, x, w);
 }
 
 /* A real number is its own conjugate. */

@@ -57,6 +57,17 @@ static PyObject *call_on_plain_arrays(PyObject *ufunc, PyObject *const arguments
     return result;
 }
 
+/* NumPy would round a Python int to the type of the base, and every type holds those up to 256. */
+static bool is_large_power(PyObject *ufunc, PyObject *const arguments[], Py_ssize_t count)
+{
+    if (count < 2 || !PyLong_CheckExact(arguments[1]) ||
+        strcmp(((PyUFuncObject *)ufunc)->name, "power") != 0)
+        return false;
+    int overflow = 0;
+    long n = PyLong_AsLongAndOverflow(arguments[1], &overflow);
+    return overflow || n > 256 || n < -256;
+}
+
 static PyObject *call(PyObject *ufunc, PyObject *const arguments[], size_t flagged_count,
                       PyObject *keywords)
 {
@@ -79,10 +90,10 @@ static PyObject *call(PyObject *ufunc, PyObject *const arguments[], size_t flagg
             Py_DECREF(module);
         }
     }
-    if (!foreign)
+    if (!foreign && !is_large_power(ufunc, arguments, count))
         return call_on_plain_arrays(ufunc, arguments, flagged_count, keywords);
 
-    PyObject *hand_over = PyObject_GetAttrString(ufunc, "_hand_over");
+    PyObject *hand_over = PyObject_GetAttrString(ufunc, foreign ? "_hand_over" : "_large_power");
     PyObject *result =
         hand_over ? PyObject_Vectorcall(hand_over, arguments, flagged_count, keywords) : NULL;
     Py_XDECREF(hand_over);

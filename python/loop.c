@@ -14,11 +14,6 @@
    need it share, since a call must fit on a 64 KiB stack with Python's and NumPy's own frames. */
 enum { BLOCK_BYTES = 16384, CACHE_LINE = 64 };
 
-static const struct operands *kind_of(const struct loop *loop, int k)
-{
-    return k < loop->in.count ? &loop->in : &loop->out;
-}
-
 static inline __attribute__((always_inline)) void copy_sized(char *to, intptr_t to_stride,
                                                              const char *from, intptr_t from_stride,
                                                              intptr_t n, size_t size)
@@ -33,6 +28,8 @@ static void copy(char *to, intptr_t to_stride, const char *from, intptr_t from_s
 {
     if (to_stride == size && from_stride == size)
         memcpy(to, from, (size_t)(n * size));
+    else if (size == 1)
+        copy_sized(to, to_stride, from, from_stride, n, 1);
     else if (size == 2)
         copy_sized(to, to_stride, from, from_stride, n, 2);
     else if (size == 4)
@@ -82,22 +79,23 @@ static intptr_t block_for(const struct loop *loop, const struct plan *p, intptr_
 {
     if (p->feeds_back)
         return 1;
-    int buffered_size = 0;
-    for (int k = 0; k < loop->in.count + loop->out.count; k++)
-        buffered_size += p->buffered[k] ? kind_of(loop, k)->size : 0;
+    int buffered_size = 0, widest = 1;
+    for (int k = 0; k < loop->in.count + loop->out.count; k++) {
+        int size = kind_of(loop, k)->size;
+        buffered_size += p->buffered[k] ? size : 0;
+        widest = size > widest ? size : widest;
+    }
     if (buffered_size == 0 && (loop->warnings == PROCESSOR || lb_threads() > 1))
         return n;
-    int widest = loop->in.size > loop->out.size ? loop->in.size : loop->out.size;
-    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no type has size 0 */
     int elements = BLOCK_BYTES / (buffered_size > widest ? buffered_size : widest);
     return elements / CACHE_LINE * CACHE_LINE; /* so that each operand's share is aligned */
 }
 
-static void give_results(const struct loop *loop, char *to, intptr_t stride, const char *from,
-                         intptr_t n)
+static void give_results(const struct loop *loop, int k, char *to, intptr_t stride,
+                         const char *from, intptr_t n)
 {
     if (!loop->gives_bool)
-        copy(to, stride, from, loop->out.size, n, loop->out.size);
+        copy(to, stride, from, kind_of(loop, k)->size, n, kind_of(loop, k)->size);
     for (intptr_t i = 0; loop->gives_bool && i < n; i++)
         to[i * stride] = (char)((const int *)from)[i];
 }
@@ -133,14 +131,16 @@ static void run_blocks(const struct loop *loop, intptr_t n, char *const argument
             arrays[k] = p.buffered[k] ? buffers[k] : at;
             bool filled = first > head && strides[k] == 0 && !p.feeds_back;
             if (k < loop->in.count && p.buffered[k] && !filled)
-                copy(buffers[k], loop->in.size, at, strides[k], some, loop->in.size);
+                copy(buffers[k], kind_of(loop, k)->size, at, strides[k], some,
+                     kind_of(loop, k)->size);
         }
         loop->call((size_t)some, arrays);
         if (checked)
             flags = add_true_flags(flags, loop, (size_t)some, arrays);
         for (int k = loop->in.count; k < count; k++)
             if (p.buffered[k])
-                give_results(loop, arguments[k] + first * strides[k], strides[k], buffers[k], some);
+                give_results(loop, k, arguments[k] + first * strides[k], strides[k], buffers[k],
+                             some);
     }
 
     int wrong = checked ? (fetestexcept(FE_ALL_EXCEPT) ^ flags) & ~FE_INEXACT : 0;
@@ -154,8 +154,8 @@ void run_loop(char **arguments, const intptr_t *dimensions, const intptr_t *stri
 {
     const struct loop *loop = data;
     const intptr_t n = dimensions[0];
-    const bool one_exponent =
-        loop->tiny == POWER && loop->in.parts == 1 && strides[1] == 0 && n > 1;
+    const bool one_exponent = loop->tiny == POWER && loop->in.parts == 1 &&
+                              loop->last_in.format != INTEGER && strides[1] == 0 && n > 1;
     const struct loop *simple = one_exponent ? simple_power(loop->in.format, arguments[1]) : NULL;
     if (simple)
         run_blocks(simple, n, (char *[MAX_OPERANDS]){arguments[0], arguments[2]},

@@ -18,6 +18,7 @@ enum warnings {
     POLES,         /* it cannot overflow */
     POLE_AT_FIRST, /* where that argument is zero */
     POLE_AT_SECOND,
+    POLES_UP_TO_ZERO, /* and it overflows only at a positive argument */
 };
 
 /* When a function's tiny results, the zeros and subnormals, are exact. Any other tiny result from
@@ -35,6 +36,7 @@ enum tiny_results {
     RECIPROCAL,
     POWER,
     POWER_OF_TWO,
+    SCALING,
     HYPOTENUSE,
     POLAR,
 };
@@ -46,11 +48,19 @@ struct operands {
 
 struct loop {
     void (*call)(size_t n, char *const arrays[]);
-    struct operands in, out;
+    struct operands in, out;           /* with the type of the first of each */
+    struct operands last_in, last_out; /* whose types may differ from those */
     enum warnings warnings;
     enum tiny_results tiny;
     bool gives_bool; /* the call gives int, and NumPy wants a byte */
 };
+
+static inline const struct operands *kind_of(const struct loop *loop, int k)
+{
+    if (k < loop->in.count)
+        return k ? &loop->last_in : &loop->in;
+    return k > loop->in.count ? &loop->last_out : &loop->out;
+}
 
 /* A PyUFuncGenericFunction, whose data is a struct loop. */
 void run_loop(char **arguments, const intptr_t *dimensions, const intptr_t *strides, void *data);

@@ -58,7 +58,8 @@ VECTORISED static void root_f64(size_t n, char *const arrays[])
 
 #define ONE_OPERATION(call, size, format)                                       \
     {                                                                           \
-        call, {1, size, 1, format}, {1, size, 1, format}, .warnings = PROCESSOR \
+        call, {1, size, 1, format}, {1, size, 1, format}, {1, size, 1, format}, \
+            {1, size, 1, format}, .warnings = PROCESSOR                         \
     }
 
 const struct loop *simple_power(enum format format, const char *exponent)

@@ -49,6 +49,64 @@ static PyArray_DTypeMeta *common_type(const PyUFuncObject *ufunc, PyArray_DTypeM
     return narrow ? bfloat16 : NULL;
 }
 
+/* Whether one of a ufunc's loops has these two inputs. */
+static bool has_mixed_loop(const PyUFuncObject *ufunc, int first, int second)
+{
+    for (const struct typed_loop *t = row_of(ufunc)->loops; ufunc->nin == 2 && t->loop.call; t++)
+        if (t->types[0] == first && t->types[1] == second)
+            return true;
+    return false;
+}
+
+static bool is_complex(const PyArray_DTypeMeta *type)
+{
+    return type == &PyArray_PyComplexDType || PyTypeNum_ISCOMPLEX(type->type_num);
+}
+
+/* An integer exponent stays an integer. In `power`, only one of 64 bits needs to. */
+static bool keep_exponent(const PyUFuncObject *ufunc, PyArray_DTypeMeta *inputs[2])
+{
+    bool always = has_mixed_loop(ufunc, NPY_FLOAT, NPY_INT64);
+    int number = inputs[1]->type_num;
+    bool wide = PyTypeNum_ISINTEGER(number) && number >= NPY_LONG;
+    if (!has_mixed_loop(ufunc, NPY_DOUBLE, NPY_INT64) || !is_integer(inputs[1]) ||
+        !(always || wide))
+        return false;
+    bool is_float = inputs[0]->type_num == NPY_HALF || inputs[0]->type_num == NPY_FLOAT ||
+                    inputs[0]->type_num == NPY_DOUBLE || is_bfloat16(inputs[0]);
+    if (is_python_real(inputs[0]) ||
+        (is_float ? !always : is_integer(inputs[0]) && row_of(ufunc)->like_divide))
+        inputs[0] = &PyArray_DoubleDType;
+    else if (!always)
+        return false;
+    inputs[1] = wide && PyTypeNum_ISUNSIGNED(number) ? &PyArray_UInt64DType : &PyArray_Int64DType;
+    return true;
+}
+
+/* A real factor or divisor stays real, in the precision of the complex result. That is `result` if
+   the caller has chosen it. */
+static bool keep_real(const PyUFuncObject *ufunc, PyArray_DTypeMeta *inputs[2],
+                      PyArray_DTypeMeta *result)
+{
+    int real = is_complex(inputs[0]), types[2] = {NPY_CDOUBLE, NPY_CDOUBLE};
+    types[real] = NPY_DOUBLE;
+    if (is_complex(inputs[real]) || !is_complex(inputs[!real]) ||
+        !has_mixed_loop(ufunc, types[0], types[1]))
+        return false;
+    PyArray_DTypeMeta *other = is_bfloat16(inputs[real]) ? &PyArray_FloatDType : inputs[real];
+    PyArray_DTypeMeta *common =
+        result ? (PyArray_DTypeMeta *)Py_NewRef(result) : PyArray_CommonDType(inputs[!real], other);
+    bool single = common == &PyArray_CFloatDType;
+    bool served = single || common == &PyArray_CDoubleDType || common == &PyArray_PyComplexDType;
+    Py_XDECREF(common);
+    PyErr_Clear(); /* NumPy says in its own way that there is no loop. */
+    if (served) {
+        inputs[real] = single ? &PyArray_FloatDType : &PyArray_DoubleDType;
+        inputs[!real] = single ? &PyArray_CFloatDType : &PyArray_CDoubleDType;
+    }
+    return served;
+}
+
 static int promote(PyObject *self, PyArray_DTypeMeta *const given[],
                    PyArray_DTypeMeta *const fixed[], PyArray_DTypeMeta *chosen[])
 {
@@ -61,8 +119,13 @@ static int promote(PyObject *self, PyArray_DTypeMeta *const given[],
         return -1;
 
     PyArray_DTypeMeta *common = common_type(ufunc, given, fixed, bfloat16);
+    for (int k = 0; k < ufunc->nargs; k++)
+        chosen[k] = given[k];
+    bool mixed =
+        ufunc->nin == 2 && given[0] && given[1] && !fixed[0] && !fixed[1] &&
+        (keep_real(ufunc, chosen, fixed[2]) || (!fixed[2] && keep_exponent(ufunc, chosen)));
     for (int k = 0; k < ufunc->nargs; k++) {
-        chosen[k] = common && k < ufunc->nin && !fixed[k] ? common : given[k];
+        chosen[k] = common && !mixed && k < ufunc->nin && !fixed[k] ? common : chosen[k];
         Py_XINCREF(chosen[k]);
     }
     return 0;
@@ -79,8 +142,16 @@ static bool has_types(const PyUFuncObject *ufunc, const int types[], PyObject *w
     return true;
 }
 
+/* Whether a loop's exponent, if it has one, can hold the one that is given. */
+static bool holds_exponent(const struct typed_loop *t, PyArrayObject **operands)
+{
+    return t->loop.in.count != 2 || t->loop.last_in.format != INTEGER ||
+           PyArray_CanCastSafely(PyArray_TYPE(operands[1]), t->types[1]);
+}
+
 /* NumPy's resolver looks at the bfloat16 loops only if an input array has that type. This one also
-   finds them for dtype= and signature=, which are in `wanted`. */
+   finds them for dtype= and signature=, which are in `wanted`. And where `wanted` names only the
+   result, NumPy's would give an exponent that type too. */
 static int resolve(PyUFuncObject *ufunc, NPY_CASTING casting, PyArrayObject **operands,
                    PyObject *wanted, PyArray_Descr **chosen)
 {
@@ -90,11 +161,12 @@ static int resolve(PyUFuncObject *ufunc, NPY_CASTING casting, PyArrayObject **op
         if (dtype != Py_None && is_bfloat16(NPY_DTYPE(dtype)))
             bfloat16 = ((PyArray_Descr *)dtype)->type_num;
     }
-    for (const struct typed_loop *t = row_of(ufunc)->loops; bfloat16 != NPY_NOTYPE && t->loop.call;
-         t++) {
+    bool ours = bfloat16 != NPY_NOTYPE || (wanted && has_mixed_loop(ufunc, NPY_FLOAT, NPY_INT64));
+    for (const struct typed_loop *t = row_of(ufunc)->loops; ours && t->loop.call; t++) {
         int types[MAX_OPERANDS] = {0};
         type_numbers(t, bfloat16, types);
-        if (!has_types(ufunc, types, wanted))
+        if (types[0] == NPY_NOTYPE || !has_types(ufunc, types, wanted) ||
+            !holds_exponent(t, operands))
             continue;
         for (int k = 0; k < ufunc->nargs; k++)
             chosen[k] = PyArray_DescrFromType(types[k]);

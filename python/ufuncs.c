@@ -16,7 +16,7 @@ struct numpy_loops {
 
 static bool uses_bfloat16(const struct typed_loop *t)
 {
-    return t->in == BFLOAT16 || t->out == BFLOAT16;
+    return t->types[0] == BFLOAT16 || t->types[t->loop.in.count] == BFLOAT16;
 }
 
 const struct ufunc *row_of(const PyUFuncObject *ufunc)
@@ -29,10 +29,8 @@ const struct ufunc *row_of(const PyUFuncObject *ufunc)
 
 void type_numbers(const struct typed_loop *t, int bfloat16, int types[MAX_OPERANDS])
 {
-    for (int k = 0; k < t->loop.in.count + t->loop.out.count; k++) {
-        int type = k < t->loop.in.count ? t->in : t->out;
-        types[k] = type == BFLOAT16 ? bfloat16 : type;
-    }
+    for (int k = 0; k < t->loop.in.count + t->loop.out.count; k++)
+        types[k] = t->types[k] == BFLOAT16 ? bfloat16 : t->types[k];
 }
 
 int add_bfloat16_loops(PyUFuncObject *ufunc, int number)
@@ -60,7 +58,7 @@ static PyObject *new_ufunc(const struct ufunc *row, struct numpy_loops *loops)
         loops->functions[count] = run_loop;
         loops->data[count++] = (void *)&t->loop;
         for (int k = 0; k < inputs + outputs; k++)
-            *type++ = (char)(k < inputs ? t->in : t->out);
+            *type++ = (char)t->types[k];
     }
     return PyUFunc_FromFuncAndData(loops->functions, loops->data, loops->types, count, inputs,
                                    outputs, row->identity, row->name, row->doc, 0);

@@ -10,7 +10,7 @@
 enum { MAX_LOOPS = 24, BFLOAT16 = -1 };
 
 struct typed_loop {
-    int in, out; /* NumPy's type numbers */
+    int types[MAX_OPERANDS]; /* NumPy's type numbers */
     struct loop loop;
 };
 
@@ -38,5 +38,6 @@ int add_bfloat16_loops(PyUFuncObject *ufunc, int number);
 /* Adds our rules for arguments whose types match no loop. */
 int add_promotion(PyUFuncObject *ufunc);
 
-/* Makes calls on other libraries' arrays go to the ufunc's `_hand_over` method. */
+/* Makes calls on other libraries' arrays go to the ufunc's `_hand_over` method, and powers with a
+   large Python int as the exponent to `_large_power`. */
 void intercept_calls(PyUFuncObject *ufunc);

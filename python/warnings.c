@@ -230,6 +230,18 @@ VECTORISED static uint8_t judge(const struct loop *loop, const struct span_class
     return all;
 }
 
+/* The union of the verdicts, where an infinity from a negative argument counts as a pole. */
+static uint8_t with_negative_poles(const struct operands *kind, const char *arguments, size_t n,
+                                   const uint8_t verdicts[])
+{
+    uint8_t all = 0;
+    for (size_t i = 0; i < n; i++) {
+        bool negative = piece_at(arguments, (i + 1) * (size_t)kind->size / 2 - 1) >> 15;
+        all |= negative && verdicts[i] == OVERFLOW ? POLE : verdicts[i];
+    }
+    return all;
+}
+
 /* NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult) */
 
 /* The class bits that put a tiny result in doubt. There are none if underflow does not matter. */
@@ -250,9 +262,13 @@ static int add_flags_of_span(int flags, const struct loop *loop, char *const arr
     if (!any_in_doubt(c.result, n, watched))
         return flags;
     for (int k = 0; k < loop->in.count; k++)
-        classify(&loop->in, arrays[k] + first * (size_t)loop->in.size, n, c.argument[k]);
+        classify(kind_of(loop, k), arrays[k] + first * (size_t)kind_of(loop, k)->size, n,
+                 c.argument[k]);
 
     uint8_t all = judge(loop, &c, n, watched, verdicts);
+    if (loop->warnings == POLES_UP_TO_ZERO && all & OVERFLOW)
+        all =
+            with_negative_poles(&loop->in, arrays[0] + first * (size_t)loop->in.size, n, verdicts);
     flags |= (all & INVALID ? FE_INVALID : 0) | (all & POLE ? FE_DIVBYZERO : 0) |
              (all & OVERFLOW ? FE_OVERFLOW : 0);
     for (size_t i = 0; all & MAY_UNDERFLOW && i < n; i++)
@@ -285,7 +301,7 @@ static bool may_add_flags(int flags, const struct loop *loop, char *const arrays
     if (!any_sought(results + offset, lesser(chunks, GLANCE), pieces, from_low_to_high) &&
         !any_sought(results + offset, chunks, pieces, from_low_to_high))
         return false;
-    if (loop->in.format != loop->out.format || loop->in.parts != loop->out.parts)
+    if (loop->last_in.format != loop->out.format || loop->in.parts != loop->out.parts)
         return true;
     const char *a = arrays[0] + offset, *b = arrays[loop->in.count > 1] + offset;
     if (loop->out.parts == 2)
@@ -301,7 +317,8 @@ int add_true_flags(int flags, const struct loop *loop, size_t n, char *const arr
     const size_t size = (size_t)loop->out.size;
     const size_t per_scan = SCAN_BYTES / size, per_chunk = sizeof(uint16_t[CHUNK]) / size;
 
-    for (int k = loop->in.count; k < loop->in.count + loop->out.count; k++) {
+    for (int k = loop->in.count;
+         k < loop->in.count + loop->out.count && kind_of(loop, k)->format != INTEGER; k++) {
         for (size_t start = 0; start < n; start += per_scan) {
             size_t end = lesser(start + per_scan, n), chunks = (end - start) / per_chunk;
             bool passed =

@@ -1,6 +1,6 @@
 """Fills in each TABLE from the Sollya recipe above it: coefficients.py [--check] [FILE...]
 
-A recipe is an expression that gives a list, using tools/recipes.sollya. "// sollya:" runs it in
+A recipe is an expression that gives a list, using tools/*.sollya. "// sollya:" runs it in
 both precisions, "// sollya f32:" and "// sollya f64:" in one. The build never runs this.
 """
 
@@ -17,6 +17,7 @@ TABLE = re.compile(
     r"\{(?P<body>[^}]*)\};",
     re.MULTILINE,
 )
+RECIPES = ("recipes.sollya", "special_functions.sollya")
 NUMBER = re.compile(r"-?0x[0-9a-f.]+p[-+]?\d+")
 
 
@@ -27,7 +28,7 @@ def literal(value: float, bits: int) -> str:
 def run(recipe: str, bits: int) -> str:
     script = (
         f"p = {24 if bits == 32 else 53};\n"
-        + (ROOT / "tools/recipes.sollya").read_text(encoding="utf-8")
+        + "".join((ROOT / "tools" / name).read_text(encoding="utf-8") for name in RECIPES)
         + f"emit({recipe.replace('//', '')});\nquit;\n"
     )
     output = subprocess.run(

@@ -10,6 +10,7 @@ static void print_ties(const struct function *f)
 {
     const struct function *single = f32_form(f);
     struct batch b = new_batch(single, 1);
+    int halves = 0;
     for (uint64_t x = 0; x <= all_bits(f->in); x++) {
         struct point p = {{nearest(single->in, value_of(f->in, x))}};
         put_point(single, &b, 0, &p);
@@ -25,7 +26,13 @@ static void print_ties(const struct function *f)
         mpfr_set_d(ours, result, MPFR_RNDN);
         int side = mpfr_cmpabs(exact_value(single, &p, true)->part[0], ours);
         uint64_t right = side > 0 ? outer : inner;
-        if (side && right != nearest(f->out, result))
+        if (!side || right == nearest(f->out, result))
+            continue;
+        bool half =
+            side * result > 0 && 2 * result == value_of(f->in, x) && fabs(result) < 0x1p-126;
+        if (half && !halves++)
+            printf("%s %s tiny up\n", f->name, f->type);
+        else if (!half)
             printf("%s %s %s %s\n", f->name, f->type, in_hex(f->in, &x, 1).text,
                    in_hex(f->out, &right, 1).text);
     }

@@ -46,6 +46,7 @@ struct point data_point(const struct function *f, enum data kind, struct random 
 {
     struct point p = kind == WHOLE_RANGE ? any_point(f, r) : ordinary_point(f, r);
     for (int i = 0; i < coordinates(f); i += f->in->parts)
-        make_untidy(f->in, &p.at[i], kind, r);
+        if (!i || !takes_exponent(f))
+            make_untidy(coordinate_type(f, i), &p.at[i], kind, r);
     return p;
 }

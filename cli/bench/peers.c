@@ -14,6 +14,11 @@
 
 typedef void runner(const struct subject *self, size_t n, char *const arrays[]);
 
+static bool mixes_types(const struct function *f)
+{
+    return f->in != f->last_in || f->out != f->last_out;
+}
+
 /* Loads and frees the symbol. */
 static struct subject peer(const struct function *f, const char *library, char *symbol, runner *run)
 {
@@ -70,7 +75,7 @@ static const struct isa {
 
 static const struct isa *isa_for(const struct function *f)
 {
-    if (f->in->parts > 1 || f->in->bits == 16 || f->in != f->out || f->inputs > 2)
+    if (f->in->parts > 1 || f->in->bits <= 16 || f->in != f->out || mixes_types(f) || f->inputs > 2)
         return NULL;
     for (const struct isa *isa = isas; isa->backend; isa++)
         if (strcmp(isa->backend, lb_backend()) == 0)
@@ -91,7 +96,7 @@ struct subject libmvec_subject(const struct function *f)
 
 struct subject sleef_subject(const struct function *f)
 {
-    static const char *const accuracies[] = {"u10", "u05", "u15"};
+    static const char *const accuracies[] = {"u10", "u05", "u15", ""};
     const struct isa *isa = isa_for(f);
     struct subject s = absent_subject(f, NULL);
     for (size_t i = 0; isa && !s.run && i < LENGTH(accuracies); i++) {
@@ -122,7 +127,8 @@ static void run_mkl(const struct subject *self, size_t n, char *const arrays[])
 struct subject mkl_subject(const struct function *f)
 {
     static const char *const spellings[][2] = {
-        {"log", "Ln"}, {"rsqrt", "InvSqrt"}, {"sincos", "SinCos"}};
+        {"log", "Ln"},        {"rsqrt", "InvSqrt"}, {"sincos", "SinCos"},    {"erfinv", "ErfInv"},
+        {"lgamma", "LGamma"}, {"tgamma", "TGamma"}, {"copysign", "CopySign"}};
     static const char *const libraries[] = {"libmkl_rt.so.3", "libmkl_rt.so.2"};
     const char *name = f->name;
     for (size_t i = 0; i < LENGTH(spellings); i++)
@@ -132,7 +138,8 @@ struct subject mkl_subject(const struct function *f)
         setenv("MKL_ENABLE_INSTRUCTIONS", "AVX2", 0);
     char letter = "sdcz"[2 * (f->in->parts - 1) + (f->in->bits == 64)];
     struct subject s = absent_subject(f, NULL);
-    for (size_t i = 0; f->in->bits > 16 && !s.run && i < LENGTH(libraries); i++) {
+    for (size_t i = 0; f->in->bits > 16 && !mixes_types(f) && !s.run && i < LENGTH(libraries);
+         i++) {
         close_subject(&s);
         s = peer(f, libraries[i],
                  text_of("vm%c%c%s", letter, toupper((unsigned char)*name), name + 1), run_mkl);

@@ -42,6 +42,25 @@ const struct function *f32_form(const struct function *f)
     return NULL;
 }
 
+static struct short_text joined(struct short_text first, struct short_text last)
+{
+    if (*first.text)
+        strcpy(stpcpy(first.text + strlen(first.text), " "), last.text);
+    return *first.text ? first : last;
+}
+
+struct short_text point_text(const struct function *f, const struct point *p, writer *write)
+{
+    int last = coordinates(f) - 1;
+    return joined(write(f->in, p->at, last), write(f->last_in, p->at + last, 1));
+}
+
+struct short_text result_text(const struct function *f, const struct result *y, writer *write)
+{
+    int last = components(f) - 1;
+    return joined(write(f->out, y->at, last), write(f->last_out, y->at + last, 1));
+}
+
 void require_ours(const struct function *f)
 {
     if (!f->symbol)

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "numbers/types.h"
+#include "numbers/notation.h"
 
 enum { MAX_COORDINATES = 4, MAX_COMPONENTS = 2, MAX_ARRAYS = 4 };
 
@@ -22,8 +22,9 @@ typedef void any_function(void);
 
 struct function {
     const char *name, *type;
-    const char *system; /* the registry's column, or NULL */
-    const struct type *in, *out;
+    const char *system;                    /* the registry's column, or NULL */
+    const struct type *in, *out;           /* of the first argument, and of the first result */
+    const struct type *last_in, *last_out; /* which may be an integer, or a real beside a complex */
     int inputs, outputs;
     enum promise promise;
     double bound;
@@ -47,9 +48,33 @@ struct function {
     } record;
 };
 
-static inline int coordinates(const struct function *f) { return f->inputs * f->in->parts; }
+static inline int coordinates(const struct function *f)
+{
+    return (f->inputs - 1) * f->in->parts + f->last_in->parts;
+}
 static inline int components(const struct function *f) { return f->outputs * f->out->parts; }
-static inline int input_bits(const struct function *f) { return coordinates(f) * f->in->bits; }
+
+static inline const struct type *coordinate_type(const struct function *f, int coordinate)
+{
+    return coordinate < f->in->parts ? f->in : f->last_in;
+}
+
+static inline const struct type *component_type(const struct function *f, int component)
+{
+    return component ? f->last_out : f->out;
+}
+
+static inline int input_bits(const struct function *f)
+{
+    return (coordinates(f) - 1) * f->in->bits + f->last_in->bits;
+}
+
+/* Whether its last argument is an integer exponent, which no range of inputs confines. */
+static inline bool takes_exponent(const struct function *f)
+{
+    return f->last_in->integer && f->inputs > 1;
+}
+
 static inline bool can_exhaust(const struct function *f) { return input_bits(f) <= 32; }
 
 static inline bool needs_f64(const struct function *f)
@@ -64,8 +89,19 @@ static inline bool is_conversion(const struct function *f)
 
 static inline const struct type *array_type(const struct function *f, int array)
 {
-    return array < f->inputs ? f->in : f->out;
+    return array < f->inputs ? (array ? f->last_in : f->in) : component_type(f, array - f->inputs);
 }
+
+static inline bool saturates(const struct function *f)
+{
+    return strstr(f->name, "_saturated") != NULL;
+}
+
+/* A call's arguments, or its results, with each number written in its own type by in_hex or
+   in_decimal. */
+typedef struct short_text writer(const struct type *t, const uint64_t *parts, int count);
+struct short_text point_text(const struct function *f, const struct point *p, writer *write);
+struct short_text result_text(const struct function *f, const struct result *y, writer *write);
 
 /* The function of this name and type. An unknown one is refused. */
 const struct function *find_function(const char *name, const char *type);

@@ -4,7 +4,7 @@
 #include "digests/inputs.h"
 #include "runtime/vectorised.h"
 
-enum { CHUNK = 1024 };
+enum { CHUNK = 256 };
 
 /* An element's hash starts at 1, and takes in each part of each array in turn by h = mix(h + bits).
  */
@@ -48,7 +48,8 @@ struct batch quick_inputs(const struct function *f)
 
 bool share_inputs(const struct function *f, const struct function *g)
 {
-    bool same = f->in == g->in && f->out == g->out && f->inputs == g->inputs;
+    bool same =
+        f->in == g->in && f->last_in == g->last_in && f->out == g->out && f->inputs == g->inputs;
     for (int i = 0; i < f->inputs; i++)
         same &=
             f->ordinary[i].low == g->ordinary[i].low && f->ordinary[i].high == g->ordinary[i].high;

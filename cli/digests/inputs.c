@@ -24,7 +24,7 @@ struct point special_point(const struct function *f, size_t index)
 {
     struct point p = {{0}};
     for (int i = 0; i < coordinates(f); i++, index /= SPECIAL_VALUES)
-        p.at[i] = special_value(f->in, index % SPECIAL_VALUES);
+        p.at[i] = special_value(coordinate_type(f, i), index % SPECIAL_VALUES);
     return p;
 }
 
@@ -45,7 +45,7 @@ struct point ordinary_point(const struct function *f, struct random *r)
 {
     struct point p = {{0}};
     for (int i = 0; i < coordinates(f); i++)
-        p.at[i] = nearest(f->in, ordinary(f, i, r));
+        p.at[i] = nearest(coordinate_type(f, i), ordinary(f, i, r));
     return p;
 }
 
@@ -64,7 +64,7 @@ struct point any_point(const struct function *f, struct random *r)
 {
     struct point p = {{0}};
     for (int i = 0; i < coordinates(f); i++)
-        p.at[i] = any_finite(f->in, r);
+        p.at[i] = any_finite(coordinate_type(f, i), r);
     return p;
 }
 
@@ -106,7 +106,7 @@ static double landmark(const struct type *t, struct random *r)
 
 static uint64_t hard_number(const struct function *f, int coordinate, struct random *r)
 {
-    const struct type *t = f->in;
+    const struct type *t = coordinate_type(f, coordinate);
     int kind = draw_between(r, 0, 31);
     if (kind < 5)
         return any_finite(t, r);
@@ -173,6 +173,17 @@ static void relate_pair(const struct type *t, uint64_t pair[2], struct random *r
     pair[!first] = nearest(t, y);
 }
 
+/* An integer that takes x^n, or x 2^n, anywhere from underflow to overflow. */
+static uint64_t spanning_exponent(const struct function *f, uint64_t bits, struct random *r)
+{
+    const struct type *t = f->in;
+    double x = fabs(value_of(t, bits)),
+           octaves = draw_real(r, -t->emax - t->digits - 2, t->emax + 2);
+    if (isfinite(x) && x != 0)
+        octaves = one_in(r, 2) ? octaves / rough_log2(x) : octaves - rough_log2(x);
+    return nudged(f->last_in, nearest(f->last_in, octaves), 1, r);
+}
+
 /* Makes products cancel: a b + c; or, for two complex values, a c +- b d or b c +- a d. */
 static void cancel_products(const struct function *f, struct point *p, struct random *r)
 {
@@ -203,8 +214,10 @@ struct point hard_point(const struct function *f, struct random *r)
     for (int i = 0; i < coordinates(f); i++)
         p.at[i] = hard_number(f, i, r);
     for (int i = 0; i + 1 < coordinates(f); i += 2)
-        if (one_in(r, 2))
+        if (!takes_exponent(f) && one_in(r, 2))
             relate_pair(f->in, &p.at[i], r);
+    if (takes_exponent(f) && !one_in(r, 3))
+        p.at[1] = spanning_exponent(f, p.at[0], r);
     if (coordinates(f) > 2 && one_in(r, 3))
         cancel_products(f, &p, r);
     return p;

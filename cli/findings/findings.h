@@ -28,7 +28,6 @@ const char *component_name(const struct function *f, int component);
 enum { FINDINGS_VERSION = 1 };
 
 json_t *findings_to_json(const struct findings *found);
-json_t *numbers_to_json(const struct type *t, const uint64_t *parts, int count);
 json_t *digest_to_json(uint64_t digest);
 
 /* Prints it if asked to, writes it to `path` unless that is NULL, and frees it. */

@@ -10,11 +10,14 @@
 
 static const char format_name[] = "lastbit ulp";
 
-json_t *numbers_to_json(const struct type *t, const uint64_t *parts, int count)
+/* The last number has a type of its own. */
+static json_t *numbers_to_json(const struct type *t, const struct type *last, const uint64_t *parts,
+                               int count)
 {
     json_t *array = json_array();
     for (int i = 0; i < count; i++)
-        json_array_append_new(array, json_string(in_hex(t, &parts[i], 1).text));
+        json_array_append_new(array,
+                              json_string(in_hex(i + 1 < count ? t : last, &parts[i], 1).text));
     return array;
 }
 
@@ -26,12 +29,12 @@ static json_t *example_to_json(const struct function *f, const struct example *e
         return json_null();
     char *hex = exact_text(f, &e->input, component, true),
          *decimal = exact_text(f, &e->input, component, false);
-    json_t *json = json_pack("{sI sf so ss so ss ss ss}", "count", (json_int_t)e->count, "ulp",
-                             e->ulp, "input", numbers_to_json(f->in, e->input.at, coordinates(f)),
-                             "input_decimal", in_decimal(f->in, e->input.at, coordinates(f)).text,
-                             "result", numbers_to_json(f->out, e->result.at, components(f)),
-                             "result_decimal", in_decimal(f->out, e->result.at, components(f)).text,
-                             "exact", hex, "exact_decimal", decimal);
+    json_t *json = json_pack(
+        "{sI sf so ss so ss ss ss}", "count", (json_int_t)e->count, "ulp", e->ulp, "input",
+        numbers_to_json(f->in, f->last_in, e->input.at, coordinates(f)), "input_decimal",
+        point_text(f, &e->input, in_decimal).text, "result",
+        numbers_to_json(f->out, f->last_out, e->result.at, components(f)), "result_decimal",
+        result_text(f, &e->result, in_decimal).text, "exact", hex, "exact_decimal", decimal);
     free(hex);
     free(decimal);
     return json;
@@ -55,10 +58,10 @@ static json_t *component_to_json(const struct findings *found, int i)
 
 static json_t *failure_to_json(const struct function *f, const struct failure *failure)
 {
-    return json_pack("{ss sI so}", "cause", failure->cause, "suspects",
-                     (json_int_t)failure->suspects, "input",
-                     failure->suspects ? numbers_to_json(f->in, failure->input.at, coordinates(f))
-                                       : json_null());
+    return json_pack(
+        "{ss sI so}", "cause", failure->cause, "suspects", (json_int_t)failure->suspects, "input",
+        failure->suspects ? numbers_to_json(f->in, f->last_in, failure->input.at, coordinates(f))
+                          : json_null());
 }
 
 json_t *findings_to_json(const struct findings *found)
@@ -77,10 +80,12 @@ json_t *findings_to_json(const struct findings *found)
         "version", FINDINGS_VERSION, "function", f->name, "type", f->type, "subject",
         subject ? subject : json_string("(a name that is not UTF-8)"), "evidence",
         method_names[h->method], "complete", found->complete, "max_ulp", worst->ulp, "worst_input",
-        worst->count ? numbers_to_json(f->in, worst->input.at, coordinates(f)) : json_null(),
+        worst->count ? numbers_to_json(f->in, f->last_in, worst->input.at, coordinates(f))
+                     : json_null(),
         "special_failures", (json_int_t)count_faults(t), "evaluations", (json_int_t)t->evaluations,
         "outside_domain", (json_int_t)t->outside_domain, "components", parts, "range",
-        h->last - h->first == all_bits(f->in) ? json_null() : numbers_to_json(f->in, ends, 2),
+        h->last - h->first == all_bits(f->in) ? json_null()
+                                              : numbers_to_json(f->in, f->in, ends, 2),
         "seed", (json_int_t)h->seed, "evaluation_budget", (json_int_t)h->evaluations, "seconds",
         h->seconds, "shard", h->shard + 1, "shards", h->shards, "digest",
         digest_to_json(found->digest), "subject_failure",
@@ -106,13 +111,13 @@ void deliver_json(json_t *json, bool print, const char *path)
             refuse("%s is not a lastbit shard: %s", path, error.text); \
     } while (0)
 
-static void numbers_from_json(const struct type *t, json_t *array, uint64_t *parts, int count,
-                              const char *path)
+static void numbers_from_json(const struct type *t, const struct type *last, json_t *array,
+                              uint64_t *parts, int count, const char *path)
 {
     for (int i = 0; i < count; i++) {
         const char *text = json_string_value(json_array_get(array, (size_t)i));
         uint64_t read[2];
-        if (!text || read_number(t, text, read) != REAL_NUMBER)
+        if (!text || read_number(i + 1 < count ? t : last, text, read) != REAL_NUMBER)
             refuse("%s is not a lastbit shard: a number is missing or cannot be read", path);
         parts[i] = read[0];
     }
@@ -128,8 +133,8 @@ static struct example example_from_json(const struct function *f, json_t *json, 
     UNPACK(json, "{sI sF so so}", "count", &count, "ulp", &e.ulp, "input", &input, "result",
            &result);
     e.count = (uint64_t)count;
-    numbers_from_json(f->in, input, e.input.at, coordinates(f), path);
-    numbers_from_json(f->out, result, e.result.at, components(f), path);
+    numbers_from_json(f->in, f->last_in, input, e.input.at, coordinates(f), path);
+    numbers_from_json(f->out, f->last_out, result, e.result.at, components(f), path);
     return e;
 }
 
@@ -181,7 +186,7 @@ struct findings findings_from_json(json_t *json, const char *path)
     h->last = all_bits(f->in);
     if (!json_is_null(range)) {
         uint64_t ends[2];
-        numbers_from_json(f->in, range, ends, 2, path);
+        numbers_from_json(f->in, f->in, range, ends, 2, path);
         h->first = place_of(f->in, ends[0]);
         h->last = place_of(f->in, ends[1]);
     }

@@ -199,7 +199,7 @@ static void draw_panel(const struct panel *p, const struct findings *found, cons
 {
     const struct function *f = found->function;
     const struct example *worst = &found->tally.of[k].worst;
-    bool map = coordinates(f) > 1;
+    bool map = coordinates(f) - takes_exponent(f) > 1;
     double top = fmax(1, 1.08 * worst->ulp);
     int columns = map ? MAP_CELLS : GRAPH_WIDTH / 2, rows = MAP_CELLS;
     double *grid = empty_grid(columns, rows);
@@ -276,7 +276,7 @@ void plot(const char *path, const struct subject *s, struct findings *found,
         return;
     }
 
-    int panel_width = coordinates(f) > 1 ? SIDE : GRAPH_WIDTH,
+    int panel_width = coordinates(f) - takes_exponent(f) > 1 ? SIDE : GRAPH_WIDTH,
         panels = components(f) * (LEFT + panel_width);
     int width = panels + GAP + KEY_WIDTH, height = TOP + SIDE + BOTTOM;
     bool svg = ends_with(path, ".svg");

@@ -19,16 +19,15 @@ static void print_line(const struct function *f, const char *label, const char *
 
 void print_input(const struct function *f, const struct point *p)
 {
-    print_line(f, "input", in_hex(f->in, p->at, coordinates(f)).text,
-               in_decimal(f->in, p->at, coordinates(f)).text);
+    print_line(f, "input", point_text(f, p, in_hex).text, point_text(f, p, in_decimal).text);
 }
 
 void print_result(const struct function *f, const struct point *p, const struct result *y,
                   int component)
 {
     char *hex = exact_text(f, p, component, true), *decimal = exact_text(f, p, component, false);
-    print_line(f, "result", in_hex(f->out, &y->at[component], 1).text,
-               in_decimal(f->out, &y->at[component], 1).text);
+    print_line(f, "result", in_hex(component_type(f, component), &y->at[component], 1).text,
+               in_decimal(component_type(f, component), &y->at[component], 1).text);
     print_line(f, "exact", hex, decimal);
     free(hex);
     free(decimal);
@@ -81,9 +80,8 @@ void print_failure(const struct function *f, const char *subject, const struct f
     if (failure->suspects > 1)
         fprintf(stderr, ", though not a second time, within %zu inputs that start",
                 failure->suspects);
-    fprintf(stderr, " at the input %s (%s)\n",
-            in_hex(f->in, failure->input.at, coordinates(f)).text,
-            in_decimal(f->in, failure->input.at, coordinates(f)).text);
+    fprintf(stderr, " at the input %s (%s)\n", point_text(f, &failure->input, in_hex).text,
+            point_text(f, &failure->input, in_decimal).text);
 }
 
 void print_findings(const struct findings *found)

@@ -19,13 +19,13 @@ static inline double power_of_two(int64_t e)
 VECTORISED static void filtered_errors(const struct type *t, const double *results,
                                        const double *estimates, double bar, double *errors)
 {
-    const int64_t emax = t->emax, fraction = t->digits - 1;
+    const int64_t emax = t->emax, emin = emin_of(t), fraction = t->digits - 1;
     const double lowest = power_of_two(fraction), overflow = power_of_two(emax + 1) * (1 + 0x1p-30);
     for (size_t i = 0; i < CHUNK; i++) {
         double y = results[i], estimate = estimates[i];
         uint64_t bits = (double_pun){.value = estimate}.bits;
         int64_t exponent = (int64_t)(bits >> 52 & 0x7ff) - 1023;
-        exponent = exponent < 1 - emax ? 1 - emax : exponent > emax ? emax : exponent;
+        exponent = exponent < emin ? emin : exponent > emax ? emax : exponent;
         double per_ulp = power_of_two(fraction - exponent);
         double error = fabs(y - estimate) * per_ulp, units = fabs(estimate) * per_ulp;
 
@@ -46,7 +46,7 @@ VECTORISED static void filtered_errors(const struct type *t, const double *resul
 VECTORISED static void filter_chunk(const struct function *f, const struct batch *b, size_t start,
                                     int k, const struct component_tally *seen, double *errors)
 {
-    const struct type in = *f->in, out = *f->out;
+    const struct type in = *f->in, out = *component_type(f, k);
     struct filter estimate = filter_of(f, k);
     double results[CHUNK], estimates[CHUNK];
     for (size_t i = 0; i < CHUNK; i++)

@@ -2,10 +2,9 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "digests/inputs.h"
-#include "numbers/complex_number.h"
+#include "hunt/hard_places.h"
 #include "reference/half_pi.h"
 
 void open_generator(struct generator *g, const struct function *f, const struct hunt *h)
@@ -48,23 +47,13 @@ static uint64_t draw_in_range(struct generator *g)
 
 static struct point confined(struct generator *g, struct point p)
 {
-    for (int i = 0; i < coordinates(g->f); i++) {
+    for (int i = 0; i < coordinates(g->f) - takes_exponent(g->f); i++) {
         if (!in_range(g, p.at[i]))
             p.at[i] ^= sign_bit(g->f->in);
         if (!in_range(g, p.at[i]))
             p.at[i] = draw_in_range(g);
     }
     return p;
-}
-
-/* A complex power's error grows with |w log z|, so w is scaled to bring that near its limit. */
-static void stretch_exponent(const struct type *t, struct point *p, struct random *r)
-{
-    double complex logarithm = clog(complex_of(value_of(t, p->at[0]), value_of(t, p->at[1])));
-    double size = cabs(logarithm * complex_of(value_of(t, p->at[2]), value_of(t, p->at[3])));
-    double factor = ldexp(draw_real(r, 0.5, 1), pow_reach(t)) / size;
-    for (int i = 2; i < 4 && isfinite(factor); i++)
-        p->at[i] = nearest(t, value_of(t, p->at[i]) * factor);
 }
 
 struct point cover_point(struct generator *g)
@@ -77,15 +66,15 @@ struct point cover_point(struct generator *g)
         return confined(g, special_point(f, g->specials_done++));
 
     struct point p = hard_point(f, r);
-    if (coordinates(f) == 4 && strcmp(f->name, "pow") == 0 && one_in(r, 2))
-        stretch_exponent(f->in, &p, r);
+    aim_at_hard_places(f, &p, r);
     if (g->edges_found && one_in(r, 8)) {
         size_t kept = g->edges_found < KEPT_EDGES ? g->edges_found : KEPT_EDGES;
         const struct known_edge *e = &g->edges[draw_up_to(r, kept - 1)];
         p = one_in(r, 4) ? p : e->at;
-        p.at[e->coordinate] = nudged(f->in, at_place(f->in, e->place), f->in->digits - 2, r);
+        const struct type *t = coordinate_type(f, e->coordinate);
+        p.at[e->coordinate] = nudged(t, at_place(t, e->place), t->digits - 2, r);
     } else if (one_in(r, 32)) {
-        int coordinate = draw_between(r, 0, coordinates(f) - 1);
+        int coordinate = draw_between(r, 0, coordinates(f) - 1 - takes_exponent(f));
         p.at[coordinate] = g->half_pi_multiples[draw_between(r, 0, f->in->emax - 1)];
     }
     return confined(g, p);

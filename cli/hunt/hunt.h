@@ -18,6 +18,17 @@ struct hunt {
 };
 
 /* Every bit pattern, NaNs too, in one shard, with no budget yet. */
+/* The hunt as one coordinate sees it. */
+static inline struct hunt along(const struct hunt *h, const struct function *f, int coordinate)
+{
+    struct hunt seen = *h;
+    if (coordinate && takes_exponent(f)) {
+        seen.first = 0;
+        seen.last = all_bits(f->last_in);
+    }
+    return seen;
+}
+
 static inline struct hunt whole_hunt(const struct function *f, enum method method)
 {
     return (struct hunt){.method = method, .last = all_bits(f->in), .seed = 1, .shards = 1};

@@ -70,7 +70,7 @@ static void append(struct numbers *list, uint64_t bits)
     list->at[list->count++] = bits;
 }
 
-struct line read_line(const struct type *t, char *text, struct numbers *list)
+struct line read_line(const struct function *f, char *text, struct numbers *list)
 {
     tidy(text);
     struct line line = {0};
@@ -84,9 +84,12 @@ struct line read_line(const struct type *t, char *text, struct numbers *list)
             continue;
 
         uint64_t parts[2];
+        int coordinate = (int)(line.count % (size_t)coordinates(f));
+        const struct type *t = coordinate_type(f, coordinate);
         enum notation kind = read_number(t, word, parts);
         if (kind == NOT_A_NUMBER && !line.unread) {
             line.unread = word;
+            line.wanted = t;
             line.starts_unread = !line.count;
         } else if (kind == REAL_NUMBER) {
             reals++;
@@ -94,9 +97,9 @@ struct line read_line(const struct type *t, char *text, struct numbers *list)
             line.count++;
         } else if (kind != NOT_A_NUMBER) {
             /* NumPy pads the real parts of a column, so that 7-3.5j comes out as "7.  -3.5j". */
-            bool joins = kind == IMAGINARY_NUMBER && line.count % 2 && follows_word &&
+            bool joins = kind == IMAGINARY_NUMBER && coordinate % 2 && follows_word &&
                          strchr("+-\xe2", *word);
-            line.splits_pair |= line.count % 2 && !joins;
+            line.splits_pair |= coordinate % 2 && !joins;
             line.has_complex = true;
             reals -= joins && reals;
             for (int i = joins; i < 2; i++, line.count++)

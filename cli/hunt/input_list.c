@@ -40,8 +40,8 @@ static void require_readable(const struct reader *r, const struct line *line)
         (strcmp(line->unread, "...") == 0 || strcmp(line->unread, "\xe2\x80\xa6") == 0))
         refuse_line(r, "'...' stands for numbers that were left out; save the whole array");
     if (line->unread)
-        refuse_line(
-            r, text_of("cannot read '%s' as a number in %s's range", line->unread, r->f->in->name));
+        refuse_line(r, text_of("cannot read '%s' as a number in %s's range", line->unread,
+                               line->wanted->name));
     if (line->splits_pair ||
         (line->has_real && line->has_complex && line->count > (size_t)coordinates(r->f)))
         refuse_line(r, "real and complex numbers are mixed; write every value as a+bi, or every "
@@ -64,7 +64,7 @@ struct point read_point(const struct function *f, int count, char *const words[]
         fprintf(stream, "%s ", words[i]);
     fclose(stream);
     struct reader r = {.f = f};
-    struct line line = read_line(f->in, text, &r.list);
+    struct line line = read_line(f, text, &r.list);
     require_readable(&r, &line);
     if (!r.list.at || line.count != (size_t)coordinates(f))
         refuse("%s %s takes %d number%s, not %zu", f->name, f->type, coordinates(f),
@@ -214,7 +214,7 @@ static void take_line(struct reader *r, char *text, const char *next_line)
     struct outline whole = outline_of(text);
     char *cells = r->label_end && !numbered ? after_label(r, text) : text;
     struct outline o = cells == text ? whole : outline_of(cells);
-    struct line line = read_line(f->in, cells, &r->list);
+    struct line line = read_line(f, cells, &r->list);
 
     bool titled =
         !indexed && line.starts_unread && (starts_title(line.unread) || o.ends_with_colon);

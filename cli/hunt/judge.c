@@ -31,7 +31,7 @@ static unsigned char region_of(const struct type *t, mpfr_srcptr x)
 
 static long last_place_at(const struct type *t, long exponent)
 {
-    return (exponent > -t->emax ? exponent : 1 - t->emax) - (t->digits - 1);
+    return (exponent > emin_of(t) ? exponent : emin_of(t)) - (t->digits - 1);
 }
 
 double ulp_at(const struct type *t, mpfr_srcptr size)
@@ -115,8 +115,8 @@ static struct judgement judge_against(const struct function *f, const struct res
     bool infinite = isinf(value_of(f->out, y->at[0])) || isinf(value_of(f->out, y->at[1]));
     for (int i = 0; i < components(f) && j.in_domain; i++) {
         double part = value_of(f->out, y->at[i]);
-        if (f->out->integer)
-            j.of[i] = judge_integer(integer_of(f->out, y->at[i]), e->part[i]);
+        if (component_type(f, i)->integer)
+            j.of[i] = judge_integer(integer_of(f->last_out, y->at[i]), e->part[i]);
         else if (e->expect == ANY_INFINITY)
             j.of[i] = faulty_if(!infinite, MISSED_INFINITY);
         else if (e->expect == ANY_ZERO)
@@ -136,15 +136,16 @@ static struct judgement judge_against(const struct function *f, const struct res
 static bool signals(const struct function *f, const struct point *p)
 {
     bool found = false;
-    for (int i = 0; f->in->bits > 16 && !f->in->integer && i < coordinates(f); i++)
+    for (int i = 0; f->in->bits > 16 && !f->in->integer && i < coordinates(f) - takes_exponent(f);
+         i++)
         found |= isnan(value_of(f->in, p->at[i])) && !(p->at[i] >> (f->in->digits - 2) & 1);
     return found;
 }
 
 struct judgement judge(const struct function *f, const struct point *p, const struct result *y)
 {
-    if (isnan(value_of(f->out, y->at[0])) && isnan(value_of(f->out, y->at[components(f) - 1])) &&
-        signals(f, p))
+    if (isnan(value_of(f->out, y->at[0])) &&
+        isnan(value_of(f->last_out, y->at[components(f) - 1])) && signals(f, p))
         return (struct judgement){.in_domain = true, .of = {perfect, perfect}};
     const struct exact *e = exact_value(f, p, false);
     struct judgement j = judge_against(f, y, e);
@@ -175,9 +176,9 @@ char *exact_text(const struct function *f, const struct point *p, int component,
     if (!mpfr_regular_p(x))
         return text_of("%g", mpfr_nan_p(x) ? (double)NAN : mpfr_get_d(x, MPFR_RNDN));
 
-    if (f->out->integer) {
+    if (component_type(f, component)->integer) {
         uint64_t bits = (uint64_t)mpfr_get_si(x, MPFR_RNDN);
-        return text_of("%s", (hex ? in_hex : in_decimal)(f->out, &bits, 1).text);
+        return text_of("%s", (hex ? in_hex : in_decimal)(f->last_out, &bits, 1).text);
     }
     char text[96];
     long exponent = exponent_of(f->out, x);

@@ -64,8 +64,9 @@ static void open_edge(struct state *s, struct edge *e)
 {
     e->at = cover_point(&s->cover);
     e->coordinate = draw_between(s->random, 0, coordinates(s->f) - 1);
-    uint64_t a = place_of(s->f->in, e->at.at[e->coordinate]);
-    uint64_t b = s->h->first + draw_up_to(s->random, s->h->last - s->h->first);
+    struct hunt h = along(s->h, s->f, e->coordinate);
+    uint64_t a = place_of(coordinate_type(s->f, e->coordinate), e->at.at[e->coordinate]);
+    uint64_t b = h.first + draw_up_to(s->random, h.last - h.first);
     e->low = a < b ? a : b;
     e->high = a < b ? b : a;
 }
@@ -82,7 +83,7 @@ static void draw_edge(struct state *s, struct edge *e, struct point *points)
         open_edge(s, e);
     for (int i = 0; i < GROUP; i++) {
         points[i] = e->at;
-        points[i].at[e->coordinate] = at_place(s->f->in, cut_of(e, i));
+        points[i].at[e->coordinate] = at_place(coordinate_type(s->f, e->coordinate), cut_of(e, i));
     }
 }
 
@@ -109,7 +110,7 @@ static size_t niche_of(const struct state *s, const struct point *p)
 {
     const struct type *t = s->f->in;
     uint64_t hash = 0, one = (uint64_t)t->emax << (t->digits - 1);
-    for (int i = 0; i < coordinates(s->f); i++) {
+    for (int i = 0; i < coordinates(s->f) - takes_exponent(s->f); i++) {
         uint64_t size = p->at[i] & ~sign_bit(t), distance = size > one ? size - one : one - size;
         int length = 64 - __builtin_clzll(distance | 1);
         int kept = coordinates(s->f) == 1 ? 5 : length < t->digits ? 0 : 2;
@@ -145,10 +146,13 @@ static struct point point_in_box(struct state *s, struct point p, int width)
     for (int i = 0; i < count; i++) {
         if (only >= 0 && i != only)
             continue;
-        uint64_t place = place_of(s->f->in, p.at[i]), reach = UINT64_C(1) << width;
-        uint64_t low = place - s->h->first > reach ? place - reach : s->h->first;
-        uint64_t high = s->h->last - place > reach ? place + reach : s->h->last;
-        p.at[i] = at_place(s->f->in, low + draw_up_to(s->random, high - low));
+        const struct type *t = coordinate_type(s->f, i);
+        struct hunt h = along(s->h, s->f, i);
+        uint64_t place = place_of(t, p.at[i]), reach = UINT64_C(1)
+                                                       << (width < t->bits ? width : t->bits - 1);
+        uint64_t low = place - h.first > reach ? place - reach : h.first;
+        uint64_t high = h.last - place > reach ? place + reach : h.last;
+        p.at[i] = at_place(t, low + draw_up_to(s->random, high - low));
     }
     return p;
 }

@@ -5,7 +5,7 @@
 
 #include "console/messages.h"
 #include "console/progress.h"
-#include "numbers/random.h"
+#include "digests/inputs.h"
 
 double axis_position(const struct axis *a, uint64_t bits)
 {
@@ -35,7 +35,7 @@ static struct axis axis_around(const struct function *f, const struct point *lis
 {
     uint64_t first = UINT64_MAX, last = 0;
     for (size_t i = 0; i < count; i++) {
-        for (int k = 0; k < coordinates(f); k++) {
+        for (int k = 0; k < coordinates(f) - takes_exponent(f); k++) {
             uint64_t place = place_of(f->in, list[i].at[k]);
             if (!isfinite(value_of(f->in, list[i].at[k])))
                 continue;
@@ -59,6 +59,8 @@ static struct point even_point(const struct function *f, const struct survey *v,
             position = ((double)(i / MAP_CELLS % MAP_CELLS) + position) / MAP_CELLS;
         p.at[k] = axis_number(&v->axis, position);
     }
+    if (takes_exponent(f))
+        p.at[1] = ordinary_point(f, r).at[1];
     return p;
 }
 
@@ -67,13 +69,14 @@ struct survey take_survey(const struct subject *s, const struct hunt *h, const s
 {
     enum { CHUNK = 4096 };
     const struct function *f = s->function;
+    const int drawn = coordinates(f) - takes_exponent(f);
     struct survey v = {.axis = list ? axis_around(f, list, count)
                                     : axis_between(f->in, h->first, h->last),
-                       .across = coordinates(f) > 1 ? coordinates(f) - 2 : 0,
-                       .up = coordinates(f) - 1,
-                       .count = list                 ? count
-                                : coordinates(f) > 1 ? (size_t)4 * MAP_CELLS * MAP_CELLS
-                                                     : DOTS};
+                       .across = drawn > 1 ? drawn - 2 : 0,
+                       .up = drawn - 1,
+                       .count = list        ? count
+                                : drawn > 1 ? (size_t)4 * MAP_CELLS * MAP_CELLS
+                                            : DOTS};
     v.dots = allocate(v.count, sizeof *v.dots);
     struct point *points = allocate(CHUNK, sizeof *points);
     struct judgement *judgements = allocate(CHUNK, sizeof *judgements);

@@ -50,7 +50,7 @@ static const char *read_real(const struct type *t, const char *text, uint64_t *b
         value = nearest(&type_f64, down) & 1 ? down : read_rounded(text, FE_UPWARD);
     }
     *bits = nearest(t, negated ? -value : value);
-    if (isfinite(value) && isinf(value_of(t, *bits)))
+    if (isfinite(value) ? !isfinite(value_of(t, *bits)) : isinf(value) && t->lacks_infinity)
         return NULL;
     return rest + (tolower((unsigned char)*rest) == 'f');
 }

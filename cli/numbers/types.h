@@ -11,19 +11,22 @@ struct type {
     int bits, digits, emax;             /* of one part */
     const char *our_name, *device_name; /* in lastbit's headers, and in anyone's kernel */
     bool integer;                       /* in two's complement */
+    bool lacks_infinity;                /* so its top binade holds numbers, and one NaN */
 };
 
-extern const struct type type_bf16, type_f16, type_f32, type_f64, type_cf32, type_cf64, type_i32,
-    type_i64;
+extern const struct type type_e4m3, type_e5m2, type_bf16, type_f16, type_f32, type_f64, type_cf32,
+    type_cf64, type_i32, type_i64;
 
 static inline size_t size_of(const struct type *t) { return (size_t)(t->parts * t->bits / 8); }
 static inline uint64_t sign_bit(const struct type *t) { return UINT64_C(1) << (t->bits - 1); }
 static inline uint64_t all_bits(const struct type *t) { return 2 * sign_bit(t) - 1; }
+static inline int emin_of(const struct type *t) { return 1 - t->emax + t->lacks_infinity; }
 
 /* One past the largest number, for integers too. */
 static inline uint64_t infinity_bits(const struct type *t)
 {
-    return t->integer ? sign_bit(t) : (uint64_t)(2 * t->emax + 1) << (t->digits - 1);
+    return t->integer || t->lacks_infinity ? sign_bit(t) - t->lacks_infinity
+                                           : (uint64_t)(2 * t->emax + 1) << (t->digits - 1);
 }
 
 /* A pattern's place in numerical order: negative NaNs, -inf, ..., -0, +0, ..., +inf, NaNs. */
@@ -52,6 +55,8 @@ static inline int64_t integer_of(const struct type *t, uint64_t bits)
     return (int64_t)(bits << (64 - t->bits)) >> (64 - t->bits);
 }
 
+double value_of_byte(const struct type *t, uint64_t bits);
+
 /* Exact, but for the largest i64. */
 static inline double value_of(const struct type *t, uint64_t bits)
 {
@@ -59,6 +64,8 @@ static inline double value_of(const struct type *t, uint64_t bits)
         return (double)integer_of(t, bits);
     if (t->bits == 64)
         return (double_pun){bits}.value;
+    if (t->bits == 8)
+        return value_of_byte(t, bits);
     if (t->emax == 127)
         return (double)(single_pun){(uint32_t)bits << (32 - t->bits)}.value;
     /* f16: as an f32 with the same fields, which is 2^112 times too small if it is finite */
@@ -70,7 +77,8 @@ static inline double value_of(const struct type *t, uint64_t bits)
 /* Halfway from a finite pattern to the next one away from zero. The largest has one too. */
 static inline double midpoint_after(const struct type *t, uint64_t bits)
 {
-    return value_of(t, bits) + (value_of(t, bits | 1) - value_of(t, bits & ~UINT64_C(1))) / 2;
+    uint64_t first = bits & ~UINT64_C(3); /* of the same binade, and so of the same spacing */
+    return value_of(t, bits) + (value_of(t, first + 1) - value_of(t, first)) / 2;
 }
 
 /* The pattern nearest to a value, ties to even. An integer type saturates, and has 0 for NaN. */
@@ -79,14 +87,17 @@ uint64_t nearest(const struct type *t, double value);
 /* Part i of an array, counting real and imaginary parts alike. */
 static inline uint64_t get_part(const struct type *t, const void *array, size_t i)
 {
-    return t->bits == 16   ? ((const uint16_t *)array)[i]
+    return t->bits == 8    ? ((const uint8_t *)array)[i]
+           : t->bits == 16 ? ((const uint16_t *)array)[i]
            : t->bits == 32 ? ((const uint32_t *)array)[i]
                            : ((const uint64_t *)array)[i];
 }
 
 static inline void set_part(const struct type *t, void *array, size_t i, uint64_t bits)
 {
-    if (t->bits == 16)
+    if (t->bits == 8)
+        ((uint8_t *)array)[i] = (uint8_t)bits;
+    else if (t->bits == 16)
         ((uint16_t *)array)[i] = (uint16_t)bits;
     else if (t->bits == 32)
         ((uint32_t *)array)[i] = (uint32_t)bits;

@@ -22,6 +22,14 @@ static void sum(const struct function *f, mpfr_t *z, struct exact *out)
                      (adding ? mpfr_add : mpfr_sub)(out->part[i], z[i], z[2 + i], MPFR_RNDZ));
 }
 
+static void part_by_part(const struct function *f, mpfr_t *z, struct exact *out)
+{
+    bool times = strcmp(f->name, "mul_real") == 0;
+    for (int i = 0; i < 2; i++)
+        round_to_odd(out->part[i],
+                     (times ? mpfr_mul : mpfr_div)(out->part[i], z[i], z[2], MPFR_RNDZ));
+}
+
 static void reflection(const struct function *f, mpfr_t *z, struct exact *out)
 {
     (strcmp(f->name, "neg") == 0 ? mpfr_neg : mpfr_set)(out->part[0], z[0], MPFR_RNDN);
@@ -155,11 +163,22 @@ bool arithmetic_reference(const struct function *f, mpfr_t *parts, struct exact 
     static const struct {
         const char *name;
         void (*value)(const struct function *f, mpfr_t *parts, struct exact *out);
-    } rows[] = {{"add", sum},           {"sub", sum},          {"neg", reflection},
-                {"conj", reflection},   {"proj", projection},  {"mul", product},
-                {"mul_fast", product},  {"div", division},     {"div_smith", division},
-                {"div_fast", division}, {"recip", reciprocal}, {"abs", coordinate},
-                {"arg", coordinate},    {"polar", polar}};
+    } rows[] = {{"add", sum},
+                {"sub", sum},
+                {"neg", reflection},
+                {"conj", reflection},
+                {"proj", projection},
+                {"mul", product},
+                {"mul_fast", product},
+                {"div", division},
+                {"div_smith", division},
+                {"div_fast", division},
+                {"recip", reciprocal},
+                {"abs", coordinate},
+                {"arg", coordinate},
+                {"polar", polar},
+                {"mul_real", part_by_part},
+                {"div_real", part_by_part}};
     for (size_t i = 0; i < LENGTH(rows); i++) {
         if (strcmp(rows[i].name, f->name) == 0) {
             rows[i].value(f, parts, out);

@@ -11,7 +11,7 @@
 #include "console/messages.h"
 
 /* What MPC and Arb lack. The MPC forms are asked only on the axes, and for values that are not
-   finite; for log1p and expm1, not on the imaginary axis. */
+   finite; for log1p, expm1 and sigmoid, not on the imaginary axis. */
 
 static int log2_on_axes(mpc_ptr w, mpc_srcptr z, mpc_rnd_t rounding)
 {
@@ -43,6 +43,40 @@ static int expm1_on_axes(mpc_ptr w, mpc_srcptr z, mpc_rnd_t rounding)
                  ? mpfr_expm1(mpc_realref(w), mpc_realref(z), MPC_RND_RE(rounding))
                  : mpfr_sub_ui(mpc_realref(w), mpc_realref(w), 1, MPC_RND_RE(rounding));
     return MPC_INEX(re, im);
+}
+
+/* Far out it is e^z, or 1 - e^-z. The stand-ins of find_open_signs get a rough value. */
+static int sigmoid_on_axes(mpc_ptr w, mpc_srcptr z, mpc_rnd_t rounding)
+{
+    mpfr_srcptr x = mpc_realref(z), y = mpc_imagref(z);
+    if (mpfr_zero_p(y)) {
+        mpfr_set(mpc_imagref(w), y, MPFR_RNDN);
+        return MPC_INEX(exact_sigmoid(mpc_realref(w), x, MPFR_RNDZ), 0);
+    }
+    if (mpfr_inf_p(x) && mpfr_signbit(x))
+        return mpc_exp(w, z, rounding);
+    mpc_neg(w, z, rounding);
+    mpc_exp(w, w, rounding);
+    if (mpfr_inf_p(x)) {
+        mpc_conj(w, w, rounding);
+        return mpfr_set_ui(mpc_realref(w), 1, MPFR_RNDN);
+    }
+    mpc_add_ui(w, w, 1, rounding);
+    return mpc_ui_div(w, 1, w, rounding);
+}
+
+static void ball_sigmoid(acb_t w, const acb_t z, slong precision)
+{
+    bool left = arb_is_negative(acb_realref(z));
+    acb_t e;
+    acb_init(e);
+    acb_mul_si(e, z, left ? 1 : -1, precision);
+    acb_exp(e, e, precision);
+    acb_add_ui(w, e, 1, precision);
+    acb_inv(w, w, precision);
+    if (left)
+        acb_mul(w, w, e, precision);
+    acb_clear(e);
 }
 
 static void ball_log_in_base(acb_t w, const acb_t z, ulong base, slong precision)
@@ -79,7 +113,7 @@ static const struct row {
     {"asinh", mpc_asinh, acb_asinh, false},    {"acosh", mpc_acosh, acb_acosh, false},
     {"atanh", mpc_atanh, acb_atanh, false},    {"log2", log2_on_axes, ball_log2, false},
     {"log10", mpc_log10, ball_log10, false},   {"log1p", log1p_on_axes, acb_log1p, true},
-    {"expm1", expm1_on_axes, acb_expm1, true},
+    {"expm1", expm1_on_axes, acb_expm1, true}, {"sigmoid", sigmoid_on_axes, ball_sigmoid, true},
 };
 
 /* Enough to see z^3 beside z, and to lose the whole exponent range to cancellation on the way. */
@@ -210,8 +244,8 @@ static void by_mpc(const struct function *f, const struct row *row, mpfr_t *part
     amend_to_c17(row->name, parts, out);
 }
 
-/* Annex G leaves the special values of pow open, but for those that follow from its limits. The
-   bound holds up to |w log z| = 2^pow_reach; the value is given further out too. */
+/* Annex G leaves the special values of pow open, but for those that follow from its limits. A size
+   that is far out of range is brought nearer, which keeps the direction. */
 static void power(const struct function *f, mpfr_t *parts, struct exact *out)
 {
     enum kind base = kind_of(parts), exponent = kind_of(parts + 2);
@@ -226,20 +260,21 @@ static void power(const struct function *f, mpfr_t *parts, struct exact *out)
     acb_init(w);
     set_ball(z, parts);
     set_ball(w, parts + 2);
-    slong precision = 3L * f->in->digits + 40;
+    slong whole_digits = arf_abs_bound_lt_2exp_si(
+        arb_midref(mpfr_cmpabs(parts[2], parts[3]) > 0 ? acb_realref(w) : acb_imagref(w)));
+    slong precision = 3L * f->in->digits + 40 + (whole_digits > 0 ? whole_digits : 0);
     bool under_cut = mpfr_zero_p(parts[1]) && mpfr_signbit(parts[1]);
     acb_log(z, z, precision);
     if (under_cut)
         acb_conj(z, z);
     acb_mul(z, z, w, precision);
-    acb_abs(acb_realref(w), z, precision);
-    if (arf_cmpabs_2exp_si(arb_midref(acb_realref(w)), pow_reach(f->in)) <= 0)
-        out->expect = THESE_PARTS;
-    if (arf_cmpabs_2exp_si(arb_midref(acb_realref(w)), f->in->digits) <= 0) {
-        acb_exp(w, z, precision);
-        take_ball(f, acb_realref(w), false, out, 0);
-        take_ball(f, acb_imagref(w), false, out, 1);
-    }
+    arf_srcptr size = arb_midref(acb_realref(z));
+    if (arf_cmpabs_ui(size, 2UL * (ulong)f->in->emax) > 0)
+        arb_set_si(acb_realref(z), 2L * f->in->emax * arf_sgn(size));
+    acb_exp(w, z, 3L * f->in->digits + 40);
+    out->expect = THESE_PARTS;
+    take_ball(f, acb_realref(w), false, out, 0);
+    take_ball(f, acb_imagref(w), false, out, 1);
     acb_clear(z);
     acb_clear(w);
 }

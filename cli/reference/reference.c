@@ -21,12 +21,13 @@ const struct exact *exact_value(const struct function *f, const struct point *p,
         ready = true;
     }
     for (int i = 0; i < coordinates(f); i++) {
-        if (f->in->integer)
-            mpfr_set_si(arguments[i], integer_of(f->in, p->at[i]), MPFR_RNDN);
+        const struct type *t = coordinate_type(f, i);
+        if (t->integer)
+            mpfr_set_si(arguments[i], integer_of(t, p->at[i]), MPFR_RNDN);
         else
-            mpfr_set_d(arguments[i], value_of(f->in, p->at[i]), MPFR_RNDN);
-        if (f->in->bits == 16) /* signbit and copysign see a NaN's sign */
-            mpfr_setsign(arguments[i], arguments[i], p->at[i] >> 15, MPFR_RNDN);
+            mpfr_set_d(arguments[i], value_of(t, p->at[i]), MPFR_RNDN);
+        if (t->parts == 1 && f->out->parts == 1) /* signbit and copysign see a NaN's sign */
+            mpfr_setsign(arguments[i], arguments[i], p->at[i] >> (t->bits - 1), MPFR_RNDN);
     }
     for (int i = 0; i < MAX_COMPONENTS; i++) {
         mpfr_set_prec(out.part[i], working_precision(f));

@@ -39,9 +39,6 @@ struct filter {
 struct filter filter_of(const struct function *f, int component);
 #define FILTER_MARGIN 0x1p-16
 
-/* Complex pow keeps its bound up to |w log z| = 2^pow_reach. */
-static inline int pow_reach(const struct type *t) { return t->bits == 32 ? 7 : 10; }
-
 /* What the parts of the reference share. */
 
 enum kind { ZERO, FINITE, INFINITE, UNKNOWN };
@@ -54,6 +51,12 @@ void complex_reference(const struct function *f, mpfr_t *parts, bool settle, str
    class or a conversion to an integer. If so, gives its value. */
 bool unrounded_reference(const struct function *f, mpfr_t *arguments, struct exact *out);
 bool unrounded_filter(const struct function *f, struct filter *out);
+
+/* What MPFR lacks, in its own form, and for rounding towards zero alone. */
+typedef int unary_reference(mpfr_ptr y, mpfr_srcptr x, mpfr_rnd_t rounding);
+unary_reference exact_sigmoid, exact_erfcx, exact_erfinv, exact_gelu, exact_gelu_tanh, exact_silu,
+    exact_softplus, exact_logit;
+int exact_logaddexp(mpfr_ptr y, mpfr_srcptr a, mpfr_srcptr b, mpfr_rnd_t rounding);
 
 /* Whether the function is one of complex arithmetic; if so, gives its value. */
 bool arithmetic_reference(const struct function *f, mpfr_t *parts, struct exact *out);

@@ -6,7 +6,7 @@
 
 static bool is_below_normal(const struct type *t, mpfr_srcptr x)
 {
-    return mpfr_get_exp(x) < 2 - t->emax;
+    return mpfr_get_exp(x) <= emin_of(t);
 }
 
 static void truncated(const struct type *to, mpfr_ptr y, mpfr_srcptr x)
@@ -85,23 +85,26 @@ PAIR_FILTER(copysign, copysign(a, b))
 PAIR_FILTER(min, a < b || isnan(b) || (a == b && signbit(a)) ? a : b)
 PAIR_FILTER(max, a > b || isnan(b) || (a == b && signbit(b)) ? a : b)
 
-#define UNARY_ROW(name, ...) {#name, exact_##name, NULL},
-#define BINARY_ROW(name, ...) {#name, exact_##name, filter_##name},
+static double negated(double x) { return -x; }
+
+#define UNARY_ROW(name, ...) {#name, exact_##name, {0}},
+#define BINARY_ROW(name, ...) {#name, exact_##name, {.binary = filter_##name}},
 
 static const struct row {
     const char *name;
     void (*exact)(const struct type *t, mpfr_ptr y, mpfr_srcptr a, mpfr_srcptr b);
-    double (*filter)(const struct type *t, double a, double b);
+    struct filter filter;
 } rows[] = {
     /* clang-format off */
-    CLASSES(UNARY_ROW) RELATIONS(BINARY_ROW) UNARY_ROW(neg) UNARY_ROW(abs)
-    BINARY_ROW(copysign) BINARY_ROW(min) BINARY_ROW(max) {"nextafter", neighbour, next_double},
+    CLASSES(UNARY_ROW) RELATIONS(BINARY_ROW)
+    {"neg", exact_neg, {.unary = negated}}, {"abs", exact_abs, {.unary = fabs}},
+    BINARY_ROW(copysign) BINARY_ROW(min) BINARY_ROW(max) {"nextafter", neighbour, {.binary = next_double}},
     /* clang-format on */
 };
 
 static const struct row *row_of(const struct function *f)
 {
-    for (size_t i = 0; f->in->bits == 16 && i < LENGTH(rows); i++)
+    for (size_t i = 0; i < LENGTH(rows); i++)
         if (rows[i].name[0] == f->name[0] && strcmp(rows[i].name, f->name) == 0)
             return &rows[i];
     return NULL;
@@ -110,7 +113,7 @@ static const struct row *row_of(const struct function *f)
 bool unrounded_filter(const struct function *f, struct filter *out)
 {
     const struct row *row = row_of(f);
-    *out = (struct filter){.binary = row ? row->filter : NULL};
+    *out = row ? row->filter : (struct filter){0};
     return row;
 }
 

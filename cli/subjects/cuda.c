@@ -133,11 +133,11 @@ static void launch(const struct loaded_kernel *s, const struct function *f, size
     for (int i = 0; i < f->inputs + f->outputs; i++)
         DRIVER(cuMemAlloc, &buffers[i], n * size_of(array_type(f, i)));
     for (int i = 0; i < f->inputs; i++)
-        DRIVER(cuMemcpyHtoD, buffers[i], arrays[i], n * size_of(f->in));
+        DRIVER(cuMemcpyHtoD, buffers[i], arrays[i], n * size_of(array_type(f, i)));
     DRIVER(cuLaunchKernel, s->kernel, (count + BLOCK - 1) / BLOCK, 1, 1, BLOCK, 1, 1, 0, NULL,
            arguments, NULL);
     for (int i = f->inputs; i < f->inputs + f->outputs; i++)
-        DRIVER(cuMemcpyDtoH, arrays[i], buffers[i], n * size_of(f->out));
+        DRIVER(cuMemcpyDtoH, arrays[i], buffers[i], n * size_of(array_type(f, i)));
     for (int i = 0; i < f->inputs + f->outputs; i++)
         DRIVER(cuMemFree, buffers[i]);
 }

@@ -53,8 +53,9 @@ static void write_kernel(FILE *to, const struct function *f, const char *symbol,
     fprintf(to, ")\n{\n    unsigned int lb_i = %s;\n    if (lb_i >= lb_n)\n        return;\n",
             cuda ? "blockIdx.x * blockDim.x + threadIdx.x" : "get_global_id(0)");
     if (f->outputs == 2) {
-        fprintf(to, "    %s lb_a, lb_b;\n    %s(lb_0[lb_i], &lb_a, &lb_b);\n",
-                ours ? f->out->our_name : f->out->device_name, symbol);
+        fprintf(to, "    %s lb_a;\n    %s lb_b;\n    %s(lb_0[lb_i], &lb_a, &lb_b);\n",
+                ours ? f->out->our_name : f->out->device_name,
+                ours ? f->last_out->our_name : f->last_out->device_name, symbol);
         fputs("    lb_1[lb_i] = lb_a;\n    lb_2[lb_i] = lb_b;\n}\n", to);
         return;
     }
@@ -106,10 +107,11 @@ enum { BLOCK = 256, MAX_BLOCKS = 1 << 20 }; /* no launch is long enough for a wa
  */
 static char *digest_text(const struct function *f, int block)
 {
-    const char *call = f->outputs == 2  ? "(x.v[0], y.v, y.v + 1)"
+    const char *call = f->outputs == 2  ? "(x.v[0], &y.v, &z.v)"
                        : f->inputs == 2 ? "(x.v[0], x.v[1])"
                                         : "(x.v[0])";
-    static const char *const words[] = {"", "unsigned short", "unsigned", "", "lb_u64_"};
+    static const char *const words[] = {"unsigned char", "unsigned short", "unsigned", "",
+                                        "lb_u64_"};
     return text_of(
         "lb_u64_ lb_mix(lb_u64_ x) {\n"
         "    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9U;\n"
@@ -120,24 +122,29 @@ static char *digest_text(const struct function *f, int block)
         "    lb_u64_ sum = 0;\n"
         "    for (unsigned i = 0; i < %d; i++) {\n"
         "        union { unsigned all; %s w[2]; %s v[2]; } x = {(unsigned)block * %d + i};\n"
-        "        union { %s w[2]; %s v[2]; } y;\n"
+        "        union { %s w; %s v; } y;\n"
+        "        union { %s w; %s v; } z = {0};\n"
         "        %s%s%s;\n"
         "        lb_u64_ h = 1;\n"
         "        for (int k = 0; k < %d; k++) h = lb_mix(h + x.w[k]);\n"
-        "        for (int k = 0; k < %d; k++) h = lb_mix(h + y.w[k]);\n"
+        "        for (int k = 0; k < %d; k++) h = lb_mix(h + (k ? z.w : y.w));\n"
         "        sum += h;\n"
         "    }\n"
         "    return (lb_i64)sum;\n"
         "}\n",
         block, words[f->in->bits / 16], f->in->our_name, block, words[f->out->bits / 16],
-        f->out->our_name, f->outputs == 2 ? "" : "y.v[0] = ", f->symbol, call, f->inputs,
-        f->outputs);
+        f->out->our_name, words[f->last_out->bits / 16], f->last_out->our_name,
+        f->outputs == 2 ? "" : "y.v = ", f->symbol, call, f->inputs, f->outputs);
 }
 
 struct subject digest_subject(const struct function *f, const char *backend, const char *flags)
 {
-    static const struct function shape = {
-        .in = &type_i32, .out = &type_i64, .inputs = 1, .outputs = 1};
+    static const struct function shape = {.in = &type_i32,
+                                          .out = &type_i64,
+                                          .last_in = &type_i32,
+                                          .last_out = &type_i64,
+                                          .inputs = 1,
+                                          .outputs = 1};
     require_ours(f);
     struct kernel_source kernel = {.flags = flags, .ours = true, .bits = needs_f64(f) ? 64 : 32};
     char *text = digest_text(f, BLOCK);

@@ -165,8 +165,8 @@ static void launch(const struct loaded_kernel *s, const struct function *f, size
     else if (s->array_call->run(s->queue, n, buffers) != LB_SUCCESS)
         refuse("%s", lb_cl_error());
     for (int i = f->inputs; i < f->inputs + f->outputs; i++)
-        CHECKED(clEnqueueReadBuffer, s->queue, buffers[i], CL_TRUE, 0, n * size_of(f->out),
-                arrays[i], 0, NULL, NULL);
+        CHECKED(clEnqueueReadBuffer, s->queue, buffers[i], CL_TRUE, 0,
+                n * size_of(array_type(f, i)), arrays[i], 0, NULL, NULL);
     for (int i = 0; i < f->inputs + f->outputs; i++)
         clReleaseMemObject(buffers[i]);
 }

@@ -154,10 +154,8 @@ void close_subject(struct subject *s)
 struct batch new_batch(const struct function *f, size_t n)
 {
     struct batch b = {{NULL}};
-    for (int i = 0; i < f->inputs; i++)
-        b.arrays[i] = allocate(n, size_of(f->in));
-    for (int i = f->inputs; i < f->inputs + f->outputs; i++)
-        b.arrays[i] = allocate(n, size_of(f->out));
+    for (int i = 0; i < f->inputs + f->outputs; i++)
+        b.arrays[i] = allocate(n, size_of(array_type(f, i)));
     return b;
 }
 
@@ -169,29 +167,35 @@ void free_batch(struct batch *b)
 
 void put_point(const struct function *f, const struct batch *b, size_t i, const struct point *p)
 {
-    size_t parts = (size_t)f->in->parts, k = 0;
-    for (int array = 0; array < f->inputs; array++)
-        for (size_t part = 0; part < parts; part++)
-            set_part(f->in, b->arrays[array], i * parts + part, p->at[k++]);
+    for (int array = 0, k = 0; array < f->inputs; array++) {
+        const struct type *t = array_type(f, array);
+        for (size_t part = 0; part < (size_t)t->parts; part++)
+            set_part(t, b->arrays[array], i * (size_t)t->parts + part, p->at[k++]);
+    }
+}
+
+/* The parts of element i, in the arrays from `first` up to `end`. */
+static void get_parts(const struct function *f, const struct batch *b, int first, int end, size_t i,
+                      uint64_t *parts)
+{
+    for (int array = first; array < end; array++) {
+        const struct type *t = array_type(f, array);
+        for (size_t part = 0; part < (size_t)t->parts; part++)
+            *parts++ = get_part(t, b->arrays[array], i * (size_t)t->parts + part);
+    }
 }
 
 struct point get_point(const struct function *f, const struct batch *b, size_t i)
 {
     struct point p = {{0}};
-    size_t parts = (size_t)f->in->parts, k = 0;
-    for (int array = 0; array < f->inputs; array++)
-        for (size_t part = 0; part < parts; part++)
-            p.at[k++] = get_part(f->in, b->arrays[array], i * parts + part);
+    get_parts(f, b, 0, f->inputs, i, p.at);
     return p;
 }
 
 struct result get_result(const struct function *f, const struct batch *b, size_t i)
 {
     struct result result = {{0}};
-    size_t parts = (size_t)f->out->parts, k = 0;
-    for (int array = f->inputs; array < f->inputs + f->outputs; array++)
-        for (size_t part = 0; part < parts; part++)
-            result.at[k++] = get_part(f->out, b->arrays[array], i * parts + part);
+    get_parts(f, b, f->inputs, f->inputs + f->outputs, i, result.at);
     return result;
 }
 
@@ -203,6 +207,11 @@ void put_places(const struct function *f, const struct batch *b, uint64_t low, u
         uint32_t *bits = (uint32_t *)b->arrays[0], place = (uint32_t)(low + first);
         for (size_t i = 0; i < n; i++, place++)
             bits[i] = place >> 31 || t.integer ? place ^ 0x80000000U : ~place;
+        return;
+    }
+    if (t.bits == 8) {
+        for (size_t i = 0; i < n; i++)
+            set_part(&t, b->arrays[0], i, at_place(&t, low + first + i));
         return;
     }
     uint16_t *quick = (uint16_t *)b->arrays[f->inputs - 1], *slow = (uint16_t *)b->arrays[0];

@@ -18,8 +18,7 @@ static json_t *record_of(const struct subject *s, const struct findings *found)
     json_t *worst = json_array();
     for (int i = 0; i < components(f); i++)
         json_array_append_new(
-            worst,
-            json_string(in_hex(f->in, found->tally.of[i].worst.input.at, coordinates(f)).text));
+            worst, json_string(point_text(f, &found->tally.of[i].worst.input, in_hex).text));
     struct batch inputs = quick_inputs(f);
     json_t *record = json_pack("{ss sf so sI so}", "evidence", method_names[found->hunt.method],
                                "max_ulp", ceil(max_ulp(&found->tally) * 1e5) / 1e5, "worst_inputs",

@@ -45,7 +45,8 @@ static struct numbers read_numbers(const struct sum_function *f, const struct op
 {
     struct numbers list = {0};
     for (int i = 2; i < o->word_count; i++) {
-        struct line line = read_line(f->type, o->words[i], &list);
+        struct line line = read_line(
+            &(struct function){.in = f->type, .last_in = f->type, .inputs = 1}, o->words[i], &list);
         if (line.unread)
             refuse("cannot read '%s' as a number of type %s", line.unread, f->type->name);
     }

@@ -1,6 +1,6 @@
-/* lastbit::bfloat16 and lastbit::float16: the 16-bit types as C++11 numbers, on the host and in
-   CUDA, HIP and SYCL kernels. They derive from lb_bf16 and lb_f16, so every C call takes them, and
-   arrays of them.
+/* lastbit::bfloat16, float16, e4m3 and e5m2: the 16-bit and 8-bit types as C++11 numbers, on the
+   host and in CUDA, HIP and SYCL kernels. They derive from lb_bf16, lb_f16, lb_e4m3 and lb_e5m2, so
+   every C call takes them, and arrays of them.
 
    With its own type or an integer, which is converted first, a number stays narrow. With anything
    else it acts as the float that it equals: a sum with a float is a float, and with a double, a
@@ -42,7 +42,7 @@ template <class I> struct range {
     static constexpr I least = std::numeric_limits<I>::min(), most = std::numeric_limits<I>::max();
 };
 
-/* The C calls of one format, under the same names for both. */
+/* The C calls of one format, under the same names for all. */
 template <class Raw> struct calls;
 
 #define LB_CALL_(T, name)                                                          \
@@ -71,6 +71,51 @@ template <class Raw> struct calls;
 
 LB_FORMATS_(LB_CALLS_)
 
+/* The 8-bit types have no arithmetic in C. A wider result has enough digits to be rounded again,
+   and f16 holds both types, to compare them. */
+#if LB_DEVICE_PASS_
+#define LB_WIDER_(T, name) lb_##name##_f32(lb_f32_from_##T(a), lb_f32_from_##T(b))
+#else
+#define LB_WIDER_(T, name) lb_##name##_(lb_f64_from_##T(a), lb_f64_from_##T(b))
+#endif
+#define LB_FP8_OPERATION_(T, name) \
+    static LB_BOTH_ lb_##T name(lb_##T a, lb_##T b) { return from(LB_WIDER_(T, name)); }
+#define LB_FP8_RELATION_(T, name)                                       \
+    static LB_BOTH_ int name(lb_##T a, lb_##T b)                        \
+    {                                                                   \
+        return lb_##name##_f16(lb_f16_from_##T(a), lb_f16_from_##T(b)); \
+    }
+
+#define LB_FP8_CALLS_(T, digits)                                                              \
+    template <> struct calls<lb_##T> {                                                        \
+        static LB_BOTH_ lb_##T from(float x) { return lb_##T##_from_f32(x); }                 \
+        static LB_BOTH_ lb_##T from(double x) { return lb_##T##_from_f64(x); }                \
+        static LB_BOTH_ lb_##T saturated(float x) { return lb_##T##_from_f32_saturated(x); }  \
+        static LB_BOTH_ lb_##T saturated(double x) { return lb_##T##_from_f64_saturated(x); } \
+        static LB_BOTH_ float widened(lb_##T x) { return lb_f32_from_##T(x); }                \
+        static LB_BOTH_ lb_##T neg(lb_##T x) { return LB_BYTE_(lb_##T, x.bits ^ 0x80); }      \
+        LB_FP8_OPERATION_(T, add)                                                             \
+        LB_FP8_OPERATION_(T, sub)                                                             \
+        LB_FP8_OPERATION_(T, mul)                                                             \
+        LB_FP8_OPERATION_(T, div)                                                             \
+        LB_FP8_RELATION_(T, eq)                                                               \
+        LB_FP8_RELATION_(T, ne)                                                               \
+        LB_FP8_RELATION_(T, lt)                                                               \
+        LB_FP8_RELATION_(T, le)                                                               \
+        LB_FP8_RELATION_(T, gt)                                                               \
+        LB_FP8_RELATION_(T, ge)                                                               \
+    };
+
+LB_FP8_FORMATS_(LB_FP8_CALLS_)
+
+/* The types of CUDA and SYCL that hold the same bits as a 16-bit one. An 8-bit one has no twin. */
+struct no_twin {
+};
+template <class Raw, class Bf16, class F16>
+using twin = typename std::conditional<
+    sizeof(Raw) == 1, no_twin,
+    typename std::conditional<std::is_same<Raw, lb_bf16>::value, Bf16, F16>::type>::type;
+
 /* A float that rounds as the integer does. */
 template <class I> LB_BOTH_ float odd_from(I x)
 {
@@ -93,10 +138,24 @@ template <class Raw> class narrow : public Raw
     {
     }
 
-    static constexpr LB_BOTH_ narrow from_bits(unsigned short pattern) { return Raw{pattern}; }
+    static constexpr LB_BOTH_ narrow from_bits(decltype(Raw::bits) pattern) { return Raw{pattern}; }
+
+    /* For the 8-bit types: the largest number of its sign stands for whatever is beyond it. */
+    template <class C = calls> static LB_BOTH_ narrow saturated(float x) { return C::saturated(x); }
+    template <class C = calls> static LB_BOTH_ narrow saturated(double x)
+    {
+        return C::saturated(x);
+    }
+    template <class I, detail::if_integer<I> = 0> static LB_BOTH_ narrow saturated(I x)
+    {
+        return saturated(detail::odd_from(x));
+    }
 
     LB_BOTH_ operator float() const { return calls::widened(*this); }
-    explicit LB_BOTH_ operator bool() const { return (this->bits & 0x7fff) != 0; }
+    explicit LB_BOTH_ operator bool() const
+    {
+        return (this->bits & (sizeof(Raw) == 1 ? 0x7f : 0x7fff)) != 0;
+    }
 
     /* Truncates and saturates, and gives 0 for NaN. */
     template <class I, detail::if_integer<I> = 0,
@@ -113,10 +172,8 @@ template <class Raw> class narrow : public Raw
     }
 
 #ifdef __CUDACC__
-    using cuda_type =
-        typename std::conditional<std::is_same<Raw, lb_bf16>::value, __nv_bfloat16, __half>::type;
-    using cuda_bits = typename std::conditional<std::is_same<Raw, lb_bf16>::value,
-                                                __nv_bfloat16_raw, __half_raw>::type;
+    using cuda_type = detail::twin<Raw, __nv_bfloat16, __half>;
+    using cuda_bits = detail::twin<Raw, __nv_bfloat16_raw, __half_raw>;
 
     template <class C,
               typename std::enable_if<std::is_same<C, cuda_type>::value, bool>::type = true>
@@ -133,8 +190,7 @@ template <class Raw> class narrow : public Raw
         return pattern;
     }
 #elif defined(SYCL_LANGUAGE_VERSION)
-    using sycl_type = std::conditional_t<std::is_same_v<Raw, lb_bf16>,
-                                         ::sycl::ext::oneapi::bfloat16, ::sycl::half>;
+    using sycl_type = detail::twin<Raw, ::sycl::ext::oneapi::bfloat16, ::sycl::half>;
 
     template <class S, std::enable_if_t<std::is_same_v<S, sycl_type>, bool> = true>
     narrow(S x) : Raw{__builtin_bit_cast(unsigned short, x)}
@@ -181,6 +237,8 @@ template <class Raw> class narrow : public Raw
 
 using bfloat16 = narrow<lb_bf16>;
 using float16 = narrow<lb_f16>;
+using e4m3 = narrow<lb_e4m3>;
+using e5m2 = narrow<lb_e5m2>;
 
 /* Templates take no converted operands, which leaves those to the language's own operators. */
 #define LB_OPERATOR_(sign, name)                                                          \
@@ -203,11 +261,11 @@ using float16 = narrow<lb_f16>;
     {                                                                              \
         return detail::calls<Raw>::name(a, b) != 0;                                \
     }
-#define LB_BITWISE_(sign)                                                               \
-    template <class Raw>                                                                \
-    constexpr LB_BOTH_ narrow<Raw> operator sign(narrow<Raw> a, narrow<Raw> b)          \
-    {                                                                                   \
-        return narrow<Raw>::from_bits(static_cast<unsigned short>(a.bits sign b.bits)); \
+#define LB_BITWISE_(sign)                                                                 \
+    template <class Raw>                                                                  \
+    constexpr LB_BOTH_ narrow<Raw> operator sign(narrow<Raw> a, narrow<Raw> b)            \
+    {                                                                                     \
+        return narrow<Raw>::from_bits(static_cast<decltype(a.bits)>(a.bits sign b.bits)); \
     }
 
 /* The functions, under <cmath>'s names, for argument-dependent look-up. */
@@ -223,7 +281,9 @@ using float16 = narrow<lb_f16>;
 #define LB_FUNCTION_(arguments, name) LB_RENAMED_(arguments, name, name)
 #define LB_CLASS_(name)                                    \
     LB_OVERLOAD_1_(bfloat16, bool, name, lb_##name##_bf16) \
-    LB_OVERLOAD_1_(float16, bool, name, lb_##name##_f16)
+    LB_OVERLOAD_1_(float16, bool, name, lb_##name##_f16)   \
+    LB_OVERLOAD_1_(e4m3, bool, name, lb_##name##_e4m3)     \
+    LB_OVERLOAD_1_(e5m2, bool, name, lb_##name##_e5m2)
 
 /* clang-format off */
 LB_OPERATOR_(+, add) LB_OPERATOR_(-, sub) LB_OPERATOR_(*, mul) LB_OPERATOR_(/, div)
@@ -252,24 +312,31 @@ template <class Raw> __device__ lastbit::narrow<Raw> __ldg(const lastbit::narrow
 }
 #endif
 
+#define LB_BY_FORMAT_(of_bf16, of_f16, of_e4m3, of_e5m2) \
+    (bf16 ? (of_bf16) : sizeof(Raw) == 2 ? (of_f16) : e4m3 ? (of_e4m3) : (of_e5m2))
 #define LB_INTEGER_LIMIT_(name, NAME) \
-    static constexpr int name = bf16 ? LB_BF16_##NAME : LB_F16_##NAME;
-#define LB_LIMIT_(name, NAME)                                        \
-    static constexpr LB_BOTH_ lastbit::narrow<Raw> name() noexcept   \
-    {                                                                \
-        return Raw{bf16 ? LB_BF16_##NAME.bits : LB_F16_##NAME.bits}; \
+    static constexpr int name =       \
+        LB_BY_FORMAT_(LB_BF16_##NAME, LB_F16_##NAME, LB_E4M3_##NAME, LB_E5M2_##NAME);
+#define LB_LIMIT_OR_(name, NAME, of_e4m3)                                             \
+    static constexpr LB_BOTH_ lastbit::narrow<Raw> name() noexcept                    \
+    {                                                                                 \
+        return Raw{static_cast<decltype(Raw::bits)>(LB_BY_FORMAT_(                    \
+            LB_BF16_##NAME.bits, LB_F16_##NAME.bits, of_e4m3, LB_E5M2_##NAME.bits))}; \
     }
+#define LB_LIMIT_(name, NAME) LB_LIMIT_OR_(name, NAME, LB_E4M3_##NAME.bits)
 
 namespace std
 {
 
-/* The rest, such as radix and round_style, is as for float. */
+/* The rest, such as radix and round_style, is as for float. What e4m3 lacks is zero, as it is for
+   an integer type. */
 template <class Raw> class numeric_limits<lastbit::narrow<Raw>> : public numeric_limits<float>
 {
-    static constexpr bool bf16 = is_same<Raw, lb_bf16>::value;
+    static constexpr bool bf16 = is_same<Raw, lb_bf16>::value, e4m3 = is_same<Raw, lb_e4m3>::value;
 
   public:
-    static constexpr bool is_iec559 = !bf16;
+    static constexpr bool is_iec559 = is_same<Raw, lb_f16>::value;
+    static constexpr bool has_infinity = !e4m3, has_signaling_NaN = !e4m3;
     LB_INTEGER_LIMIT_(digits, DIGITS)
     LB_INTEGER_LIMIT_(digits10, DIGITS10)
     LB_INTEGER_LIMIT_(max_digits10, MAX_DIGITS10)
@@ -283,15 +350,17 @@ template <class Raw> class numeric_limits<lastbit::narrow<Raw>> : public numeric
     LB_LIMIT_(epsilon, EPSILON)
     LB_LIMIT_(round_error, ROUND_ERROR)
     LB_LIMIT_(denorm_min, DENORM_MIN)
-    LB_LIMIT_(infinity, INFINITY)
+    LB_LIMIT_OR_(infinity, INFINITY, 0)
     LB_LIMIT_(quiet_NaN, QUIET_NAN)
-    LB_LIMIT_(signaling_NaN, SIGNALING_NAN)
+    LB_LIMIT_OR_(signaling_NaN, SIGNALING_NAN, 0)
 };
 
 #if __cplusplus < 201703L /* where a reference to a constant needs its definition */
 #define LB_DEFINED_(type, name) \
     template <class Raw> constexpr type numeric_limits<lastbit::narrow<Raw>>::name;
 LB_DEFINED_(bool, is_iec559)
+LB_DEFINED_(bool, has_infinity)
+LB_DEFINED_(bool, has_signaling_NaN)
 LB_DEFINED_(int, digits)
 LB_DEFINED_(int, digits10)
 LB_DEFINED_(int, max_digits10)
@@ -303,10 +372,7 @@ LB_DEFINED_(int, max_exponent10)
 
 /* The two zeros are equal, and so have one hash. */
 template <class Raw> struct hash<lastbit::narrow<Raw>> {
-    size_t operator()(lastbit::narrow<Raw> x) const noexcept
-    {
-        return hash<int>()(lb_rank_(x.bits));
-    }
+    size_t operator()(lastbit::narrow<Raw> x) const noexcept { return hash<int>()(x ? x.bits : 0); }
 };
 
 } // namespace std

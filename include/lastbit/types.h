@@ -22,6 +22,15 @@ typedef struct lb_f16 {
     unsigned short bits;
 } lb_f16;
 
+/* The 8-bit floats of the Open Compute Project. */
+typedef struct lb_e4m3 {
+    unsigned char bits;
+} lb_e4m3;
+
+typedef struct lb_e5m2 {
+    unsigned char bits;
+} lb_e5m2;
+
 /* int64_t, without <stdint.h>. */
 #if defined(LB_OPENCL) || defined(__CUDACC_RTC__)
 typedef long lb_i64;

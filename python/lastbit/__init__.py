@@ -32,5 +32,8 @@ _methods.install()
 
 if not typing.TYPE_CHECKING:
     # A star import leaves out names that would hide others, such as Python's sum or NumPy's dot.
-    __all__ = [*_core.__all__, "backend", "set_backend", "threads", "set_threads"]
+    _HIDING = {"ceil", "floor", "rint", "round", "trunc", "fmod", "mod", "remainder"}
+    _HIDING |= {"frexp", "ldexp", "logaddexp"}
+    __all__ = [name for name in _core.__all__ if name not in _HIDING]
+    __all__ += ["backend", "set_backend", "set_threads", "threads"]
     __all__ += ["cast", "device_source", "get_include", "solve_triangular"]

@@ -95,7 +95,20 @@ def _hand_over(ufunc: np.ufunc, /, *operands: Any, **options: Any) -> Any:
     return hand_over(ufunc, "__call__", inputs, _normalised(options))
 
 
+def _large_power(ufunc: np.ufunc, x: Any, n: int, /, *outs: Any, **options: Any) -> Any:
+    """python/intercept.c sends here each power whose exponent is an int that a float may not hold.
+
+    Beyond 64 bits, only its sign and its parity count.
+    """
+    wanted = options.get("dtype")
+    if "signature" in options or np.iscomplexobj(x) or np.dtype(wanted).kind == "c":
+        return ufunc(x, float(n), *outs, **options)
+    furthest = 2**63 - 2 + n % 2
+    return _core.pown(x, max(-furthest, min(n, furthest)), *outs, **options)
+
+
 def install() -> None:
     for ufunc in {x for x in vars(_core).values() if isinstance(x, np.ufunc)}:
         for method in (reduce, accumulate, reduceat, outer, at, _hand_over):
             setattr(ufunc, method.__name__, MethodType(method, ufunc))
+    setattr(_core.power, _large_power.__name__, MethodType(_large_power, _core.power))

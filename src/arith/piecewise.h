@@ -56,4 +56,13 @@ INLINE dword piecewise(LB_TABLE_SPACE const scalar *table, word cell, real t)
     real rest = fma(fma(fma(sums[3], t, sums[2]), t, sums[1]), t, sums[0]);
     return dw_plus_low(fast_two_fma(t, high[1], high[0]), rest);
 }
+
+/* Cells that widen with x, for 0 <= x < 29: the quarters of the binades of x + 9/4. So the first
+   centre is zero, and the distance from any centre is exact. */
+INLINE word widening_piece(real x, real *centre)
+{
+    word shifted = bits(x + K(2.25));
+    *centre = from_bits((shifted & ~(BIT(FRACTION - 2) - 1)) | BIT(FRACTION - 3)) - K(2.25);
+    return shifted >> (FRACTION - 2);
+}
 #endif

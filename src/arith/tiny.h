@@ -17,6 +17,10 @@ INLINE real flushed_product(real a, real b, int least)
 /* x^2, or zero where x^n is near to underflow. */
 INLINE real flushed_square(real x, int n) { return flushed_product(x, x, 2 * (EMIN + 4) / n); }
 
+/* x, moved by up to 2^-(p + 7), for an exponent or another argument whose absolute error is what
+   counts. It is then zero or above 2^-(2p + 9) in size. */
+INLINE real off_zero(real x) { return x + POW2(-DIGITS - 8); }
+
 /* For a function that is never above its argument x >= 0, and rounds to it when it is tiny,
    at_most(f(at_least_linear(x)), x) is f(x). So a GPU, whose subnormals are quick, skips both. */
 #ifdef LB_SLOW_SUBNORMALS

@@ -2,7 +2,7 @@
    function, and fills the lanes in the same order as the complex ones. */
 #pragma once
 
-#include "lanes/lanes.h"
+#include "lanes/integers.h"
 
 INLINE cplx load_complex(const char *from)
 {
@@ -14,6 +14,19 @@ INLINE cplx load_complex(const char *from)
 INLINE void store_complex(char *to, cplx z) { store_parts(to, z.re, z.im); }
 INLINE real load_part(const char *from) { return part_order(load_real(from)); }
 INLINE void store_part(char *to, real x) { store_real(to, part_order(x)); }
+
+#if F32
+INLINE word load_i32(const char *from) { return bits(load_real(from)); }
+INLINE void store_i32(char *to, word n) { store_real(to, from_bits(n)); }
+
+INLINE word load_i64(const char *from)
+{
+    cplx halves = load_complex(from);
+    return bits(part_order(from_bits(i64_from_halves(bits(halves.re), bits(halves.im)))));
+}
+#else
+INLINE word load_i64(const char *from) { return bits(load_real(from)); }
+#endif
 
 /* Makes the compiler load an argument again, and not hold a register for it on the common path. */
 INLINE void forget_memory(void) { __asm__ volatile("" : : : "memory"); }

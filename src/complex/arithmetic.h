@@ -14,6 +14,17 @@ INLINE cplx complex_sub(cplx z, cplx w)
     return make_cplx(real_sub(z.re, w.re), real_sub(z.im, w.im));
 }
 
+/* As in Annex G, a real operand has no imaginary part to meet an infinity. */
+INLINE cplx complex_mul_real(cplx z, real x)
+{
+    return make_cplx(real_mul(z.re, x), real_mul(z.im, x));
+}
+
+INLINE cplx complex_div_real(cplx z, real x)
+{
+    return make_cplx(real_div(z.re, x), real_div(z.im, x));
+}
+
 INLINE cplx complex_conj(cplx z) { return make_cplx(z.re, flip_sign(z.im, K(-1.0))); }
 INLINE cplx complex_neg(cplx z) { return make_cplx(flip_sign(z.re, K(-1.0)), complex_conj(z).im); }
 

@@ -1,32 +1,70 @@
-/* e^(x + iy) - 1 = (m cos y + (cos y - 1)) + i e^x sin y, with m = e^x - 1.
+/* e^(x + iy) - 1 = (m cos y + v) + i e^x sin y, with m = e^x - 1 and v = cos y - 1.
 
-   Error: the imaginary part is exp's. The real part cancels along e^x cos y = 1, so its error is
-   under an ulp only of the larger part: each of its terms is under 2 |e^z - 1| and good to 0.3 u
-   of that (u = 2^-p). Special values are those of exp, less 1. */
+   The real part cancels along the curve e^x cos y = 1. Beside it, that part is -e^x times the gap
+   e^-x - cos y, from exp_gap.h. Special values are those of exp, less 1.
+
+   Error, in u = 2^-p: the real part's terms are good to 0.0015 u e^x, and to 0.1 u of themselves,
+   which is under 0.4 ulp wherever it is not in doubt. The gap and its factor add up to 0.2, and so
+   do the imaginary part's factors. Each has the final half too, and a subnormal result 0.9. */
 #pragma once
 
 #include "complex/exp.h"
+#include "complex/fine_phasor.h"
+#include "real/exp_gap.h"
 
-INLINE real expm1_real_part(real x, dword cosine)
+/* Of real parts that vanish, only that of a zero argument is not in doubt. */
+INLINE cplx expm1_of(real x, fine_phasor p, mask *doubt)
 {
-    dword m = dw_expm1(x);
-    dword versine = dw_plus_low(fast_two_sum(K(-1.0), cosine.hi), cosine.lo);
-    return rounded(dw_add(dw_mul(m, cosine), versine));
+    exp_reduced at = exp_reduce(x);
+    exp_entry s = exp_lookup(at.k);
+    dword m = expm1_core(s, at, two_sum(s.power, K(-1.0)));
+    dword size = fast_two_fma(s.power, at.exact_r.hi + exp_fine_excess(s, at), s.power);
+    dword cosine = cosine_plus(p, K(-0.0)), v = cosine_plus(p, K(-1.0));
+
+    dword product = two_product(m.hi, cosine.hi);
+    product.lo = fma(m.lo, rounded(cosine), fma(m.hi, cosine.lo, product.lo));
+    real re = rounded(dw_add(product, v));
+    *doubt = lt(abs(re), min(K(-0.5) * v.hi, POW2(-8) * s.power));
+    return make_cplx(choose(is_zero(re), x, re), leg(size, p.sine));
 }
 
 INLINE cplx complex_expm1(cplx z, mask *rare)
 {
-    return make_cplx(expm1_real_part(z.re, moderate_phasor(z.im).cosine), complex_exp(z, rare).im);
+    cplx w = expm1_of(z.re, moderate_fine_phasor(z.im), rare);
+    *rare = either(*rare, either(beyond(z.re, POLAR_LARGE), angle_is_rare(z.im)));
+    return w;
 }
 
 INLINE cplx complex_expm1_everyday(cplx z, mask *known) { return complex_exp_everyday(z, known); }
 
+/* Where both parts are tiny, the real part is x - y^2 / 2. If that is exactly zero, the next terms
+   come to -x^2 / 3. */
+INLINE real expm1_near_origin(real x, real y)
+{
+    unpacked parts = unpack(x);
+    dword third = dw_div(widen(parts.significand), widen(K(-3.0)));
+    real next = scale(rounded_product(third, widen(parts.significand)), K(2.0) * parts.exponent);
+    y = choose(is_tiny(abs(y), EMIN + 1), POW2(EMIN + 1), y); /* so that its half is exact */
+    real lifted = y * POW2(DIGITS);
+    mask vanishes = is_zero(fma(K(-0.5) * lifted, lifted, x * POW2(2 * DIGITS)));
+    return choose(both(vanishes, gt(x, K(0.0))), next, fma(K(-0.5) * y, y, x));
+}
+
 RARE cplx complex_expm1_rare(cplx z)
 {
     cplx w = complex_exp_rare(z);
-    mask tiny = lt(abs(z.im), POW2(POLAR_TINY));
-    dword cosine = dw_choose(tiny, make_dword(K(1.0), K(-0.5) * z.im * z.im),
-                             any_phasor(widen(z.im)).at.cosine);
+    mask doubt, tiny = lt(abs(z.im), POW2(POLAR_TINY));
     mask far = either(beyond(z.re, POLAR_LARGE), invert(is_finite(z.im)));
-    return make_cplx(choose(far, canonical(w.re - K(1.0)), expm1_real_part(z.re, cosine)), w.im);
+    real x = zero_where(far, z.re), y = zero_where(either(far, tiny), z.im);
+    real re = expm1_of(x, any_fine_phasor(y), &doubt).re;
+    if (any(doubt)) {
+        scaled gap = exp_less_cosine(doubt, -x, y);
+        exp_reduced at = exp_reduce(x);
+        real product = rounded_product(exp_core(at.k, at.r), dw_negate(gap.value));
+        re = choose(doubt, scale(product, gap.shift), re);
+    }
+    mask near_origin = both(tiny, lt(abs(z.re), POW2(POLAR_TINY)));
+    if (any(near_origin))
+        re = choose(near_origin, expm1_near_origin(z.re, z.im), re);
+    return make_cplx(choose(far, canonical(w.re - K(1.0)), re), w.im);
 }

@@ -1,15 +1,22 @@
-/* z^w = e^(w log z), with the exponent as double words; or by multiplying, for a small whole w.
+/* z^w = e^(w log z), with the exponent as double words, or from multiwords where it is large. A
+   small whole w is done by multiplying, and a real power of a z on an axis has a method of its own.
+   Both are exact where the result is representable.
 
-   Error, in u = 2^-p of |z^w|: log z is good to 2^-34 of itself in f32 and 2^-67 in f64, so with
-   |w log z| up to 2^7 and 2^10 the exponent is good to 0.25, with its roundings. exp adds 0.3. In
-   ulps of the larger part that is at most sqrt 2 times as much, and the final half: 1.3. Beyond,
-   the exponent's share grows in proportion to |w log z|. */
+   Error, in u = 2^-p of |z^w|: log z is good to 2^-34 of itself in f32 and 2^-67 in f64, so up to
+   POW_REACH the exponent is good to 0.25, with its roundings. exp adds 0.3. In ulps of the larger
+   part that is at most sqrt 2 times as much, and the final half: 1.3. */
 #pragma once
 
+#include "complex/axis_power.h"
 #include "complex/fine_angle.h"
+#include "complex/long_exponent.h"
 #include "complex/polar_core.h"
 #include "complex/sides.h"
 #include "complex/whole_power.h"
+
+/* The largest |w log z| for double words, and an angle that is within it beside POLAR_LARGE. */
+#define POW_REACH K(PICK(128.0, 1024.0))
+#define POW_ANGLE K(PICK(118.0, 829.0))
 
 /* log(x + iy), for a norm that is well inside the normal range. */
 INLINE dw_cplx fine_complex_log(real x, real y)
@@ -34,11 +41,17 @@ INLINE cplx complex_pow(cplx z, cplx w, mask *rare)
     e.im = two_sum(e.im.hi, e.im.lo);
     *rare = either(
         either(outside(abs(z.re) + abs(z.im), EMIN / 2 + 14, EMAX / 2 - 2), is_small_whole(w)),
-        either(beyond(e.re.hi, POLAR_LARGE), beyond(e.im.hi, ANGLE_MODERATE)));
+        either(beyond(e.re.hi, POLAR_LARGE), beyond(e.im.hi, POW_ANGLE)));
     exp_reduced at = exp_reduce(e.re.hi);
     dword size = exp_core(at.k, at.r + e.re.lo);
     phasor p = phasor_of(angle_plus_low(reduce_moderate(e.im.hi), e.im.lo), K(1.0));
-    return make_cplx(leg(size, p.cosine), leg(size, p.sine));
+    cplx power = make_cplx(leg(size, p.cosine), leg(size, p.sine));
+
+    /* A real power of a positive number has no angle, and is exact already where it can be. */
+    mask turned = both(is_zero(w.im), either(is_zero(z.re), both(is_zero(z.im), lt(z.re, K(0.0)))));
+    if (any(both(turned, invert(*rare))))
+        return cplx_choose(turned, axis_power(z, w.re), power);
+    return power;
 }
 
 /* z^0 is 1. A power of +0 + i0 is a zero or an infinity of no known direction, unless a part of w
@@ -67,13 +80,25 @@ INLINE real annihilating(real a, real b)
     return choose(either(is_zero(a), is_zero(b)), K(0.0), a * b);
 }
 
-/* Where the exponent is not finite, it is taken in plain arithmetic, and exp's special values
- * follow. */
-INLINE cplx any_pow(cplx z, cplx w)
+/* Whether w log z is beyond POW_REACH, and whether its real part is surely so low that the power
+   vanishes. It is scaled down, so that nothing overflows. */
+INLINE mask is_out_of_reach(real size, real turn, cplx w, mask *vanishes)
+{
+    real down = POW2(-12), a = w.re * down, b = w.im * down, reach = POW_REACH * down;
+    real re = fma(size, a, -turn * b), im = fma(turn, a, size * b);
+    *vanishes = lt(fma(abs(im), POW2(8 - DIGITS), re), -EXP_FAR * down);
+    return gt(fma(re, re, im * im), reach * reach);
+}
+
+/* Where an argument is not finite or z is zero, the exponent is taken in plain arithmetic, and
+   exp's special values follow. `regular` marks the other lanes, among those whose result is wanted.
+ */
+INLINE cplx any_pow(cplx z, cplx w, mask regular)
 {
     sides s = sides_of(widen(z.re), abs(z.im), EMIN);
     dw_cplx logarithm =
         fine_complex_log(s.x.hi, flip_sign(scale(s.y.value.hi, s.y.shift), canonical(z.im)));
+    cplx estimate = make_cplx(logarithm.re.hi, logarithm.im.hi);
     logarithm.re = dw_add(logarithm.re, normalised(log_of_two_to(s.exponent)));
     logarithm.re.hi = log_modulus_special(z, logarithm.re.hi);
     logarithm.im.hi = choose(unordered(z.re, z.im), QUIET_NAN, logarithm.im.hi);
@@ -86,6 +111,15 @@ INLINE cplx any_pow(cplx z, cplx w)
         widen(annihilating(size, w.re) - saturated(annihilating(turn, w.im), POW2(EMAX))), re);
     im = dw_choose(unordered(im.hi, im.lo),
                    widen(annihilating(turn, w.re) + annihilating(size, w.im)), im);
+
+    mask vanishes, far = both(regular, is_out_of_reach(size, turn, w, &vanishes));
+    re.hi = choose(both(far, vanishes), -INF, re.hi);
+    far = both(far, invert(vanishes));
+    if (any(far)) {
+        e = long_exponent(far, z, s.exponent, estimate, w);
+        re = dw_choose(far, e.re, re);
+        im = dw_choose(far, e.im, im);
+    }
     scaled modulus = any_exp(re);
     return any_polar(modulus, modulus, is_nan(re.hi), im);
 }
@@ -93,12 +127,17 @@ INLINE cplx any_pow(cplx z, cplx w)
 /* z^0 = 1 and z^1 = z for every z. */
 RARE cplx complex_pow_rare(cplx z, cplx w)
 {
-    mask whole = both(is_small_whole(w), both(cplx_is_finite(z), invert(cplx_is_zero(z))));
+    mask regular = both(both(cplx_is_finite(z), cplx_is_finite(w)), invert(cplx_is_zero(z)));
+    mask whole = both(regular, is_small_whole(w));
+    mask on_axis = both(both(regular, is_zero(w.im)), either(is_zero(z.re), is_zero(z.im)));
+    mask other = invert(either(whole, on_axis));
     cplx power = z;
+    if (any(both(on_axis, invert(whole))))
+        power = axis_power(z, w.re);
     if (any(whole))
-        power = whole_power(z, choose(whole, w.re, K(0.0)));
-    if (any(invert(whole)))
-        power = cplx_choose(whole, power, any_pow(z, w));
+        power = cplx_choose(whole, whole_power(z, choose(whole, w.re, K(0.0))), power);
+    if (any(other))
+        power = cplx_choose(other, any_pow(z, w, both(regular, other)), power);
     mask first = both(eq(w.re, K(1.0)), is_zero(w.im));
     return cplx_choose(first, make_cplx(canonical(z.re), canonical(z.im)), power);
 }

@@ -22,7 +22,7 @@
    any(m)                    m holds in some lane; the only way for lanes to steer control flow
    bits(a), from_bits(w)     the same bits in the other type
    shift_signed(w, n)        w >> n with the sign bit copied in
-   to_real(w)                w read as a signed integer, which must be a float under 2^31 in size
+   to_real(w)                w read as a signed integer, which must be both an int and a float
 
    Arithmetic that gives NaN gives an unspecified one, whose bits must not reach a result.
 
@@ -64,7 +64,8 @@
    canonical one. An f64 on its way to those is first rounded to odd at 13 digits, which f32 holds
    wherever it matters. The _bf16_unordered pair is quicker, and has a lane order of its own.
 
-   In f64, load_f32(p) and load_first_f32(p, n) widen floats on the way in.
+   In f64, load_f32(p) and load_first_f32(p, n) widen floats on the way in, load_i32(p) gives a
+   word of ints with their signs extended, and store_i32(p, w) stores its low halves.
 
    REGISTERS. A `real` may span several registers. A kernel that has to count them works on the type
    `reg`, which is one register of REG_LANES numbers in the order of memory. REG_LANES is even, so a

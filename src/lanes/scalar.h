@@ -101,4 +101,13 @@ INLINE real load_first_f32(const char *from, int count)
 }
 
 INLINE real load_f32(const char *from) { return load_first_f32(from, 1); }
+
+INLINE word load_i32(const char *from)
+{
+    int n;
+    memcpy(&n, from, sizeof n);
+    return (word)(signed_scalar)n;
+}
+
+INLINE void store_i32(char *to, word n) { memcpy(to, &(int){(int)n}, sizeof(int)); }
 #endif

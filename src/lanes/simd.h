@@ -308,4 +308,16 @@ INLINE real load_first_f32(const char *from, int count)
         return join(reg_load_first_f32(from, count), reg_splat(0));
     return join(reg_load_f32(from), reg_load_first_f32(from + sizeof(reg) / 2, count - REG_LANES));
 }
+
+typedef int lane_ints __attribute__((vector_size(sizeof(reg))));
+
+INLINE word load_i32(const char *from)
+{
+    return (word) __builtin_convertvector((lane_ints)reg_load(from), signed_word);
+}
+
+INLINE void store_i32(char *to, word n)
+{
+    reg_store(to, (reg) __builtin_convertvector(n, lane_ints));
+}
 #endif

@@ -2,4 +2,5 @@
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
 
 #define LB_INLINE LB_API
+#include <lastbit/fp8.h>
 #include <lastbit/narrow.h>

@@ -7,7 +7,7 @@
    the right neighbour. The generator puts these calls after the function. */
 #pragma once
 
-#include "lanes/lanes.h"
+#include "arith/scaled.h"
 
 INLINE real untied(real y, real x, real tie, real neighbour)
 {
@@ -21,4 +21,12 @@ INLINE real untied_by_table(real y, real x, real a, real b, LB_TABLE_SPACE const
 {
     word slot = bits(fma(x, a, b));
     return untied(y, x, lookup(ties, 1, slot), lookup(neighbours, 1, slot));
+}
+
+/* The activations are just above x / 2 at a tiny x. That is a midpoint for every odd bf16 under
+   2^-125, and ties.txt has one line for them all. */
+INLINE real untied_half(real y, real x)
+{
+    word up = bits(y) + (shift_signed(bits(x), 31) | 1);
+    return choose(is_tiny(abs(x), EMIN + 1), from_bits(up), y);
 }

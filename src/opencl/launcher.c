@@ -9,9 +9,10 @@ static const char products[] =
 #include "device/product_kernels_text.inc"
     ;
 
-#define RECIPE(kind, text, group, type, bits)                                             \
-    {                                                                                     \
-        "lb_" #kind "_kernel_" #type, {"#define LB_WANTS_" #type "\n", text}, bits, group \
+#define RECIPE(kind, text, group, type, bits)                                              \
+    {                                                                                      \
+        "lb_" #kind "_kernel_" #type, {"#define LB_WANTS_" #type "\n", text}, bits, group, \
+            "#define LB_ONLY_BITS_ " #bits "\n"                                            \
     }
 #define RECIPES(type, bits)                                             \
     {                                                                   \

@@ -98,9 +98,10 @@ static cl_int compile_on_large_stack(cl_program program, cl_device_id device)
 lb_status lb_cl_build(cl_context context, cl_device_id device, const struct recipe *recipe,
                       cl_kernel *kernel)
 {
-    const char *texts[] = {lb_cl_device_source(), recipe->texts[0], recipe->texts[1]};
+    const char *texts[] = {recipe->prelude ? recipe->prelude : "\n", lb_cl_device_source(),
+                           recipe->texts[0], recipe->texts[1]};
     cl_int code = 0;
-    cl_program program = clCreateProgramWithSource(context, texts[2] ? 3 : 2, texts, NULL, &code);
+    cl_program program = clCreateProgramWithSource(context, texts[3] ? 4 : 3, texts, NULL, &code);
     if (code)
         return lb_cl_checked(code, "clCreateProgramWithSource");
     lb_status status = LB_SUCCESS;

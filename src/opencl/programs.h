@@ -7,12 +7,13 @@
 
 #include "device/launcher.h"
 
-/* A program of one kernel. Its source is <lastbit/device.h> and then one or two texts. A recipe is
-   known by its address. */
+/* A program of one kernel. Its source is the prelude, <lastbit/device.h>, and one or two texts. A
+   recipe is known by its address. */
 struct recipe {
     const char *name, *texts[2];
     int bits;
-    size_t group; /* the size of work-group that it wants */
+    size_t group;        /* the size of work-group that it wants */
+    const char *prelude; /* what comes before the header, or NULL */
 };
 
 /* A call's commands. Each waits for the one before, and the first for the caller's list. */

@@ -9,7 +9,7 @@ static const char kernels[] =
 #define RECIPE(kind, bits)                                                               \
     {                                                                                    \
         "lb_" #kind "_kernel_f" #bits, {"#define LB_WANTS_f" #bits "\n", kernels}, bits, \
-            LB_SUM_GROUP                                                                 \
+            LB_SUM_GROUP, "#define LB_ONLY_BITS_ " #bits "\n"                            \
     }
 
 static const struct recipe recipes[2][2] = {{RECIPE(sum, 32), RECIPE(sum, 64)},

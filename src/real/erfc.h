@@ -11,6 +11,13 @@
 #include "arith/piecewise.h"
 #include "real/exp_core.h"
 
+/* x^2 exactly, in two words that a tiny x leaves normal. */
+INLINE dword floored_two_square(real x)
+{
+    real square = fma(x, x, POW2(-4 * DIGITS));
+    return make_dword(square, fma(x, x, -square));
+}
+
 /* erfc x = 2^(k/16) e^r factor. */
 typedef struct {
     word k;
@@ -47,15 +54,30 @@ TABLE erfc_step[] = {
     0x1.0bfbe8p-19f,
 };
 
-INLINE erfc_parts erfc_reduce(real x)
+/* The exponential of a chord's end less a b. */
+INLINE erfc_parts exp_of_chord(chord line, real a, real b)
 {
-    chord line = chord_to(x, erfc_chords, 8, widening_cell(x, K(1.46), 8));
-    exp_reduced at = exp_reduce(fma(line.t, line.slope, fma(-x, x, line.value)));
+    exp_reduced at = exp_reduce(fma(line.t, line.slope, fma(-a, b, line.value)));
     real minus_k = ROUNDER - from_bits(at.k);
-    real r = fma(-x, x, fma(minus_k, splat(erfc_step[0]), line.value));
+    real r = fma(-a, b, fma(minus_k, splat(erfc_step[0]), line.value));
     erfc_parts parts = {at.k, fma(minus_k, splat(erfc_step[1]), fma(line.t, line.slope, r)),
                         widen(K(1.0))};
     return parts;
+}
+
+/* log R(x), for 0 <= x <= 10.1. */
+INLINE chord erfc_chord(real x)
+{
+    return chord_to(x, erfc_chords, 8, widening_cell(x, K(1.46), 8));
+}
+
+INLINE erfc_parts erfc_reduce(real x) { return exp_of_chord(erfc_chord(x), x, x); }
+
+/* R(x), for the same x. */
+INLINE dword erfc_scaled(real x)
+{
+    erfc_parts parts = exp_of_chord(erfc_chord(x), K(0.0), K(0.0));
+    return exp_core(parts.k, parts.r);
 }
 
 INLINE real erfc_from(erfc_parts parts) { return exp_rounded(parts.k, parts.r); }
@@ -353,29 +375,26 @@ TABLE erfc_pieces[] = {
     -0x1.7f6043cf952f5p-11,
 };
 
-/* R(x), for 0 <= x < 29. The cells are the quarters of the binades of x + 9/4, so the first centre
-   is zero, and the distance from any centre is exact. */
+/* R(x), for 0 <= x < 29. */
 INLINE dword erfc_scaled(real x)
 {
-    word shifted = bits(x + K(2.25)), cell = shifted >> (FRACTION - 2);
-    real centre = from_bits((shifted & ~(BIT(FRACTION - 2) - 1)) | BIT(FRACTION - 3)) - K(2.25);
+    real centre;
+    word cell = widening_piece(x, &centre);
     return piecewise(erfc_pieces, cell, x - centre);
 }
 
 INLINE erfc_parts erfc_reduce(real x)
 {
-    real square = fma(x, x, POW2(-4 * DIGITS));
-    exp_reduced at = exp_reduce(-square);
-    erfc_parts parts = {at.k, at.r - fma(x, x, -square), normalised(erfc_scaled(x))};
+    dword square = floored_two_square(x);
+    exp_reduced at = exp_reduce(-square.hi);
+    erfc_parts parts = {at.k, at.r - square.lo, normalised(erfc_scaled(x))};
     return parts;
 }
 
 INLINE real erfc_from(erfc_parts parts)
 {
     exp_entry s = exp_lookup(parts.k);
-    real low =
-        fma(exp_excess(s, parts.r, floored_square(parts.r)), parts.factor.hi, parts.factor.lo);
-    return fma(s.power, parts.factor.hi, s.power * low);
+    return times_exp(s, exp_excess(s, parts.r, floored_square(parts.r)), parts.factor);
 }
 #endif
 

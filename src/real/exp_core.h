@@ -173,6 +173,12 @@ INLINE real exp_rounded(word k, real r)
     return fma(s.power, exp_excess(s, r, floored_square(r)), s.power);
 }
 
+/* factor S (1 + excess), rounded, for a normalised factor. */
+INLINE real times_exp(exp_entry s, real excess, dword factor)
+{
+    return fma(s.power, factor.hi, s.power * fma(excess, factor.hi, factor.lo));
+}
+
 /* For any k, 2^(k/16) is 2^exp_octave(k) times the power for k & 15. */
 INLINE real exp_octave(word k) { return to_real(shift_signed(k - bits(ROUNDER), 4)); }
 

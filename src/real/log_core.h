@@ -187,6 +187,13 @@ INLINE dword log_near_one(dword t_scaled, real t)
     return make_dword(t_scaled.hi, fma(t_scaled.hi, K(-0.5) * t, t_scaled.lo));
 }
 
+/* log(1 + t), for a normalised t above -1 and under 2^(EMAX - 1). */
+INLINE dword dw_log1p(dword t)
+{
+    dword sum = dw_plus_low(fast_two_sum(K(1.0), t.hi), t.lo);
+    return dw_choose(lt(abs(t.hi), LOG_NEAR_ONE), log_near_one(t, t.hi), dw_log(sum));
+}
+
 /* e log 2, for a whole e no larger than an exponent. */
 INLINE dword log_of_two_to(real e)
 {

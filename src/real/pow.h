@@ -70,9 +70,9 @@ INLINE real pow_untidy(real x, real y, dword exponent, mask *rare)
     return pow_from_size(x, y, signs, result);
 }
 
-INLINE real real_pow(real x, real y, mask *rare)
+/* x^y, given y log |x|. */
+INLINE real pow_from_exponent(real x, real y, dword exponent, mask *rare)
 {
-    dword exponent = dw_times(fine_log(bits(abs(x))), y);
     *rare = either(either(log_is_rare(x), may_be_simple(y)), beyond(exponent.hi, EXP_NORMAL));
     if (any(*rare))
         return pow_untidy(x, y, exponent, rare);
@@ -81,11 +81,20 @@ INLINE real real_pow(real x, real y, mask *rare)
 }
 
 /* For a finite x other than zero. */
-RARE real real_pow_rare(real x, real y)
+INLINE real pow_anywhere(real x, real y, dword exponent)
 {
-    dword exponent = dw_times(fine_log(normal_pattern(abs(x))), y);
     exp_reduced at = exp_reduce(saturated(exponent.hi, EXP_SATURATED));
     real low = zero_where(beyond(exponent.hi, EXP_SATURATED), exponent.lo);
     real result = with_simple_powers(abs(x), y, exp_scaled(at.k, at.r + low));
     return pow_from_size(x, y, signs_of_power(x, y), result);
+}
+
+INLINE real real_pow(real x, real y, mask *rare)
+{
+    return pow_from_exponent(x, y, dw_times(fine_log(bits(abs(x))), y), rare);
+}
+
+RARE real real_pow_rare(real x, real y)
+{
+    return pow_anywhere(x, y, dw_times(fine_log(normal_pattern(abs(x))), y));
 }

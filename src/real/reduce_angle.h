@@ -160,19 +160,35 @@ INLINE angle angle_choose(mask m, angle a, angle b)
     return chosen;
 }
 
-/* reduce_rare in finer steps, but with the result of reduce_large where that has
-   one. */
-INLINE angle reduce_any(real x, int halvings)
+INLINE angle reduce_rare_in_steps(real x, int halvings)
 {
-    mask huge;
-    angle near = reduce_large(x, halvings, &huge);
-    if (F32 && !any(huge))
-        return near;
     angle far = reduce_rare(x);
     if (halvings > 0) {
         word coarse = far.quadrant << halvings;
         far = reduce_in_steps(far.r, halvings);
         far.quadrant = far.quadrant + coarse;
     }
+    return far;
+}
+
+/* For any x >= 0, with a normalised r that is good to min(x, ANGLE_MODERATE) 2^(2 - 3p) and a few
+   2^-2p of itself. */
+INLINE angle reduce_finely(real x, int halvings)
+{
+    angle a = reduce_in_steps(widen(x), halvings);
+    if (any(gt(x, ANGLE_MODERATE)))
+        a = angle_choose(gt(x, ANGLE_MODERATE), reduce_rare_in_steps(x, halvings), a);
+    a.r = two_sum(a.r.hi, a.r.lo);
+    return a;
+}
+
+/* reduce_rare in finer steps, but with the result of reduce_large where that has one. */
+INLINE angle reduce_any(real x, int halvings)
+{
+    mask huge;
+    angle near = reduce_large(x, halvings, &huge);
+    if (F32 && !any(huge))
+        return near;
+    angle far = reduce_rare_in_steps(x, halvings);
     return F32 ? angle_choose(huge, far, near) : far;
 }

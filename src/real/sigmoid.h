@@ -7,12 +7,18 @@
 
 #include "real/exp_core.h"
 
+/* 1 + 2^(k/16) e^r, normalised. */
+INLINE dword one_plus_exp(word k, real r)
+{
+    dword e = exp_core(k, r);
+    return normalised(dw_plus_low(sorted_two_sum(e.hi, K(1.0)), e.lo));
+}
+
 INLINE real real_sigmoid(real x, mask *rare)
 {
     *rare = beyond(x, EXP_NORMAL);
     exp_reduced at = exp_reduce(-x);
-    dword e = exp_core(at.k, at.r);
-    dword under = normalised(dw_plus_low(sorted_two_sum(e.hi, K(1.0)), e.lo));
+    dword under = one_plus_exp(at.k, at.r);
     real y = K(1.0) / under.hi;
     return fma(fma(-y, under.lo, fma(-y, under.hi, K(1.0))), y, y);
 }

@@ -6,9 +6,6 @@
 #include "real/reduce_half_turns.h"
 #include "real/sincos_core.h"
 
-/* Below 2^SINPI_TINY the low word of pi x would underflow. */
-#define SINPI_TINY (EMIN + DIGITS)
-
 /* sin_of, guarded against the powers of a tiny angle, whose quadrant is even. */
 INLINE real sin_of_any_size(angle a)
 {
@@ -20,7 +17,7 @@ INLINE real sin_of_any_size(angle a)
 
 INLINE real real_sinpi(real x, mask *rare)
 {
-    *rare = outside(abs(x), SINPI_TINY, HALF_TURNS_MODERATE);
+    *rare = outside(abs(x), HALF_TURNS_TINY, HALF_TURNS_MODERATE);
     return flip_sign(sin_of_any_size(reduce_half_turns(abs(x))) + K(0.0), x);
 }
 
@@ -34,7 +31,7 @@ INLINE real real_sinpi_everyday(real x, mask *known)
 /* The sine is linear at a tiny x, so that is lifted and the result brought back down. */
 RARE real real_sinpi_rare(real x)
 {
-    mask tiny = lt(abs(x), POW2(SINPI_TINY));
+    mask tiny = lt(abs(x), POW2(HALF_TURNS_TINY));
     real y =
         sin_of_any_size(reduce_any_half_turns(abs(x) * choose(tiny, POW2(2 * DIGITS), K(1.0))));
     return canonical(flip_sign(y * choose(tiny, POW2(-2 * DIGITS), K(1.0)) + K(0.0), x));

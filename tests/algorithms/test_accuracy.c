@@ -33,7 +33,7 @@ TEST(known_cases)
         struct result listed = {{0}};
         for (int i = 0; i < components(f); i++) {
             uint64_t parts[2];
-            assert_int_equal(read_number(f->out, strsep(&line, " "), parts), 1);
+            assert_int_equal(read_number(component_type(f, i), strsep(&line, " "), parts), 1);
             listed.at[i] = parts[0];
         }
         struct judgement j = judge(f, &p, &listed);

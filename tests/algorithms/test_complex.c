@@ -37,12 +37,12 @@ TEST(conjugation_and_parity_hold_to_the_bit)
     static const struct {
         const char *name;
         enum parity parity;
-    } rows[] = {{"proj", NEITHER}, {"sqrt", NEITHER},  {"exp", NEITHER},   {"expm1", NEITHER},
-                {"log", NEITHER},  {"log2", NEITHER},  {"log10", NEITHER}, {"log1p", NEITHER},
-                {"acos", NEITHER}, {"acosh", NEITHER}, {"recip", ODD},     {"sin", ODD},
-                {"tan", ODD},      {"sinh", ODD},      {"tanh", ODD},      {"asin", ODD},
-                {"atan", ODD},     {"asinh", ODD},     {"atanh", ODD},     {"cos", EVEN},
-                {"cosh", EVEN}};
+    } rows[] = {{"proj", NEITHER},    {"sqrt", NEITHER}, {"exp", NEITHER},   {"expm1", NEITHER},
+                {"sigmoid", NEITHER}, {"log", NEITHER},  {"log2", NEITHER},  {"log10", NEITHER},
+                {"log1p", NEITHER},   {"acos", NEITHER}, {"acosh", NEITHER}, {"recip", ODD},
+                {"sin", ODD},         {"tan", ODD},      {"sinh", ODD},      {"tanh", ODD},
+                {"asin", ODD},        {"atan", ODD},     {"asinh", ODD},     {"atanh", ODD},
+                {"cos", EVEN},        {"cosh", EVEN}};
     for (size_t i = 0; i < LENGTH(rows); i++) {
         FOR_COMPLEX (f, rows[i].name) {
             const struct type *t = f->in;
@@ -151,30 +151,6 @@ TEST(whole_powers_are_exact)
     }
 }
 
-/* The law in docs/accuracy.md. */
-TEST(the_error_of_pow_grows_with_the_exponent)
-{
-    FOR_COMPLEX (f, "pow") {
-        struct random r = {5};
-        for (int i = 0; i < 5000; i++) {
-            double turn = draw_real(&r, -3, 3),
-                   beyond = ldexp(draw_real(&r, 1, 2), draw_between(&r, 0, 8));
-            double radius = 1 + draw_real(&r, -0.05, 0.05) * turn / beyond;
-            struct point p = point_of(f, (double[]){radius * cos(turn), radius * sin(turn),
-                                                    ldexp(beyond, pow_reach(f->in)) / turn, 0.25});
-            struct result y = call(f, p);
-            const struct exact *e = exact_value(f, &p, false);
-            mpfr_exp_t larger = mpfr_get_exp(e->part[mpfr_cmpabs(e->part[0], e->part[1]) < 0]);
-            for (int k = 0; k < 2; k++) {
-                MPFR_DECL_INIT(error, 53);
-                mpfr_sub_d(error, e->part[k], value_of(f->out, y.at[k]), MPFR_RNDN);
-                mpfr_mul_2si(error, error, f->in->digits - larger, MPFR_RNDN);
-                expect_at(fabs(mpfr_get_d(error, MPFR_RNDN)) <= 2 * beyond, f, p);
-            }
-        }
-    }
-}
-
 /* With x = 1 - k u, the two floats y on either side of the unit circle. */
 TEST(log_beside_the_unit_circle)
 {
@@ -262,7 +238,6 @@ RUN_TESTS(cmocka_unit_test(conjugation_and_parity_hold_to_the_bit),
           cmocka_unit_test(neg_and_conj_only_move_bits),
           cmocka_unit_test(z_over_z_is_one_and_z_conj_z_is_real),
           cmocka_unit_test(mul_fast_has_its_stated_order), cmocka_unit_test(whole_powers_are_exact),
-          cmocka_unit_test(the_error_of_pow_grows_with_the_exponent),
           cmocka_unit_test(log_beside_the_unit_circle),
           cmocka_unit_test(log1p_where_all_but_the_last_term_cancels),
           cmocka_unit_test(annex_g_and_our_open_signs))

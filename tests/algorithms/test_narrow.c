@@ -1,10 +1,10 @@
-/* bf16 and f16: limits against the formats, and whole sets of inputs against MPFR. */
+/* The 16-bit and 8-bit types: limits against the formats, and whole sets of inputs against MPFR. */
 #include "helpers/support.h"
 
 #include "digests/digest.h"
 #include "findings/findings.h"
 
-static const struct type *const formats[] = {&type_bf16, &type_f16};
+static const struct type *const formats[] = {&type_bf16, &type_f16, &type_e4m3, &type_e5m2};
 
 #define CHECK_LIMITS(T, t)                                                                \
     do {                                                                                  \
@@ -33,6 +33,26 @@ TEST(limits_follow_from_the_formats)
 {
     CHECK_LIMITS(BF16, &type_bf16);
     CHECK_LIMITS(F16, &type_f16);
+    CHECK_LIMITS(E5M2, &type_e5m2);
+}
+
+/* The figures are those of the OFP8 specification's tables. */
+TEST(e4m3_has_no_infinity_and_reaches_448)
+{
+    const lb_e4m3 limits[] = {LB_E4M3_MAX,        LB_E4M3_LOWEST,  LB_E4M3_MIN,
+                              LB_E4M3_DENORM_MIN, LB_E4M3_EPSILON, LB_E4M3_ROUND_ERROR};
+    const double values[] = {448, -448, 0x1p-6, 0x1p-9, 0x1p-3, 0.5};
+    for (size_t i = 0; i < LENGTH(limits); i++)
+        assert_true(lb_f64_from_e4m3(limits[i]) == values[i]);
+    assert_true(ldexp(0.5, LB_E4M3_MIN_EXPONENT) == 0x1p-6 &&
+                ldexp(0.875, LB_E4M3_MAX_EXPONENT) == 448);
+    assert_int_equal(lb_e4m3_from_f32(464).bits, 0x7e);
+    assert_int_equal(lb_e4m3_from_f32(-465).bits, LB_E4M3_QUIET_NAN.bits);
+    assert_int_equal(lb_e4m3_from_f32(INFINITY).bits, 0x7f);
+    assert_int_equal(lb_e4m3_from_f32_saturated(-INFINITY).bits, 0xfe);
+    assert_int_equal(lb_e5m2_from_f32(61440).bits, LB_E5M2_INFINITY.bits);
+    assert_int_equal(lb_e5m2_from_f32_saturated(INFINITY).bits, 0x7b);
+    assert_int_equal(lb_e5m2_from_f32_saturated(-NAN).bits, 0x7e);
 }
 
 static void expect_rounded(const struct function *f, const struct tally *t)
@@ -50,13 +70,13 @@ static void expect_rounded(const struct function *f, const struct tally *t)
 TEST(every_input_of_every_unary_function)
 {
     FOR_FUNCTIONS (f, NULL, NULL) {
-        if (input_bits(f) != 16)
+        if (input_bits(f) > 16)
             continue;
         struct subject one_value = code_subject(f, "lastbit", f->value);
         struct hunt h = whole_hunt(f, EXHAUSTIVE);
         struct tally t = {0};
         exhaust(&one_value, &h, &t);
-        assert_int_equal(t.evaluations, 1 << 16);
+        assert_int_equal(t.evaluations, 1 << input_bits(f));
         expect_rounded(f, &t);
         uint64_t digest = full_digest(&one_value);
         for (int i = 0; lb_available_backend(i); i++) {
@@ -98,10 +118,16 @@ static void check_midpoints(const struct function *f)
 
 TEST(conversions_round_once_at_every_midpoint)
 {
-    static const char *const names[] = {"from_f32", "from_f64", "from_i32", "from_i64"};
-    for (size_t i = 0; i < LENGTH(names); i++)
-        for (size_t k = 0; k < LENGTH(formats); k++)
-            check_midpoints(find_function(names[i], formats[k]->name));
+    int count = 0;
+    for (size_t k = 0; k < LENGTH(formats); k++) {
+        FOR_FUNCTIONS (f, NULL, formats[k]->name) {
+            if (is_conversion(f) && f->in->bits > 16) {
+                check_midpoints(f);
+                count++;
+            }
+        }
+    }
+    assert_int_equal(count, 24);
 }
 
 TEST(bf16_keeps_every_value_through_f32)
@@ -135,6 +161,7 @@ TEST(signs_move_bits_and_nothing_else)
 }
 
 RUN_TESTS(cmocka_unit_test(limits_follow_from_the_formats),
+          cmocka_unit_test(e4m3_has_no_infinity_and_reaches_448),
           cmocka_unit_test(every_input_of_every_unary_function),
           cmocka_unit_test(conversions_round_once_at_every_midpoint),
           cmocka_unit_test(bf16_keeps_every_value_through_f32),

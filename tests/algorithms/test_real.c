@@ -21,7 +21,7 @@ TEST(there_is_only_one_nan)
         FOR_HARD_POINTS (p, f) {
             struct result y = call(f, p);
             for (int i = 0; i < components(f); i++)
-                expect_at(!isnan(value_of(f->out, y.at[i])) ||
+                expect_at(!isnan(value_of(component_type(f, i), y.at[i])) ||
                               y.at[i] == nearest(f->out, NOT_A_NUMBER),
                           f, p);
         }
@@ -31,10 +31,11 @@ TEST(there_is_only_one_nan)
 TEST(odd_and_even_to_the_bit)
 {
     static const char *const names[] = {
-        "cos",   "cospi", "cosh",  "hypot", /* odd from here */ "cbrt",
-        "sin",   "tan",   "sinpi", "asin",  "atan",
-        "atan2", "sinh",  "tanh",  "asinh", "atanh",
-        "erf"};
+        "cos",   "cospi",  "cosh",     "hypot", /* odd from here */ "cbrt",
+        "sin",   "tan",    "sinpi",    "asin",  "atan",
+        "atan2", "sinh",   "tanh",     "asinh", "atanh",
+        "erf",   "erfinv", "tanpi",    "trunc", "round",
+        "rint",  "fmod",   "remainder"};
     for (size_t i = 0; i < LENGTH(names); i++) {
         FOR_PRECISIONS (f, names[i]) {
             FOR_HARD_POINTS (p, f) {

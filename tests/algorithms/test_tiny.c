@@ -12,7 +12,8 @@ static void expect_no_underflow(const struct function *f, double size, struct ra
     struct point p = {{0}};
     for (size_t i = 0; i < COUNT; i++) {
         for (int k = 0; k < coordinates(f); k++)
-            p.at[k] = nearest(f->in, draw_real(r, 1, 2) * (one_in(r, 2) ? size : -size));
+            p.at[k] =
+                nearest(coordinate_type(f, k), draw_real(r, 1, 2) * (one_in(r, 2) ? size : -size));
         put_point(f, &b, i, &p);
     }
     FOR_BACKENDS

@@ -23,14 +23,14 @@ static void copy_inputs(const struct function *f, size_t n, const struct batch *
                         char *const arrays[])
 {
     for (int i = 0; i < f->inputs; i++)
-        memcpy(arrays[i], from->arrays[i], n * size_of(f->in));
+        memcpy(arrays[i], from->arrays[i], n * size_of(array_type(f, i)));
 }
 
 static void expect_outputs(const struct function *f, size_t n, const struct batch *expected,
                            char *const arrays[])
 {
     for (int i = f->inputs; i < f->inputs + f->outputs; i++)
-        if (memcmp(arrays[i], expected->arrays[i], n * size_of(f->out)) != 0)
+        if (memcmp(arrays[i], expected->arrays[i], n * size_of(array_type(f, i))) != 0)
             fail_msg("%s %s on %s differs at length %zu", f->name, f->type, lb_backend(), n);
 }
 
@@ -84,7 +84,8 @@ TEST(any_alignment_and_in_place)
                 for (int i = 0; i < MAX_ARRAYS; i++)
                     arrays[i] = memory[i] + offset * (i + 1) % 64;
                 check_call(f, N, &expected, arrays);
-                if (f->in != f->out)
+                if (array_type(f, f->inputs + offset % f->outputs) !=
+                    array_type(f, offset / 2 % f->inputs))
                     continue;
                 arrays[f->inputs + offset % f->outputs] = arrays[offset / 2 % f->inputs];
                 check_call(f, N, &expected, arrays);

@@ -21,30 +21,9 @@ INLINE cplx complex_stretch(real a, cplx b, mask *rare)
 }
 RARE cplx complex_stretch_rare(real a, cplx b) { return make_cplx(a + b.im, b.re); }
 """
-# No function has integer lanes yet, so this one brings its own way in and out of them.
 SHIFT = """#pragma once
 #include "lanes/lanes.h"
 INLINE cplx real_shift(real a, word b) { return make_cplx(a + to_real(b), from_bits(b + 1)); }
-#ifdef LANES
-INLINE word load_i32(const char *from)
-{
-    unsigned_scalar w[LANES];
-    for (size_t i = 0; i < LANES; i++)
-        w[i] = ((const unsigned *)from)[i];
-    return bits(load_real((const char *)w));
-}
-INLINE void store_i32(char *to, word x)
-{
-    unsigned_scalar w[LANES];
-    store_real((char *)w, from_bits(x));
-    for (size_t i = 0; i < LANES; i++)
-        ((unsigned *)to)[i] = (unsigned)w[i];
-}
-#endif
-#ifndef SIMD
-INLINE word enter_i32(int x) { return (word)x; }
-INLINE int leave_i32(word x) { return (int)x; }
-#endif
 """
 PROGRAM = """#include <assert.h>
 #include <lastbit/lastbit.h>
@@ -77,7 +56,7 @@ kernel void k(global float *p)
     p[0] = lb_stretch_cf32(sum, (lb_cf32){p[1], next}).im;
 }
 """
-BUILDS = {"scalar": "", "scalar_fma": "-mfma", "avx2": "-mfma -mavx2 -mf16c -DSIMD"}
+BUILDS = {"scalar": "", "scalar_fma": "-mfma", "avx2": "-mfma -mavx2 -mf16c"}
 
 
 @pytest.fixture

@@ -26,13 +26,20 @@ template <class T> static int failing_host_line(int digits)
 
     using std::exp;
     IS(T, exp(x[1]), T(lb_exp(x[1])));
+    IS(T, silu(x[3]), T(lb_silu(x[3])));
+    using std::ldexp;
+    IS(float, ldexp(x[3], 20), 3145728.0F);
     return failing_line<T>(3);
 }
+
+static_assert(sizeof(lastbit::e4m3) == 1 && std::numeric_limits<lastbit::e5m2>::digits == 3, "");
 
 int main()
 {
     const int bf16 = failing_host_line<lastbit::bfloat16>(8),
               f16 = failing_host_line<lastbit::float16>(11);
-    std::cout << "failing lines: " << bf16 << " in bf16, " << f16 << " in f16\n";
-    return bf16 != 0 || f16 != 0;
+    const int e4m3 = failing_fp8_line<lastbit::e4m3>(3), e5m2 = failing_fp8_line<lastbit::e5m2>(3);
+    std::cout << "failing lines: " << bf16 << " in bf16, " << f16 << " in f16, " << e4m3
+              << " in e4m3, " << e5m2 << " in e5m2\n";
+    return bf16 != 0 || f16 != 0 || e4m3 != 0 || e5m2 != 0;
 }

@@ -74,6 +74,25 @@ static void values(void)
 #endif
 }
 
+static void operands_of_two_kinds(void)
+{
+    SAME(lb_pown(-1.0F, 16777217), float, -1);
+    SAME(lb_pown(2, -2), double, 0.25);
+    SAME(lb_ldexp(3.0F, 2), float, 12);
+    double fraction = 0;
+    int exponent = 0;
+    lb_frexp(12.0, &fraction, &exponent);
+    CHECK(fraction == 0.75 && exponent == 4);
+
+    const lb_cf32 ours = {lb_exp(1000.0F), 1};
+    const SINGLE z = lb_native_from_cf32(ours);
+    CHECK(lb_mul(ours, 2).im == 2 && lb_mul(2.0F, ours).im == 2 && lb_div(ours, 2.0).im == 0.5F);
+    CHECK(lb_cf32_from_native(lb_mul(z, 2)).im == 2 &&
+          lb_cf32_from_native(lb_mul(2.0F, z)).im == 2);
+    CHECK((HAS_TYPE(lb_div(z, 4.0F), SINGLE)) && lb_cf32_from_native(lb_div(z, 4.0F)).im == 0.25F);
+    CHECK(lb_isnan(lb_e4m3_from_f32(500)) && lb_isinf(LB_E5M2_INFINITY));
+}
+
 static void arrays(void)
 {
     const DOUBLE z[] = {NUMBER(DOUBLE, 3, 4), NUMBER(DOUBLE, -4, 0)};
@@ -138,6 +157,7 @@ static void sums(void)
 int main(void)
 {
     values();
+    operands_of_two_kinds();
     arrays();
     narrow();
     solves();

@@ -64,3 +64,28 @@ template <class T> LB_BOTH_ int failing_line(T three)
     CHECK(isnormal(limits::min()) && !isnormal(limits::min() / 2) && limits::round_error() == half);
     return 0;
 }
+
+/* The same for lastbit::e4m3 and lastbit::e5m2. */
+template <class T> LB_BOTH_ int failing_fp8_line(T three)
+{
+    using limits = std::numeric_limits<T>;
+    const T half = 0.5F, nan = limits::quiet_NaN(), most = limits::max();
+    IS(T, three + half, 3.5F);
+    IS(T, three - half, 2.5F);
+    IS(T, three * half, 1.5F);
+    IS(T, 6 / three, 2.0F);
+    IS(T, three + limits::denorm_min(), 3.0F);
+    IS(T, three | T::from_bits(0x80), -three);
+    IS(float, three + 0.001F, 3.001F);
+    IS(float, lastbit::e4m3(three) + lastbit::float16(half), 3.5F);
+    T x = three;
+    CHECK((x *= 2) == 6 && ++x == 7 && half < three && nan != nan && !T::from_bits(0x80));
+
+    const double epsilon = limits::epsilon();
+    CHECK(T(1 + epsilon / 2 + 1e-12) == 1 + epsilon && static_cast<int>(T(-2.5F)) == -2);
+    CHECK(limits::has_infinity ? isinf(most * 2) && isinf(limits::infinity()) : isnan(most * 2));
+    CHECK(T::saturated(1e9F) == most && T::saturated(-1e300) == limits::lowest());
+    CHECK(T::saturated(100000) == most && isnan(T::saturated(nan)) && isfinite(most));
+    CHECK(isnormal(limits::min()) && !isnormal(limits::min() / 2) && signbit(-half));
+    return 0;
+}

@@ -21,7 +21,7 @@ static inline struct point point_of(const struct function *f, const double *valu
 {
     struct point p = {{0}};
     for (int i = 0; i < coordinates(f); i++)
-        p.at[i] = nearest(f->in, values[i]);
+        p.at[i] = nearest(coordinate_type(f, i), values[i]);
     return p;
 }
 

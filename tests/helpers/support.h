@@ -28,11 +28,11 @@ static inline struct result call(const struct function *f, struct point p)
     return get_result(f, &b, 0);
 }
 
-#define expect_at(condition, f, p)                                              \
-    do {                                                                        \
-        if (!(condition))                                                       \
-            fail_msg("%s %s at %s: not %s", (f)->name, (f)->type,               \
-                     in_hex((f)->in, (p).at, coordinates(f)).text, #condition); \
+#define expect_at(condition, f, p)                                  \
+    do {                                                            \
+        if (!(condition))                                           \
+            fail_msg("%s %s at %s: not %s", (f)->name, (f)->type,   \
+                     point_text(f, &(p), in_hex).text, #condition); \
     } while (0)
 
 #define TEST(name) static void name(__attribute__((unused)) void **state)

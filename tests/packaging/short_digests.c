@@ -52,7 +52,7 @@ static void digest_function(const struct function *f)
         f->array(POINTS, b.arrays);
         uint64_t hash = 0;
         for (int k = f->inputs; k < f->inputs + f->outputs; k++)
-            hash = hash_of(hash, b.arrays[k], POINTS * size_of(f->out));
+            hash = hash_of(hash, b.arrays[k], POINTS * size_of(array_type(f, k)));
         agree(i, &first, hash, f->name, f->type);
     }
 

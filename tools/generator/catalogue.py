@@ -28,9 +28,6 @@ def _caller(f: Function) -> str:
 
 
 def _row(f: Function, record: Record | None) -> list[str]:
-    if f.mixes_types:
-        message = f"{f.key}: the command needs one type for all arguments, and one for all results"
-        return [f"#error {json.dumps(message)}"]
     promise, bound = PROMISES.get(f.promise, ("NORMWISE", f.promise))
     fields = {
         "name": json.dumps(f.name),
@@ -38,6 +35,8 @@ def _row(f: Function, record: Record | None) -> list[str]:
         "system": json.dumps(f.system) if f.system else "NULL",
         "in": f"&type_{f.inputs[0].type.name}",
         "out": f"&type_{f.outputs[0].type.name}",
+        "last_in": f"&type_{f.inputs[-1].type.name}",
+        "last_out": f"&type_{f.outputs[-1].type.name}",
         "inputs": len(f.inputs),
         "outputs": len(f.outputs),
         "promise": promise,

@@ -162,7 +162,7 @@ def _unit(family: list[Function], build: Build, builds: list[Build]) -> str:
         includes += ["lanes/values.h"] * build.is_scalar + ["narrow/ties.h"] * bool(parts)
         includes += [family[0].source]
     else:
-        includes += ["<string.h>", "<lastbit/narrow.h>"]
+        includes += ["<string.h>", "<lastbit/fp8.h>", "<lastbit/narrow.h>"]
     if build.is_scalar:
         parts += dict.fromkeys(text for f in family for text in lanes.other_paths(f)[0])
     for f in family:

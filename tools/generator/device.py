@@ -144,10 +144,11 @@ def _one_precision(functions: list[Function], bits: int) -> Texts:
 def files(functions: list[Function]) -> dict[str, str]:
     single, double = (_one_precision(functions, bits) for bits in (32, 64))
     seen: set[str] = set()
-    types = ["lastbit/narrow.h", "lastbit/selftest.h", "lastbit/status.h", "device/complex_cast.h"]
+    types = [f"lastbit/{name}.h" for name in ("narrow", "fp8", "selftest", "status")]
+    types += ["device/complex_cast.h"]
     header = {
         "TYPES": "\n".join(_flatten(path, seen) for path in types),
-        "DECLARATIONS": headers.values(functions).replace("#include <lastbit/narrow.h>", ""),
+        "DECLARATIONS": INCLUDE.sub("", headers.values(functions)),
         "F32": single.header,
         "F64": double.header,
     }

@@ -1,10 +1,32 @@
 """Fills in <lastbit/generic.h>: _Generic macros for C, and overloads for C++."""
 
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, product
 
 from . import c
-from .registry import ROOT, Function, Operand
+from .registry import ROOT, TYPES, Function, Operand
+
+TAKE_REALS = ("lb_mul", "lb_div")  # beside a complex operand
+
+# The kinds of argument, in the order in which LB_KIND_ numbers them.
+REALS = ("integer", "half", "float", "double")
+STRUCTS = ("bf16", "f16", "cf32", "cf64")
+KINDS = (*REALS, "float complex", "double complex", *STRUCTS)
+
+# <cmath>'s functions of these names take a 16-bit class as a float, and give a float. Programs rely
+# on that result's range and digits, so the classes have no overloads of them.
+AS_FLOAT = {
+    "floor",
+    "ceil",
+    "trunc",
+    "round",
+    "rint",
+    "fmod",
+    "remainder",
+    "ldexp",
+    "lgamma",
+    "tgamma",
+}
 
 
 @dataclass(frozen=True)
@@ -57,10 +79,14 @@ class Form:
 
 def _converting_overload(name: str, f: Function) -> str:
     """For arguments that are integers, or reals of different precisions."""
-    kinds = [f"{o.name}type" for o in f.inputs]
+    kinds = [f"{o.name}type" for o in f.inputs if not o.type.is_integer]
     classes = ", ".join(f"class {kind}" for kind in kinds)
-    parameters = (f"{kind} {o.name}" for kind, o in zip(kinds, f.inputs, strict=True))
-    converted = c.call(name, (f"static_cast<lb_T_>({o.name})" for o in f.inputs))
+    parameters = (
+        f"{o.type.c if o.type.is_integer else f'{o.name}type'} {o.name}" for o in f.inputs
+    )
+    converted = c.call(
+        name, (o.name if o.type.is_integer else f"static_cast<lb_T_>({o.name})" for o in f.inputs)
+    )
     return (
         f"template <{classes}, class lb_T_ = lb_real_of_<{', '.join(kinds)}>>\n"
         f"auto {c.call(name, parameters)} -> decltype({converted}) {{ return {converted}; }}"
@@ -71,9 +97,23 @@ def _overloads(name: str, forms: list[Form]) -> list[str]:
     called = [form for form in forms if form.has_value_call]
     lines = [form.value_call(name) for form in called]
     for f in (form.seen for form in called):
-        if len(f.outputs) == 1 and all(o.type.name == "f64" for o in f.inputs):
+        if len(f.outputs) == 1 and f.type.name == "f64":
             lines.append(_converting_overload(name, f))
     return lines + [form.array_call(name, "reinterpret_cast<{}>({})") for form in forms]
+
+
+def _real_operand_overloads(name: str, forms: list[Form]) -> list[str]:
+    """A complex product or quotient with a real operand of any type."""
+    lines = []
+    for f in (form.seen for form in forms if form.f.type.parts == 2):
+        z, x = f"{f.type.c} lb_z_", "lb_A_ lb_x_"
+        value = f"{name}_real(lb_z_, static_cast<{TYPES[f.type.name[1:]].c}>(lb_x_))"
+        for parameters in [(z, x), (x, z)][: 1 + (name == "lb_mul")]:
+            head = f"{f.type.c} {c.call(name, parameters)}"
+            lines += [
+                f"template <class lb_A_, class = lb_term_<lb_A_>> {head} {{ return {value}; }}"
+            ]
+    return lines
 
 
 def _macro(name: str, parameters: list[str], on: str, cases: dict[str, str]) -> str:
@@ -98,6 +138,36 @@ def _value_macro(name: str, forms: list[Form]) -> str:
     return _macro(name, parameters, total, cases)
 
 
+def _real_operand_macro(name: str) -> list[str]:
+    """lb_mul or lb_div, which chooses by the kind of each argument, and not by their sum."""
+    lines, cases = [], {}
+    for (i, a), (j, b) in product(enumerate(KINDS), repeat=2):
+        key = f"char (*)[{1 + len(KINDS) * i + j}]"
+        if a in STRUCTS:
+            if b == a or (a[0] == "c" and b in REALS):
+                cases[key] = f"{name}{'_real' * (b != a)}_{a}"
+        elif b in STRUCTS:
+            if a in REALS and b[0] == "c" and name == "lb_mul":
+                cases[key] = f"lb_real_mul_{b}"
+        elif {a, b} - {"integer", "half"} or a == b == "integer":
+            bits = 64 if {a, b} & {"double", "double complex"} or a == b == "integer" else 32
+            first, second = (kind not in REALS for kind in (a, b))
+            if first and not second:
+                cases[key] = f"{name}_real_cf{bits}_native"
+            elif second and not first and name == "lb_mul":
+                cases[key] = f"lb_real_mul_cf{bits}_native"
+            else:
+                cases[key] = f"{name}_cf{bits}_native" if second else f"{name}_f{bits}"
+    for bits, real in ((32, "float"), (64, "double")) * (name == "lb_mul"):
+        for kind, suffix in ((f"lb_cf{bits}", ""), (f"lb_native_cf{bits}", "_native")):
+            lines += [
+                f"static inline {kind} lb_real_mul_cf{bits}{suffix}({real} lb_x_, {kind} lb_z_) "
+                f"{{ return lb_mul_real_cf{bits}{suffix}(lb_z_, lb_x_); }}"
+            ]
+    kinds = f"(char (*)[1 + {len(KINDS)} * LB_KIND_(a) + LB_KIND_(b)])0"
+    return [*lines, _macro(name, ["a", "b"], kinds, cases)]
+
+
 def _array_macro(name: str, forms: list[Form]) -> str:
     f = forms[0].f
     telling = next(o for o in f.operands if o.type == f.type)
@@ -114,7 +184,8 @@ def _macros(name: str, forms: list[Form]) -> list[str]:
         if form.native
         for call in (form.value_call(form.symbol), form.array_call(form.symbol, "({}){}"))
     ]
-    return [*wrappers, _value_macro(name, forms), _array_macro(name, forms)]
+    value = [] if name in TAKE_REALS else [_value_macro(name, forms)]
+    return [*wrappers, *value, _array_macro(name, forms)]
 
 
 def _class_overload(f: Function) -> str:
@@ -127,14 +198,20 @@ def _class_overload(f: Function) -> str:
 
 def files(functions: list[Function]) -> dict[str, str]:
     named = sorted((f for f in functions if not f.is_conversion), key=lambda f: f.name)
-    overloads, macros = [], []
+    overloads, macros, last_overloads, last_macros = [], [], [], []
     for name, family in groupby(named, key=lambda f: f.name):
         forms = [Form(f, native) for f in family for native in (False, True)[: f.type.parts]]
         overloads += [*_overloads(f"lb_{name}", forms), ""]
         macros += [*_macros(f"lb_{name}", forms), ""]
+        if f"lb_{name}" in TAKE_REALS:
+            last_overloads += _real_operand_overloads(f"lb_{name}", forms)
+            last_macros += _real_operand_macro(f"lb_{name}")
+    overloads += last_overloads
+    macros += last_macros
     text = (ROOT / "include/lastbit/generic.h.in").read_text(encoding="utf-8")
     text = text.replace("@OVERLOADS@", "\n".join(overloads)).replace("@MACROS@", "\n".join(macros))
     narrow = [f for f in named if f.type.bits == 16 and not f.is_inline and len(f.outputs) == 1]
+    narrow = [f for f in narrow if f.name not in AS_FLOAT]
     return {
         "include/lastbit/generic.h": text,
         "include/lastbit/class_functions.inc": "".join(map(_class_overload, narrow)),

@@ -29,12 +29,12 @@ def _header(
 
 def values(functions: list[Function]) -> str:
     declared = [f for f in functions if f.has_device_entry]
-    return _header("values", ["<lastbit/narrow.h>"], declared, _value)
+    return _header("values", ["<lastbit/fp8.h>", "<lastbit/narrow.h>"], declared, _value)
 
 
 def files(functions: list[Function]) -> dict[str, str]:
     arrays: dict[str, tuple[list[str], Callable[[Function], str]]] = {
-        "arrays": (["<stddef.h>", "<lastbit/narrow.h>"], _array),
+        "arrays": (["<stddef.h>", "<lastbit/fp8.h>", "<lastbit/narrow.h>"], _array),
         "opencl_arrays": (["<lastbit/opencl_base.h>"], lambda f: f"LB_API {opencl.head(f)};"),
         "cuda_arrays": (["<lastbit/cuda_base.h>"], lambda f: f"LB_API {cuda.head(f)};"),
     }

@@ -24,6 +24,7 @@ def _kernel(f: Function) -> str:
 
 def _array_call(f: Function) -> str:
     recipe = [f'.name = "{f.symbol}_array",', f".bits = {f.widest_bits},", ".group = ARRAY_GROUP,"]
+    recipe += [f'.prelude = "#define LB_ONLY_BITS_ {f.bits * f.has_device_entry}\\n",']
     recipe += [".texts[0] =", *c.indented(c.string(_kernel(f)))]
     arrays = [f"{{{o.name}, {o.name}_offset, {o.type.size}}}," for o in f.operands]
     body = ["static const struct recipe recipe = {", *c.indented(recipe), "};"]

@@ -1,6 +1,7 @@
 """The typed table: one Function for each row of src/registry.txt and each type that it covers."""
 
 import csv
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -25,6 +26,8 @@ class Type:
 TYPES = {
     t.name: t
     for t in (
+        Type("e4m3", "lb_e4m3", 8),
+        Type("e5m2", "lb_e5m2", 8),
         Type("bf16", "lb_bf16", 16),
         Type("f16", "lb_f16", 16),
         Type("f32", "float", 32),
@@ -36,6 +39,7 @@ TYPES = {
     )
 }
 NARROW = ("bf16", "f16")
+FP8 = ("e4m3", "e5m2")
 
 
 @dataclass(frozen=True)
@@ -72,11 +76,6 @@ class Function:
         return self.inputs + self.outputs
 
     @property
-    def mixes_types(self) -> bool:
-        """Whether its arguments, or its results, are of more than one type."""
-        return any(o.type != side[0].type for side in (self.inputs, self.outputs) for o in side)
-
-    @property
     def is_conversion(self) -> bool:
         return self.name.startswith("from_")
 
@@ -109,7 +108,7 @@ class Function:
 
     @property
     def is_inline(self) -> bool:
-        """Whether the host's one-value call is written by hand, in <lastbit/narrow.h>."""
+        """Whether the host's one-value call is written by hand, in a public header."""
         return self.source.startswith(("inline", "narrow/"))
 
     @property
@@ -168,7 +167,7 @@ def _function(row: dict[str, str], bits: int, generic: dict[str, str]) -> Functi
     ranges = [text.split(":") for text in row["ordinary"].split()]
     optional = {column: None if text == "-" else text for column, text in row.items()}
     return Function(
-        name=f"from_{given[0].name}" if row["name"] == "from" else row["name"],
+        name=re.sub("^from", f"from_{given[0].name}", row["name"]),
         inputs=tuple(Operand(arguments[i], t, False) for i, t in enumerate(given)),
         outputs=tuple(Operand(results[i], t, True) for i, t in enumerate(taken)),
         bits=bits,
@@ -185,8 +184,9 @@ def _function(row: dict[str, str], bits: int, generic: dict[str, str]) -> Functi
 
 def _functions(row: dict[str, str], narrow_names: set[str]) -> list[Function]:
     words = row["shape"].split()
-    if "narrow" in words:
-        return [_function(row, 32, {"narrow": name}) for name in NARROW]
+    for word, names in (("narrow", NARROW), ("fp8", FP8)):
+        if word in words:
+            return [_function(row, 32, {word: name}) for name in names]
     if "real" not in words and "complex" not in words:
         return [_function(row, 32, {})]
     wide = [_function(row, n, {"real": f"f{n}", "complex": f"cf{n}"}) for n in (32, 64)]

@@ -10,6 +10,8 @@ from .registry import SOURCES, Function, Operand, rows_of
 
 Tie = tuple[str, str]  # an input, and the right result there
 
+HALVES = ("tiny", "up")  # stands for all the ties that untied_half mends
+
 SLOTS = 16
 PER_TABLE = 10  # one hash in 40 gives this many ties a slot each
 WORTH_A_TABLE = 3
@@ -47,12 +49,14 @@ def _table(name: str, ties: list[Tie]) -> tuple[str, str]:
 
 
 def _mender(name: str, ties: list[Tie]) -> str:
+    halves = ["y = untied_half(y, x);"] * (HALVES in ties)
+    ties = [tie for tie in ties if tie != HALVES]
     if len(ties) < WORTH_A_TABLE:
         tables = [("", f"y = untied(y, x, K({x}), K({y}));") for x, y in ties]
     else:
         starts = range(0, len(ties), PER_TABLE)
         tables = [_table(f"{name}_{i}", ties[i : i + PER_TABLE]) for i in starts]
-    body = [*(use for _, use in tables), "return y;"]
+    body = [*(use for _, use in tables), *halves, "return y;"]
     function = c.definition(f"INLINE real {name}(real y, real x)", body)
     return "".join(definition for definition, _ in tables) + function
 

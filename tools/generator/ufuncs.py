@@ -5,10 +5,12 @@ from dataclasses import replace
 
 from . import c
 from .records import Record
-from .registry import NARROW, TYPES, Function, Operand, Type
+from .registry import FP8, NARROW, TYPES, Function, Operand, Type
 
 # NumPy takes the first loop that the arguments fit, so the order matters.
 DTYPES = {
+    "e4m3": "uint8",  # cast() passes their bits
+    "e5m2": "uint8",
     "i32": "int32",
     "i64": "int64",
     "u64": "uint64",
@@ -21,7 +23,13 @@ DTYPES = {
 }
 
 # The words of the registry's columns, as the enumerators of python/loop.h.
-POLES = {None: "OVERFLOWS", "any": "POLES", "a": "POLE_AT_FIRST", "b": "POLE_AT_SECOND"}
+POLES = {
+    None: "OVERFLOWS",
+    "any": "POLES",
+    "a": "POLE_AT_FIRST",
+    "b": "POLE_AT_SECOND",
+    "whole": "POLES_UP_TO_ZERO",
+}
 TINY_RESULTS = {
     None: "EXACT_IF_ZERO",
     "exact": "ALWAYS_EXACT",
@@ -32,13 +40,19 @@ TINY_RESULTS = {
     "reciprocal": "RECIPROCAL",
     "power": "POWER",
     "exp2": "POWER_OF_TWO",
+    "ldexp": "SCALING",
     "hypot": "HYPOTENUSE",
     "polar": "POLAR",
 }
 
+U64 = Type("u64", "uint64_t", 64, is_integer=True)
+
 ONE_OPERATION = ("add", "sub", "mul", "div", "fma", "sqrt", "recip")
 IDENTITIES = {"add": "PyUFunc_Zero", "hypot": "PyUFunc_Zero", "mul": "PyUFunc_One"}
-LIKE_DIVIDE = ("add", "sub", "mul", "div", "fma", "pow", "recip")
+LIKE_DIVIDE = ("add", "sub", "mul", "div", "fma", "pow", "pown", "recip")
+
+# A ufunc that also has the loops of another function, for arguments of two kinds.
+HOSTS = {"pown": "pow", "mul_real": "mul", "div_real": "div"}
 
 STUB = """from typing import Any
 
@@ -71,7 +85,7 @@ def _retyped(operands: tuple[Operand, ...], to: Type) -> tuple[Operand, ...]:
 def _with_extras(functions: list[Function]) -> list[Function]:
     """The registry's functions, and those of python/extra_calls.h."""
     known = {f.symbol: f for f in functions}
-    for name in ("neg", "abs", "conj", "recip"):
+    for name in ("conj", "recip"):
         model = known[f"lb_{name}_cf32"]
         for kind in (*NARROW, "f32", "f64"):
             inputs, outputs = (
@@ -79,19 +93,39 @@ def _with_extras(functions: list[Function]) -> list[Function]:
             )
             extra = replace(model, inputs=inputs, outputs=outputs, promise="rounded")
             known.setdefault(extra.symbol, extra)
-    u64 = Type("u64", "uint64_t", 64, is_integer=True)
-    from_u64 = [
-        replace(f, name="from_u64", inputs=_retyped(f.inputs, u64))
-        for f in functions
-        if f.name == "from_i64"
-    ]
-    return [*known.values(), *from_u64]
+    extras = []
+    for f in functions:
+        if f.name.startswith("from_i64"):
+            name = f.name.replace("i64", "u64")
+            extras += [replace(f, name=name, inputs=_retyped(f.inputs, U64))]
+        elif f.name in ("ldexp", "pown"):
+            wider = _retyped(f.inputs[1:], U64 if f.name == "pown" else TYPES["i64"])
+            extras += [replace(f, name=f"{f.name}_wide", inputs=f.inputs[:1] + wider)]
+        elif f.name == "mul_real":
+            extras += [replace(f, name="mul_real_first", inputs=f.inputs[::-1])]
+    return [*known.values(), *extras]
+
+
+def _ufuncs_of(f: Function) -> list[str]:
+    """The ufuncs that have this function as a loop. NumPy makes a float32 to the power of an int64
+    a float64, so `power` has no narrower loop of that kind."""
+    if f.is_conversion and f.type.name in FP8:
+        return [f"_to_{f.type.name}" + "_saturated" * f.name.endswith("_saturated")]
+    if f.inputs[0].type.name in FP8:
+        return [f"_from_{f.inputs[0].type.name}"] * f.is_conversion
+    if f.is_conversion:
+        return ["_convert"]
+    if f.name == "mul_real_first":
+        return ["mul"]
+    name = f.name.removesuffix("_wide")
+    hosted = name in HOSTS and (name != "pown" or f.type.name == "f64")
+    return [name, HOSTS[name]] if hosted else [name]
 
 
 def _operands(operands: tuple[Operand, ...]) -> str:
-    """The initialiser of a struct operands, which describes operands of one type."""
-    (kind,) = {operand.type for operand in operands}
-    part = "INTEGER" if kind.is_integer else kind.name.removeprefix("c").upper()
+    """The initialiser of a struct operands, with the type of the first."""
+    kind = operands[0].type
+    part = "INTEGER" if kind.is_integer or kind.name in FP8 else kind.name.removeprefix("c").upper()
     sizes = f".count = {len(operands)}, .size = {kind.size}, .parts = {kind.parts}"
     return f"{{{sizes}, .format = {part}}}"
 
@@ -99,6 +133,8 @@ def _operands(operands: tuple[Operand, ...]) -> str:
 def _warnings(f: Function) -> str:
     is_complex = f.type.parts == 2
     if f.name in ("neg", "conj") or (f.name == "abs" and not is_complex):
+        return "PROCESSOR"
+    if f.name.startswith(("mul_real", "div_real")) or any(o.type.name in FP8 for o in f.operands):
         return "PROCESSOR"
     if f.type.name not in NARROW and f.name in (("add", "sub") if is_complex else ONE_OPERATION):
         return "PROCESSOR"
@@ -119,15 +155,15 @@ def _type_number(operand: Operand) -> str:
 
 def _loop(f: Function) -> str:
     """The initialiser of a struct typed_loop."""
-    if f.mixes_types:
-        return f'#error "{f.key}: a loop needs arguments of one type, and results of one type"\n'
     gives_bool = f.outputs[0].type.is_integer and not f.is_conversion
-    result = "NPY_BOOL" if gives_bool else _type_number(f.outputs[0])
+    types = ["NPY_BOOL" if gives_bool and o.is_result else _type_number(o) for o in f.operands]
     return f"""\
-            {{{_type_number(f.inputs[0])}, {result},
+            {{{{{", ".join(types)}}},
              {{.call = {f.symbol}_call,
               .in = {_operands(f.inputs)},
               .out = {_operands(f.outputs)},
+              .last_in = {_operands(f.inputs[-1:])},
+              .last_out = {_operands(f.outputs[-1:])},
               .warnings = {_warnings(f)},
               .tiny = {_tiny_results(f)},
               .gives_bool = {json.dumps(gives_bool)}}}}},
@@ -150,6 +186,7 @@ def _row(ours: str, names: list[str], doc: str, forms: list[Function]) -> str:
 
 
 def _docstring(forms: list[Function], recorded: dict[str, Record]) -> str:
+    forms = [f for f in forms if f.name == forms[0].name]
     summaries = dict.fromkeys(f.summary for f in forms)
     lines = [f"lastbit's {forms[0].name}: {'; or '.join(summaries)}.", ""]
     for f in forms:
@@ -167,16 +204,18 @@ def files(functions: list[Function], recorded: dict[str, Record]) -> dict[str, s
     )
     families: dict[str, list[Function]] = {}
     for f in functions:
-        families.setdefault("_convert" if f.is_conversion else f.name, []).append(f)
+        for name in _ufuncs_of(f):
+            families.setdefault(name, []).append(f)
 
     table, stub, public = "", STUB, []
-    for ours, forms in families.items():
+    for ours, loops in families.items():
+        forms = sorted(loops, key=lambda f: f.name != ours)  # a ufunc's own loops come first
         names = list(dict.fromkeys([forms[0].numpy or ours, ours]))
         doc = json.dumps("" if ours[0] == "_" else _docstring(forms, recorded))
         table += _row(ours, names, doc, forms)
         stub += "".join(f"{name}: np.ufunc\n{doc}\n" for name in names)
         public += [name for name in names if name[0] != "_"]
-    calls = "".join(c.array_adapter(f) + "\n" for f in functions)
+    calls = "".join(c.array_adapter(f) + "\n" for f in functions if _ufuncs_of(f))
     return {
         "python/ufuncs.inc": f"{calls}static const struct ufunc ufuncs[] = {{\n{table}}};\n",
         "python/_core.pyi": f"{stub}\n__all__ = {json.dumps(public)}\n",

@@ -23,36 +23,48 @@ LB_PUN_(lb_f32_of_bits_, unsigned, float)
 
 /* A wide number is an f32, which has 24 digits, or the upper half of an f64, which has 21. This is
    how much more its exponent's bias is than a narrow format's. */
-LB_HELPER_ int lb_rebias_(int wide, int digits)
+LB_HELPER_ int lb_rebias_(int wide, int width, int digits)
 {
-    return (1 << (31 - wide)) - (1 << (15 - digits));
+    return (1 << (31 - wide)) - (1 << (width - 1 - digits));
 }
 
 /* Adding just under half a unit, and one more if the unit is odd, rounds to even; the carry runs on
-   into the exponent. A subnormal result keeps the hidden bit, and is shifted further. */
-LB_HELPER_ unsigned lb_narrowed_(unsigned w, int wide, int digits)
+   into the exponent, which has no upper end here. A subnormal result keeps the hidden bit, and is
+   shifted further. */
+LB_HELPER_ int lb_rounded_size_(int size, int wide, int width, int digits)
 {
-    int size = LB_CAST_(int, w & 0x7fffffff), rebias = lb_rebias_(wide, digits);
+    int rebias = lb_rebias_(wide, width, digits);
     int spare = (size >> (wide - 1)) - 1, taken = rebias && spare < rebias ? spare : rebias;
     int far = wide - digits + rebias - taken, shift = far < 31 ? far : 31;
     unsigned m = LB_CAST_(unsigned, size - taken * LB_UNIT_(wide));
-    int y = LB_CAST_(int, (m + (0x7fffffffU >> (32 - shift)) + (m >> shift & 1)) >> shift);
-    y = rebias && y > LB_INFINITY_(16, digits) ? LB_INFINITY_(16, digits) : y;
+    return LB_CAST_(int, (m + (0x7fffffffU >> (32 - shift)) + (m >> shift & 1)) >> shift);
+}
+
+LB_HELPER_ unsigned lb_narrowed_(unsigned w, int wide, int digits)
+{
+    int size = LB_CAST_(int, w & 0x7fffffff), y = lb_rounded_size_(size, wide, 16, digits);
+    y = lb_rebias_(wide, 16, digits) && y > LB_INFINITY_(16, digits) ? LB_INFINITY_(16, digits) : y;
     y |= LB_CAST_(int, w >> 16 & 0x8000);
     return LB_CAST_(unsigned, size > LB_INFINITY_(32, wide) ? LB_NAN_(16, digits) : y);
 }
 
-/* A subnormal that is normal in the wide format is normalised by converting it as an integer. */
+/* For a finite number. A subnormal that is normal in the wide format is normalised by converting it
+   as an integer. */
+LB_HELPER_ int lb_widened_size_(int size, int wide, int width, int digits)
+{
+    int rebias = lb_rebias_(wide, width, digits), y = size << (wide - digits);
+    if (!rebias)
+        return y;
+    int whole = LB_CAST_(int, lb_f32_bits_(LB_CAST_(float, size))) >> (24 - wide);
+    y = size < LB_UNIT_(digits) ? whole - (125 + digits) * LB_UNIT_(wide) : y;
+    return size == 0 ? 0 : y + rebias * LB_UNIT_(wide);
+}
+
 LB_HELPER_ unsigned lb_widened_(unsigned h, int wide, int digits)
 {
-    int size = LB_CAST_(int, h & 0x7fff), rebias = lb_rebias_(wide, digits);
-    int y = size << (wide - digits);
-    if (rebias) {
-        int whole = LB_CAST_(int, lb_f32_bits_(LB_CAST_(float, size))) >> (24 - wide);
-        y = size < LB_UNIT_(digits) ? whole - (125 + digits) * LB_UNIT_(wide) : y;
-        y = size == 0 ? 0 : y + rebias * LB_UNIT_(wide);
-        y = size == LB_INFINITY_(16, digits) ? LB_INFINITY_(32, wide) : y;
-    }
+    int size = LB_CAST_(int, h & 0x7fff), y = lb_widened_size_(size, wide, 16, digits);
+    y = lb_rebias_(wide, 16, digits) && size == LB_INFINITY_(16, digits) ? LB_INFINITY_(32, wide)
+                                                                         : y;
     return size > LB_INFINITY_(16, digits) ? LB_CAST_(unsigned, LB_NAN_(32, wide))
                                            : LB_CAST_(unsigned, y) | (h & 0x8000) << 16;
 }

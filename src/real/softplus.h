@@ -1,0 +1,36 @@
+/* log(1 + e^x) = max(x, 0) + log(1 + e^-|x|), with the exponential and the logarithm as double
+   words.
+
+   Error: the exponential's 0.07 ulp, the logarithm's 0.08 and the final half. Below
+   -SOFTPLUS_NORMAL it is e^x, with exp's error. */
+#pragma once
+
+#include "real/exp_core.h"
+#include "real/log_core.h"
+
+/* Up to here, the low word of e^-x is normal. */
+#define SOFTPLUS_NORMAL K(PICK(64.0, 680.0))
+
+/* log(1 + e^x), for -SOFTPLUS_NORMAL <= x <= 0. */
+INLINE dword log1p_exp(dword x)
+{
+    exp_reduced at = exp_reduce(x.hi);
+    exp_entry s = exp_lookup(at.k);
+    real r = at.r + x.lo;
+    return dw_log1p(fast_two_fma(s.power, exp_excess(s, r, floored_square(r)), s.power));
+}
+
+INLINE real real_softplus(real x, mask *rare)
+{
+    *rare = beyond(x, SOFTPLUS_NORMAL);
+    dword rest = log1p_exp(widen(-zero_where(*rare, abs(x))));
+    return rounded(dw_sorted_add(widen(max(x, K(0.0))), rest));
+}
+
+INLINE real real_softplus_everyday(real x, mask *known)
+{
+    *known = either(exceeds(x, SOFTPLUS_NORMAL), lt(x, -EXP_SATURATED));
+    return canonical(max(K(0.0), x));
+}
+
+RARE real real_softplus_rare(real x) { return choose(gt(x, K(0.0)), x, exp_anywhere(x, 0)); }

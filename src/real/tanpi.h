@@ -1,0 +1,39 @@
+/* tan(pi x), by tan.h's method after an exact reduction. As in C23, the zero at a whole x >= 0 and
+   the infinity half a step after it are positive where that x is even, and the function is odd.
+
+   Error: tan.h's 0.11 ulp and the final half; 0.8 for a subnormal result. */
+#pragma once
+
+#include "real/reduce_half_turns.h"
+#include "real/tan.h"
+
+INLINE real tanpi_of_size(real x)
+{
+    angle a = reduce_half_turns_in_steps(x, TAN_HALVINGS);
+    mask on_axis = both(is_zero(a.r.hi), invert(has_bits(a.quadrant, W(7))));
+    real limit = choose(has_bits(a.quadrant, W(8)), INF, K(0.0));
+    return choose(on_axis, flip_sign(limit, from_bits(a.quadrant << PICK(27, 59))), tan_of(a));
+}
+
+INLINE real real_tanpi(real x, mask *rare)
+{
+    *rare = outside(abs(x), HALF_TURNS_TINY, HALF_TURNS_MODERATE - TAN_HALVINGS);
+    return flip_sign(tanpi_of_size(abs(x)), x);
+}
+
+/* From 2^p up, every float is even. */
+INLINE real real_tanpi_everyday(real x, mask *known)
+{
+    *known = either(is_zero(x), beyond(x, POW2(DIGITS)));
+    return canonical(x * K(0.0));
+}
+
+/* The tangent is linear at a tiny x, so that is lifted and the result brought back down. */
+RARE real real_tanpi_rare(real x)
+{
+    mask tiny = lt(abs(x), POW2(HALF_TURNS_TINY));
+    real turn = modulo_two_to(abs(x), 1);
+    turn = choose(tiny, turn * POW2(2 * DIGITS), turn + zero_where(ge(turn, K(0.0)), K(2.0)));
+    real y = tanpi_of_size(turn) * choose(tiny, POW2(-2 * DIGITS), K(1.0));
+    return choose(is_finite(x), flip_sign(y, x), QUIET_NAN);
+}
