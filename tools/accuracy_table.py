@@ -19,7 +19,7 @@ def row(function: registry.Function, record: records.Record) -> str:
 
 def needs_no_row(function: registry.Function, record: records.Record) -> bool:
     """The page has one sentence for these."""
-    narrow = any(o.type.name in registry.NARROW for o in function.operands)
+    narrow = any(o.type.name in registry.NARROW + registry.FP8 for o in function.operands)
     return narrow and (function.promise, record["evidence"]) == ("rounded", "exhaustive")
 
 

@@ -21,7 +21,13 @@ from generator.registry import Function
 LIMITS = {"lb_log10_f32": 32, "lb_asinh_cf32": 280}
 INSTRUCTION = re.compile(r"/\*([0-9a-f]{4,})\*/\s+(@!?\w+ )?([\w.]+)(.*);")
 CUDA_SPELLINGS = {"add": "a + b", "sub": "a - b", "mul": "a * b", "div": "a / b"}
-CUDA_SPELLINGS |= {"neg": "-a", "recip": "1.0f / a", "mul_fast": "a * b"}
+CUDA_SPELLINGS |= {
+    "neg": "-a",
+    "recip": "1.0f / a",
+    "erfcx": "erfcxf(a)",
+    "erfinv": "erfinvf(a)",
+    "mul_fast": "a * b",
+}
 CUDA_SPELLINGS |= {"polar": "cuda::std::polar(a, b)", "rsqrt": "rsqrtf(a)"}
 
 
@@ -59,10 +65,10 @@ def cuda_statement(f: Function) -> str | None:
     """CUDA has what C has, under the same names, and the few functions spelled out above."""
     if f.name in CUDA_SPELLINGS:
         return f"y = ours({CUDA_SPELLINGS[f.name]})"
-    if not (f.system and f.system.isalnum()):
+    if not (f.system and f.system.isalnum()) or f.name == "tanpi":
         return None
     if f.type.parts == 1:
-        return call(f, f"{f.name}f")
+        return call(f, f"{f.system}f")
     return call(f, f"ours(cuda::std::{f.name}") + ")"
 
 
@@ -95,8 +101,14 @@ def path_length(sass: str, longest: bool) -> int:
     return to_exit[0, False]
 
 
+def is_uniform(f: Function) -> bool:
+    """Whether its arguments are of one type and its results of one, as `kernel` has them."""
+    return all(side[0].type == side[-1].type for side in (f.inputs, f.outputs))
+
+
 def count(include: Path) -> list[tuple[Function, int, int | None]]:
     functions = [f for f in registry.load() if f.has_device_entry and f.type.bits == 32]
+    functions = [f for f in functions if is_uniform(f)]
     text = PRELUDE
     for f in functions:
         text += kernel(f"ours_{f.symbol}", f, call(f, f.symbol))

@@ -21,19 +21,27 @@ INLINE real real_tanpi(real x, mask *rare)
     return flip_sign(tanpi_of_size(abs(x)), x);
 }
 
-/* From 2^p up, every float is even. */
+/* x >= 0 less an even number, from 0 up to 2. */
+INLINE real within_one_turn(real x)
+{
+    real turn = modulo_two_to(x, 1);
+    return turn + zero_where(ge(turn, K(0.0)), K(2.0));
+}
+
+INLINE real real_tanpi_wider(real x, mask *rare)
+{
+    *rare = outside(abs(x), HALF_TURNS_TINY, EMAX + 1);
+    return flip_sign(tanpi_of_size(within_one_turn(abs(x))), x);
+}
+
 INLINE real real_tanpi_everyday(real x, mask *known)
 {
-    *known = either(is_zero(x), beyond(x, POW2(DIGITS)));
+    *known = is_not_positive_finite(abs(x));
     return canonical(x * K(0.0));
 }
 
 /* The tangent is linear at a tiny x, so that is lifted and the result brought back down. */
 RARE real real_tanpi_rare(real x)
 {
-    mask tiny = lt(abs(x), POW2(HALF_TURNS_TINY));
-    real turn = modulo_two_to(abs(x), 1);
-    turn = choose(tiny, turn * POW2(2 * DIGITS), turn + zero_where(ge(turn, K(0.0)), K(2.0)));
-    real y = tanpi_of_size(turn) * choose(tiny, POW2(-2 * DIGITS), K(1.0));
-    return choose(is_finite(x), flip_sign(y, x), QUIET_NAN);
+    return canonical(flip_sign(tanpi_of_size(abs(x) * POW2(2 * DIGITS)) * POW2(-2 * DIGITS), x));
 }

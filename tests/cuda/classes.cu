@@ -29,9 +29,23 @@ template <class T, class Theirs> bool passes(const char *name)
     return !there && !here;
 }
 
+__global__ void run_fp8(int *line)
+{
+    *line = failing_fp8_line<lastbit::e4m3>(3) + failing_fp8_line<lastbit::e5m2>(3);
+}
+
+static bool fp8_passes()
+{
+    int *line = on_device<int>(1);
+    run_fp8<<<1, 1>>>(line);
+    int there = on_host(1, line)[0];
+    std::printf("e4m3 and e5m2: failing lines add up to %d on the device\n", there);
+    return !there;
+}
+
 int main()
 {
     first_gpu();
     bool bf16 = passes<lastbit::bfloat16, __nv_bfloat16>("bfloat16");
-    return !passes<lastbit::float16, __half>("float16") || !bf16;
+    return !passes<lastbit::float16, __half>("float16") || !fp8_passes() || !bf16;
 }

@@ -32,15 +32,22 @@ def hostile(*shape):
 
 
 def loop_types(f):
-    """The input type of each of a ufunc's loops, but for bfloat16."""
-    return [np.dtype(types[0]) for types in f.types]
+    """The first input's type in each of a ufunc's loops, but for bfloat16."""
+    return [np.dtype(kind) for kind in dict.fromkeys(types[0] for types in f.types)]
+
+
+def input_types(f, dtype):
+    """The types of the first loop whose first input has this one."""
+    dtype = np.dtype(dtype)
+    mixed = next((types for types in f.types if np.dtype(types[0]) == dtype), f.types[0])
+    return [dtype if kind == mixed[0] else np.dtype(kind) for kind in mixed[: f.nin]]
 
 
 def hard_arguments(f, dtype, n=60):
     """Arguments on which NumPy's function of the same name has other bits, if it ever has."""
-    arguments = [numbers(dtype, n) for _ in range(f.nin)]
+    arguments = [numbers(kind, n) for kind in input_types(f, dtype)]
     huge = np.finfo(dtype).max / 1.5
-    for x in arguments:
+    for x in (x for x in arguments if x.dtype.kind != "i"):
         x[:4] = huge + huge * 1j if x.dtype.kind == "c" else huge, np.inf, 0, -np.nan
     return arguments
 

@@ -14,6 +14,7 @@ from helpers.numpy_checks import (
     UFUNCS,
     as_tuple,
     assert_same,
+    input_types,
     numbers,
     warnings_of,
 )
@@ -22,6 +23,7 @@ from helpers.shell import BUILD
 C = ctypes.CDLL(BUILD / "liblastbit.so")
 HEADER = (BUILD / "generated/include/lastbit/arrays.h").read_text()
 CALLS = [call for call in re.findall(r"lb_(\w+)_(\w+)_array\(", HEADER) if "from" not in call[0]]
+CALLS = [(name, kind) for name, kind in CALLS if kind in DTYPES]  # the 8-bit types only cast
 
 
 def test_the_array_calls_were_found():
@@ -32,7 +34,11 @@ def test_the_array_calls_were_found():
 def test_every_array_call_is_a_loop_of_its_ufunc(name, kind):
     f, dtype, n = getattr(lastbit, name), np.dtype(DTYPES[kind]), 9001
     dtype = np.finfo(dtype).dtype if name == "polar" else dtype
-    inputs = [np.frombuffer(RANDOM.bytes(n * dtype.itemsize), dtype) for _ in range(f.nin)]
+    inputs = [np.frombuffer(RANDOM.bytes(n * t.itemsize), t) for t in input_types(f, dtype)]
+    inputs = [
+        x >> RANDOM.integers(0, 8 * x.itemsize, n, x.dtype) if x.dtype.kind == "i" else x
+        for x in inputs
+    ]
     found = as_tuple(f(*inputs))
     expected = [np.empty(y.shape, np.int32 if y.dtype == bool else y.dtype) for y in found]
     pointers = [ctypes.c_void_p(x.ctypes.data) for x in inputs + expected]
@@ -61,8 +67,8 @@ def test_any_strides(dtype):
 
 def test_strided_operands_share_the_buffer(ufunc):
     for types in ufunc.types:
-        inputs = [numbers(types[0], 2 * 9001)[::2] for _ in range(ufunc.nin)]
-        outs = [np.empty(3 * 9001, types[-1])[::3] for _ in range(ufunc.nout)]
+        inputs = [numbers(kind, 2 * 9001)[::2] for kind in types[: ufunc.nin]]
+        outs = [np.empty(3 * 9001, kind)[::3] for kind in types[-ufunc.nout :]]
         ufunc(*inputs, *outs)
         for out, expected in zip(outs, as_tuple(ufunc(*map(np.copy, inputs))), strict=True):
             assert_same(out, expected)

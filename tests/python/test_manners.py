@@ -139,8 +139,9 @@ def test_a_subclass_can_pass_the_call_on():
 
 
 def test_masked_arrays_keep_their_mask(ufunc):
-    x, mask = numbers(ufunc.types[-1][0], 9), np.arange(9) % 3 == 0
-    found, expected = ufunc(*[np.ma.array(x, mask=mask)] * ufunc.nin), ufunc(*[x] * ufunc.nin)
+    inputs = [numbers(kind, 9) for kind in ufunc.types[-1][: ufunc.nin]]
+    mask = np.arange(9) % 3 == 0
+    found, expected = ufunc(*(np.ma.array(x, mask=mask) for x in inputs)), ufunc(*inputs)
     found, expected = (found[1], expected[1]) if ufunc.nout > 1 else (found, expected)
     assert_same(found.mask, mask)
     assert_same(found.data, expected)

@@ -43,7 +43,7 @@ def test_every_ufunc_on_an_index(ufunc):
 def test_every_ufunc_on_a_sparse_array(ufunc):
     for dtype in loop_types(ufunc):
         arguments = hard_arguments(ufunc, dtype)
-        found = ufunc(*(pd.arrays.SparseArray(x, fill_value=dtype.type(0)) for x in arguments))
+        found = ufunc(*(pd.arrays.SparseArray(x, fill_value=x.dtype.type(0)) for x in arguments))
         for y, expected in zip(as_tuple(found), as_tuple(ufunc(*arguments)), strict=True):
             # It holds all NaNs, even a complex one with an infinite part, as one missing value.
             dense, missing = np.asarray(y, y.dtype.subtype), np.isnan(expected)

@@ -8,8 +8,8 @@ import numpy as np, lastbit
 
 def digest(name):
     f = getattr(lastbit, name)
-    x = np.linspace(0.01, 0.99, 2**19).astype(f.types[0][0])
-    return hashlib.sha1(np.asarray(f(*[x] * f.nin))).digest()
+    x = np.linspace(0.01, 0.99, 2**19)
+    return hashlib.sha1(np.asarray(f(*map(x.astype, f.types[0][: f.nin])))).digest()
 
 np.seterr(all="ignore")
 names = {f.__name__ for f in vars(lastbit).values() if isinstance(f, np.ufunc)}
@@ -31,12 +31,14 @@ COMPLEX = [np.complex64, np.complex128]
 def ufuncs():
     values = np.resize([0.5, 0, 1e-320, 1e-42, 1e-7, -3, 1e22, 1e300, np.inf, np.nan], 1206)
     for f in {f for f in vars(lastbit).values() if isinstance(f, np.ufunc)}:
-        for dtype in [types[0] for types in f.types] + [bfloat16, np.int8]:
-            x = values.astype(dtype)
+        loops = [types[: f.nin] for types in f.types]
+        loops += [[dtype if t == loops[0][0] else t for t in loops[0]] for dtype in (bfloat16, "b")]
+        for types in loops:
+            inputs = [values.astype(t) for t in types]
             with np.errstate(all="call", call=lambda *_: None):
-                f(*[x] * f.nin)
-                f(*[x[::2]] * f.nin)
-                f(*[x.reshape(6, -1).T[::2]] * f.nin, where=True)
+                f(*inputs)
+                f(*[x[::2] for x in inputs])
+                f(*[x.reshape(6, -1).T[::2] for x in inputs], where=True)
     for dtype in FLOATS + COMPLEX:
         x = values.astype(dtype).reshape(6, -1)
         for method in (lastbit.power.reduce, lastbit.power.accumulate):

@@ -31,7 +31,11 @@ def test_integers_do_not_crash(python):
     python("import lastbit; assert (lastbit.reciprocal(2), lastbit.fma(1, 2, 3)) == (0.5, 5)")
 
 
+@pytest.mark.parametrize(
+    "ufunc", [f for f in UFUNCS.values() if len(set(f.types[0][: f.nin])) == 1]
+)
 def test_every_mix_of_types(ufunc):
+    """test_mixed_operands.py has the functions whose arguments are of two kinds."""
     for operands in itertools.product(OPERANDS, repeat=ufunc.nin):
         dtype = expected_loop(ufunc, operands)
         if dtype is None:
