@@ -1,5 +1,5 @@
-"""The special functions beside SciPy, the activations beside PyTorch, and the 8-bit conversions
-beside ml_dtypes, on one thread. Each call makes its own result."""
+"""The special functions beside SciPy and NumPy, the activations beside PyTorch, and the 8-bit
+conversions beside ml_dtypes, on one thread. Each call makes its own result."""
 
 from collections.abc import Callable
 from functools import partial
@@ -41,6 +41,12 @@ def main() -> None:
             ours, theirs = (
                 partial(getattr(module, name), x) for module in (lastbit, scipy.special)
             )
+            race(f"{name} {dtype}", ours, theirs)
+
+    for name in ("logaddexp", "mod", "frexp"):
+        for dtype in ("float32", "float64"):
+            inputs = RANDOM.uniform(-10, 10, (getattr(np, name).nin, N)).astype(dtype)
+            ours, theirs = (partial(getattr(module, name), *inputs) for module in (lastbit, np))
             race(f"{name} {dtype}", ours, theirs)
 
     x = RANDOM.standard_normal(N, np.float32)

@@ -40,7 +40,7 @@ if(LASTBIT_REFERENCE)
 endif()
 if(LASTBIT_REFERENCE AND REFERENCE_FOUND AND MPC_LIBRARY AND FLINT_LIBRARY AND ARB_INCLUDE)
     target_sources(lastbit_tools PRIVATE reference/arithmetic.c reference/complex.c
-        reference/composite.c reference/half_pi.c reference/real.c reference/reference.c reference/unrounded.c
+        reference/composite.c reference/filters.c reference/half_pi.c reference/real.c reference/reference.c reference/unrounded.c
         hunt/exhaust.c hunt/generator.c hunt/hard_places.c hunt/input_line.c hunt/input_list.c hunt/judge.c
         hunt/search.c hunt/survey.c hunt/tally.c findings/json.c findings/plot.c findings/records.c
         findings/text.c reductions/exact.c reductions/hunt.c)

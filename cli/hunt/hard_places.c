@@ -53,7 +53,8 @@ static void curve_of_sigmoid(const struct type *t, struct point *p, struct rando
 }
 
 /* A complex power's error grows with |w log z|, so w is scaled to bring that near to where double
-   words end. Or w is chosen to give a result in range, whose angle has any number of turns. */
+   words end. Or w is a small whole number, or is chosen to give a result in range, whose angle has
+   any number of turns. */
 static void exponent_of_pow(const struct type *t, struct point *p, struct random *r)
 {
     if (t->parts == 1)
@@ -62,7 +63,9 @@ static void exponent_of_pow(const struct type *t, struct point *p, struct random
         p->at[draw_between(r, 0, 1)] &= sign_bit(t);
     double complex logarithm = clog(complex_of(value_of(t, p->at[0]), value_of(t, p->at[1])));
     double complex w = complex_of(value_of(t, p->at[2]), value_of(t, p->at[3]));
-    if (one_in(r, 4)) {
+    if (one_in(r, 8)) {
+        w = draw_between(r, -70, 70);
+    } else if (one_in(r, 4)) {
         int octaves = draw_between(r, 0, one_in(r, 4) ? t->emax : t->digits);
         w = complex_of(draw_real(r, -0.8, 0.8) * t->emax, ldexp(draw_real(r, -1, 1), octaves)) /
             logarithm;

@@ -44,6 +44,9 @@ struct filter filter_of(const struct function *f, int component);
 enum kind { ZERO, FINITE, INFINITE, UNKNOWN };
 enum kind kind_of(mpfr_t *z);
 
+/* The name under which a component of a real function has its reference and its filter. */
+const char *formula_of(const struct function *f, int component);
+
 void real_reference(const struct function *f, mpfr_t *arguments, struct exact *out);
 void complex_reference(const struct function *f, mpfr_t *parts, bool settle, struct exact *out);
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
-from ._bfloat16 import import_if_named
 from ._lines import LOGSUMEXP, NORM, Job, code_of
+from ._ml_dtypes import import_if_named
 
 NO_AXIS: Any = np._NoValue  # a dot product's default
 

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _core
-from ._bfloat16 import FP8, import_if_named
 from ._core import _convert, isnan
 from ._frames import has_fixed_types
+from ._ml_dtypes import FP8, import_if_named
 from ._overrides import Elementwise, offer, overrides
 
 NARROW = ("float16", "bfloat16")

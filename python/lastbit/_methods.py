@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from . import _core, _reduce
-from ._bfloat16 import import_if_named
 from ._dispatch import hand_over
+from ._ml_dtypes import import_if_named
 from ._overrides import Options, overriding
 
 NO_VALUE = np._NoValue  # NumPy's mark for an option left out

@@ -8,7 +8,8 @@
    2^-(p + 8). */
 #pragma once
 
-#include "arith/multiword.h"
+#include "arith/by_lane.h"
+#include "arith/multiword_exp.h"
 #include "complex/whole_power.h"
 #include "real/reduce_angle.h"
 

@@ -7,7 +7,7 @@
    the imaginary part of -e^-z, and the special values follow from that.
 
    Error, in u = 2^-p: m is good to 0.08, t, V and the sine to 0.06 each, and the sum to 0.1. That
-   is under 0.35 ulp, and the final half. */
+   is under 0.35 ulp, and the final half. A subnormal result, or one from far out, has exp's 0.9. */
 #pragma once
 
 #include "complex/exp.h"

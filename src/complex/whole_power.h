@@ -3,8 +3,7 @@
    and a few n u^2 (u = 2^-p) of its larger part. */
 #pragma once
 
-#include "arith/dword.h"
-#include "arith/exponent.h"
+#include "arith/scaled.h"
 
 /* With its larger part in [1, 2), z to this power, and its inverse, stay within 2^+-96. */
 #define LARGEST_WHOLE_POWER 64
@@ -51,6 +50,7 @@ INLINE cplx whole_power(cplx z, real n)
             break;
         base = dw_cplx_mul(base, base);
     }
-    return make_cplx(scale(power.re.hi + K(0.0), e * n),
-                     flip_sign(scale(power.im.hi + K(0.0), e * n), z.im));
+    real shift = min(e * n, SHIFT_OF_INFINITY); /* any more would overflow a zero part too */
+    return make_cplx(scale(power.re.hi + K(0.0), shift),
+                     flip_sign(scale(power.im.hi + K(0.0), shift), z.im));
 }

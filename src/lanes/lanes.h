@@ -3,7 +3,8 @@
    primitive exactly the meaning below. This file adds what follows from them.
 
    real   lanes of floats. + - * / round to nearest even, keep subnormals, and are never fused.
-   word   lanes of unsigned integers of the same width. + - & | ^ ~ << >> wrap around.
+   word   lanes of unsigned integers of the same width. + - & | ^ ~ << >> wrap around. In
+          memory it is an array of them.
    mask   lanes of truth values, opaque.
 
    splat(c), splat_word(c)   c in every lane

@@ -2,7 +2,7 @@
    Further out it is (1 + v P(v)) / (x sqrt pi), with v = 1 / x^2.
 
    Error: R's 0.45 ulp in f32 and 0.15 in f64, or under 0.05 further out, and the final half. For
-   x < 0, the exponential adds up to 0.18 as R's share falls. */
+   x < 0, the exponential adds up to 0.18 as R's share falls. A subnormal result has 0.8. */
 #pragma once
 
 #include "real/erfc.h"

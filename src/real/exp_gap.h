@@ -6,7 +6,8 @@
    terms, and multiwords settle the rest. */
 #pragma once
 
-#include "arith/multiword.h"
+#include "arith/by_lane.h"
+#include "arith/multiword_exp.h"
 #include "arith/polynomial.h"
 #include "real/reduce_angle.h"
 

@@ -6,7 +6,9 @@
    term is at most half of the first. In f32, log R has cells of its own in a. In f64, the low word
    of a / sqrt 2 counts through R' = 2 x R - 2 / sqrt pi.
 
-   Error: erfc's, since the product with a and the difference are rounded only once. */
+   Error: the product with a and the difference are rounded only once, so the shares are erfc's. In
+   f32 the exponent's roundings and the fit add 0.42 ulp, and the exponential 0.07; in f64 all but
+   the final half come to 0.4. */
 #pragma once
 
 #include "real/erfc.h"

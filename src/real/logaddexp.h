@@ -4,7 +4,8 @@
    t = e^a + e^b - 1 from exp_gap.h.
 
    Error: L is good to 0.17 u (u = 2^-p), and is at most twice the result, which makes 0.34 ulp.
-   Beside the curve, t and its logarithm add up to 0.25. Each has the final half too. */
+   Beside the curve, t and its logarithm add up to 0.25. Each has the final half too, and a
+   subnormal result 0.85. */
 #pragma once
 
 #include "real/exp_gap.h"

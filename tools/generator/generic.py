@@ -97,7 +97,7 @@ def _overloads(name: str, forms: list[Form]) -> list[str]:
     called = [form for form in forms if form.has_value_call]
     lines = [form.value_call(name) for form in called]
     for f in (form.seen for form in called):
-        if len(f.outputs) == 1 and f.type.name == "f64":
+        if len(f.outputs) == 1 and f.inputs[0].type.name == "f64":
             lines.append(_converting_overload(name, f))
     return lines + [form.array_call(name, "reinterpret_cast<{}>({})") for form in forms]
 
