@@ -65,8 +65,8 @@ LB_HELPER_ int lb_fp8_narrowed_(unsigned w, int wide, int digits, int saturated)
     int size = LB_CAST_(int, w & 0x7fffffff), most = LB_FP8_MAX_(digits) + !saturated;
     int y = lb_rounded_size_(size, wide, 8, digits);
     y = y > most ? most : y;
-    int is_nan = (size > LB_INFINITY_(32, wide)) | (y == LB_FP8_NAN_(digits));
-    return is_nan ? LB_FP8_NAN_(digits) : y | LB_CAST_(int, w >> 24 & 0x80);
+    y |= LB_CAST_(int, w >> 24 & 0x80) & -(y != LB_FP8_NAN_(digits));
+    return size > LB_INFINITY_(32, wide) ? LB_FP8_NAN_(digits) : y;
 }
 
 LB_HELPER_ int lb_fp8_is_nan_(int size, int digits)
