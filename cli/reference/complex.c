@@ -39,7 +39,7 @@ static int log1p_on_axes(mpc_ptr w, mpc_srcptr z, mpc_rnd_t rounding)
 static int expm1_on_axes(mpc_ptr w, mpc_srcptr z, mpc_rnd_t rounding)
 {
     int im = MPC_INEX_IM(mpc_exp(w, z, rounding));
-    int re = mpfr_zero_p(mpc_imagref(z))
+    int re = mpfr_zero_p(mpc_imagref(z)) && !mpfr_zero_p(mpc_realref(z))
                  ? mpfr_expm1(mpc_realref(w), mpc_realref(z), MPC_RND_RE(rounding))
                  : mpfr_sub_ui(mpc_realref(w), mpc_realref(w), 1, MPC_RND_RE(rounding));
     return MPC_INEX(re, im);

@@ -12,7 +12,6 @@
 #include "complex/fine_phasor.h"
 #include "real/exp_gap.h"
 
-/* Of real parts that vanish, only that of a zero argument is not in doubt. */
 INLINE cplx expm1_of(real x, fine_phasor p, mask *doubt)
 {
     exp_reduced at = exp_reduce(x);
@@ -25,7 +24,7 @@ INLINE cplx expm1_of(real x, fine_phasor p, mask *doubt)
     product.lo = fma(m.lo, rounded(cosine), fma(m.hi, cosine.lo, product.lo));
     real re = rounded(dw_add(product, v));
     *doubt = lt(abs(re), min(K(-0.5) * v.hi, POW2(-8) * s.power));
-    return make_cplx(choose(is_zero(re), x, re), leg(size, p.sine));
+    return make_cplx(re, leg(size, p.sine));
 }
 
 INLINE cplx complex_expm1(cplx z, mask *rare)

@@ -43,5 +43,8 @@ INLINE real real_tanpi_everyday(real x, mask *known)
 /* The tangent is linear at a tiny x, so that is lifted and the result brought back down. */
 RARE real real_tanpi_rare(real x)
 {
-    return canonical(flip_sign(tanpi_of_size(abs(x) * POW2(2 * DIGITS)) * POW2(-2 * DIGITS), x));
+    mask tiny = lt(abs(x), POW2(HALF_TURNS_TINY));
+    real y = tanpi_of_size(choose(tiny, abs(x) * POW2(2 * DIGITS), within_one_turn(abs(x))));
+    y = y * choose(tiny, POW2(-2 * DIGITS), K(1.0));
+    return choose(is_finite(x), flip_sign(y, x), QUIET_NAN);
 }

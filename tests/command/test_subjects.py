@@ -132,7 +132,7 @@ def test_a_kernel_that_crashes(shell):
 
 
 def test_a_run_with_nothing_in_the_domain_does_not_pass(shell):
-    run = "ulp pow cf32 --range 1e30 1e31 --evaluations 100"
+    run = "ulp div_fast cf32 --range 1e30 1e31 --evaluations 100"
     assert "no input was inside the domain" in failing(shell, f"{run} --max-ulp 1").stderr
     shell.lastbit(f"{run} --max-ulp 1 --shard 1/2 --output 1.json")
     shell.lastbit(f"{run} --max-ulp 1 --shard 2/2 --output 2.json")
