@@ -87,6 +87,7 @@ static intptr_t block_for(const struct loop *loop, const struct plan *p, intptr_
     }
     if (buffered_size == 0 && (loop->warnings == PROCESSOR || lb_threads() > 1))
         return n;
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no type has size 0 */
     int elements = BLOCK_BYTES / (buffered_size > widest ? buffered_size : widest);
     return elements / CACHE_LINE * CACHE_LINE; /* so that each operand's share is aligned */
 }

@@ -4,7 +4,7 @@
 #include "arith/multiword.h"
 #include "arith/scaled.h"
 
-#define LANE_COUNT ((int)(sizeof(word) / sizeof(unsigned_scalar)))
+#define LANE_COUNT ((int)sizeof(word) / PICK(4, 8))
 
 typedef union {
     word together;
