@@ -391,11 +391,7 @@ INLINE erfc_parts erfc_reduce(real x)
     return parts;
 }
 
-INLINE real erfc_from(erfc_parts parts)
-{
-    exp_entry s = exp_lookup(parts.k);
-    return times_exp(s, exp_excess(s, parts.r, floored_square(parts.r)), parts.factor);
-}
+INLINE real erfc_from(erfc_parts parts) { return times_exp(parts.k, parts.r, parts.factor); }
 #endif
 
 /* Up to the first, the low word of the result is normal. From the second on, it rounds to zero. */

@@ -173,9 +173,11 @@ INLINE real exp_rounded(word k, real r)
     return fma(s.power, exp_excess(s, r, floored_square(r)), s.power);
 }
 
-/* factor S (1 + excess), rounded, for a normalised factor. */
-INLINE real times_exp(exp_entry s, real excess, dword factor)
+/* factor 2^(k/16) e^r, rounded, for a normalised factor. */
+INLINE real times_exp(word k, real r, dword factor)
 {
+    exp_entry s = exp_lookup(k);
+    real excess = exp_excess(s, r, floored_square(r));
     return fma(s.power, factor.hi, s.power * fma(excess, factor.hi, factor.lo));
 }
 

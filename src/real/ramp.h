@@ -14,7 +14,6 @@ INLINE real ramp(real x, real normal, real saturated_at, mask *known)
 /* The rare cases, for which the result is -size 2^(k/16) e^r if x is negative. */
 INLINE real ramp_tail(real x, dword size, word k, real r)
 {
-    exp_entry s = exp_lookup(k & 15);
-    real tail = scale(times_exp(s, exp_excess(s, r, floored_square(r)), size), exp_octave(k));
+    real tail = scale(times_exp(k & 15, r, size), exp_octave(k));
     return choose(lt(x, K(0.0)), flip_sign(tail, x), canonical(x));
 }

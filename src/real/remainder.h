@@ -62,8 +62,7 @@ INLINE real remainder_from(real r, real a, real b)
 
 INLINE real mod_from(real r, real a, real b)
 {
-    r = flip_sign(flip_sign(r, a), b);
-    return with_sign(r + zero_where(ge(r, K(0.0)), abs(b)), b);
+    return fmod_from(flip_sign(flip_sign(r, a), b), b, b);
 }
 
 INLINE real real_fmod(real a, real b, mask *rare)

@@ -15,9 +15,7 @@
 
 INLINE real tgamma_from(word k, real r, gamma_parts parts, real x)
 {
-    exp_entry s = exp_lookup(k);
-    r = r + parts.exponent.lo;
-    real size = times_exp(s, exp_excess(s, r, floored_square(r)), parts.factor);
+    real size = times_exp(k, r + parts.exponent.lo, parts.factor);
     return flip_sign(size, sign_of_gamma(x));
 }
 
