@@ -1,24 +1,26 @@
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter Development.Module NumPy)
 Python3_add_library(_core MODULE WITH_SOABI
-    errstate.c exact.c intercept.c lines.c loop.c module.c powers.c products.c promotion.c solve.c
-    sums.c ufuncs.c warnings.c)
+    dlpack.c errstate.c exact.c intercept.c loop.c module.c powers.c products.c promotion.c solve.c
+    sums.c tensor_calls.c ufuncs.c warnings.c xla.c
+    tensors/map.c tensors/multiply.c tensors/place.c tensors/reduce.c tensors/walk.c tensors/weigh.c)
 lastbit_target(_core)
 set_target_properties(_core PROPERTIES C_VISIBILITY_PRESET hidden)
-target_link_libraries(_core PRIVATE lastbit Python3::NumPy m)
+target_link_libraries(_core PRIVATE lastbit Python3::NumPy m ${CMAKE_DL_LIBS})
 target_compile_options(_core PRIVATE -O3) # in any build type, as its loops must be vectorised
 target_link_options(_core PRIVATE -Wl,--exclude-libs,ALL)
 
+set(generated_python ${LASTBIT_GENERATED}/python/_core.pyi ${LASTBIT_GENERATED}/python/_loop_table.py)
 if(SKBUILD)
     install(TARGETS _core DESTINATION lastbit)
-    install(FILES ${LASTBIT_GENERATED}/python/_core.pyi DESTINATION lastbit)
+    install(FILES ${generated_python} DESTINATION lastbit)
     install(FILES ${LASTBIT_GENERATED}/include/lastbit/device.h DESTINATION lastbit/include/lastbit)
 else()
     # The whole package, for PYTHONPATH=build/package.
     set(package ${PROJECT_BINARY_DIR}/package/lastbit)
     set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
     file(MAKE_DIRECTORY ${package})
-    file(GLOB files CONFIGURE_DEPENDS lastbit/*.py)
-    foreach(file ${files} ${LASTBIT_GENERATED}/include ${LASTBIT_GENERATED}/python/_core.pyi)
+    file(GLOB files CONFIGURE_DEPENDS lastbit/*.py lastbit/torch lastbit/jax)
+    foreach(file ${files} ${LASTBIT_GENERATED}/include ${generated_python})
         cmake_path(GET file FILENAME name)
         file(CREATE_LINK ${file} ${package}/${name} SYMBOLIC)
     endforeach()

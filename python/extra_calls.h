@@ -23,7 +23,7 @@ FROM_U64(e4m3, _saturated)
 FROM_U64(e5m2, _saturated)
 
 /* NumPy's exponents may be wider than the library's. Those that do not fit make no difference, but
-   for their sign and their parity. */
+   for their sign and their parity. JAX's may be shorter. */
 
 static int ldexp_exponent(int64_t n)
 {
@@ -36,23 +36,26 @@ static lb_i64 pown_exponent(uint64_t n)
 
 enum { EXPONENTS = 256 };
 
-#define WIDE_EXPONENT(name, T, type, wide, narrow)                                               \
-    static void lb_##name##_wide_##T##_array(size_t n, const type x[], const wide e[], type y[]) \
-    {                                                                                            \
-        narrow block[EXPONENTS];                                                                 \
-        for (size_t first = 0, some = 0; first < n; first += some) {                             \
-            for (some = 0; some < EXPONENTS && first + some < n; some++)                         \
-                block[some] = name##_exponent(e[first + some]);                                  \
-            lb_##name##_##T##_array(some, x + first, block, y + first);                          \
-        }                                                                                        \
+#define OTHER_EXPONENT(name, form, T, type, given, taken, convert)                          \
+    static void lb_##name##_##form##_##T##_array(size_t n, const type x[], const given e[], \
+                                                 type y[])                                  \
+    {                                                                                       \
+        taken block[EXPONENTS];                                                             \
+        for (size_t first = 0, some = 0; first < n; first += some) {                        \
+            for (some = 0; some < EXPONENTS && first + some < n; some++)                    \
+                block[some] = convert(e[first + some]);                                     \
+            lb_##name##_##T##_array(some, x + first, block, y + first);                     \
+        }                                                                                   \
     }
-#define WIDE_EXPONENTS(T, type) \
-    WIDE_EXPONENT(ldexp, T, type, int64_t, int) WIDE_EXPONENT(pown, T, type, uint64_t, lb_i64)
+#define OTHER_EXPONENTS(T, type)                                         \
+    OTHER_EXPONENT(ldexp, wide, T, type, int64_t, int, ldexp_exponent)   \
+    OTHER_EXPONENT(pown, wide, T, type, uint64_t, lb_i64, pown_exponent) \
+    OTHER_EXPONENT(pown, short, T, type, int, lb_i64, (lb_i64))
 
-WIDE_EXPONENTS(bf16, lb_bf16)
-WIDE_EXPONENTS(f16, lb_f16)
-WIDE_EXPONENTS(f32, float)
-WIDE_EXPONENTS(f64, double)
+OTHER_EXPONENTS(bf16, lb_bf16)
+OTHER_EXPONENTS(f16, lb_f16)
+OTHER_EXPONENTS(f32, float)
+OTHER_EXPONENTS(f64, double)
 
 static void lb_mul_real_first_cf32_array(size_t n, const float *x, const lb_cf32 *z, lb_cf32 *w)
 {

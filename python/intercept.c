@@ -2,7 +2,8 @@
 
    NumPy would offer the call to any operand that has its own __array_ufunc__, and many such
    libraries pick their own routine by the ufunc's name. Those calls go to lastbit/_dispatch.py
-   instead. This check is in C because every call pays for it. */
+   instead, and so do those on DLPack's tensors. This check is in C because every call pays for it.
+ */
 #include "ufuncs.h"
 
 #include "errstate.h"
@@ -10,13 +11,15 @@
 
 static vectorcallfunc numpy_call;
 
-/* Whether x has an __array_ufunc__ other than that of NumPy's arrays. */
-static bool overrides_ufuncs(PyObject *x)
+/* Whether x is not one of NumPy's arrays, and has __dlpack__ or its own __array_ufunc__. */
+static bool is_foreign(PyObject *x)
 {
     if (PyArray_CheckExact(x) || PyFloat_CheckExact(x) || PyLong_CheckExact(x) ||
         PyComplex_CheckExact(x) || PyList_CheckExact(x) || PyTuple_CheckExact(x) ||
         PyBool_Check(x) || x == Py_None || PyArray_CheckAnyScalarExact(x))
         return false;
+    if (!PyArray_Check(x) && PyObject_HasAttrString((PyObject *)Py_TYPE(x), "__dlpack__"))
+        return true;
     PyObject *theirs = PyObject_GetAttrString((PyObject *)Py_TYPE(x), "__array_ufunc__");
     if (!theirs) {
         PyErr_Clear();
@@ -74,14 +77,14 @@ static PyObject *call(PyObject *ufunc, PyObject *const arguments[], size_t flagg
     Py_ssize_t count = PyVectorcall_NARGS(flagged_count);
     bool foreign = false;
     for (Py_ssize_t i = 0; i < count; i++)
-        foreign |= overrides_ufuncs(arguments[i]);
+        foreign |= is_foreign(arguments[i]);
 
     for (Py_ssize_t i = 0; keywords && i < PyTuple_GET_SIZE(keywords); i++) {
         PyObject *keyword = PyTuple_GET_ITEM(keywords, i), *value = arguments[count + i];
         if (is_text(keyword, "out")) {
-            foreign |= any_item(overrides_ufuncs, value);
+            foreign |= any_item(is_foreign, value);
         } else if (is_text(keyword, "where")) {
-            foreign |= overrides_ufuncs(value);
+            foreign |= is_foreign(value);
         } else if (any_item(names_bfloat16, value)) {
             /* NumPy knows this name once ml_dtypes has been imported. */
             PyObject *module = PyImport_ImportModule("ml_dtypes");

@@ -46,13 +46,17 @@ struct operands {
     enum format format;
 };
 
+typedef void array_call(size_t n, char *const arrays[]);
+
 struct loop {
-    void (*call)(size_t n, char *const arrays[]);
+    array_call *call;
     struct operands in, out;           /* with the type of the first of each */
     struct operands last_in, last_out; /* whose types may differ from those */
     enum warnings warnings;
     enum tiny_results tiny;
-    bool gives_bool; /* the call gives int, and NumPy wants a byte */
+    bool gives_bool;  /* the call gives int, and NumPy wants a byte */
+    const char *name; /* what stands between lb_ and _array */
+    array_call *one;  /* the same for n = 1, by the one-value call if there is one */
 };
 
 static inline const struct operands *kind_of(const struct loop *loop, int k)
@@ -64,3 +68,6 @@ static inline const struct operands *kind_of(const struct loop *loop, int k)
 
 /* A PyUFuncGenericFunction, whose data is a struct loop. */
 void run_loop(char **arguments, const intptr_t *dimensions, const intptr_t *strides, void *data);
+
+/* The loop with this name, which need not end in a zero byte, or NULL. */
+const struct loop *loop_named(const char *name, size_t length);

@@ -1,14 +1,18 @@
-/* lastbit._core: the ufuncs, the settings, and the calls under the sums, products and solves. */
+/* lastbit._core: the ufuncs, the settings, and the calls under the sums, products, solves
+   and frameworks. */
 #define IMPORTS_NUMPY
 #include "numpy_api.h"
 
 #include <lastbit/lastbit.h>
 
+#include "dlpack.h"
 #include "products.h"
 #include "solve.h"
 #include "statuses.h"
 #include "sums.h"
+#include "tensor_calls.h"
 #include "ufuncs.h"
+#include "xla.h"
 
 static PyObject *backend(PyObject *Py_UNUSED(self), PyObject *Py_UNUSED(nothing))
 {
@@ -48,6 +52,13 @@ static PyObject *trsm(PyObject *Py_UNUSED(self), PyObject *arguments)
     return none_or_error(status);
 }
 
+static PyObject *xla_target(PyObject *Py_UNUSED(self), PyObject *Py_UNUSED(nothing))
+{
+    return PyCapsule_New((void *)xla_handler, NULL, NULL);
+}
+
+#define FAST(function) (PyCFunction)(void (*)(void)) function, METH_FASTCALL
+
 static PyMethodDef methods[] = {
     {"backend", backend, METH_NOARGS, "The back end in use: 'scalar', 'avx2', 'avx512' or 'neon'."},
     {"set_backend", set_backend, METH_O, "Choose a back end. No result depends on it."},
@@ -60,6 +71,14 @@ static PyMethodDef methods[] = {
     {"_reduce_plainly", reduce_plainly, METH_VARARGS, NULL},
     {"_merge_accumulators", merge_accumulators, METH_VARARGS, NULL},
     {"_round_accumulators", round_accumulators, METH_VARARGS, NULL},
+    {"_dlpack_type", dlpack_type, METH_O, NULL},
+    {"_dlpack_view", dlpack_view, METH_VARARGS, NULL},
+    {"_dlpack_relabel", dlpack_relabel, METH_VARARGS, NULL},
+    {"_map", FAST(map_call), NULL},
+    {"_reduce", FAST(reduce_call), NULL},
+    {"_multiply", FAST(multiply_call), NULL},
+    {"_address_of_one", address_of_one, METH_O, NULL},
+    {"_xla_target", xla_target, METH_NOARGS, NULL},
     {NULL, NULL, 0, NULL}};
 
 PyMODINIT_FUNC PyInit__core(void);

@@ -2,10 +2,11 @@
 
 #include <lastbit/lastbit.h>
 
-#include "lines.h"
+#include "arrays.h"
 #include "sums/arguments.h"
 #include "sums/exact.h"
 #include "sums/layout.h"
+#include "tensors/operations.h"
 
 enum kind { FINITE, INFINITE, NOT_A_NUMBER };
 
@@ -108,28 +109,23 @@ static bool arrays_match(const lb_reduction *r, uint64_t reduced, PyArrayObject 
     return match;
 }
 
-static lb_strides strides_of(const struct walk *w, int array)
-{
-    return (lb_strides){w->line.stride[array], w->element.stride[array]};
-}
-
 static PyObject *walk_lines(lb_reduction r, uint64_t reduced, PyArrayObject *const a[ARRAYS])
 {
+    struct tensor t[ARRAYS];
     struct walk w;
-    if (!plan_walk(a, reduced, !r.result_type, &w))
+    bool usable = PyArray_ISWRITEABLE(a[OUT]);
+    for (int k = 0; k < ARRAYS; k++)
+        usable &= tensor_of_array(a[k], k == OUT ? r.result_type : r.type, &t[k]);
+    if (!usable || !plan_lines(t, reduced, !r.result_type, &w))
         Py_RETURN_FALSE;
-    r.lines = w.line.length;
-    r.n = w.element.length;
-    r.x = strides_of(&w, X);
-    r.y = strides_of(&w, Y);
-    r.out = strides_of(&w, OUT);
+    r = reduction_of(&w, r);
 
     lb_status status = LB_SUCCESS;
     int flags = 0;
     PyThreadState *state = PyEval_SaveThread();
     for (npy_intp call = 0; call < calls_in_walk(&w) && !status; call++) {
-        char *const at[] = {start_of_call(&w, a, X, call), start_of_call(&w, a, Y, call),
-                            start_of_call(&w, a, OUT, call)};
+        char *const at[] = {start_of_call(&w, t, X, call, 0), start_of_call(&w, t, Y, call, 0),
+                            start_of_call(&w, t, OUT, call, 0)};
         status = r.result_type ? lb_reduce(&r, at[X], at[Y], at[OUT]) : accumulate(&r, at);
         flags |= status ? 0 : warnings_of(&r, at);
     }

@@ -27,6 +27,22 @@ const struct ufunc *row_of(const PyUFuncObject *ufunc)
     return row;
 }
 
+const struct loop *loop_named(const char *name, size_t length)
+{
+    size_t low = 0, high = sizeof loops_by_name / sizeof *loops_by_name;
+    while (low < high) {
+        const struct loop *middle = loops_by_name[(low + high) / 2];
+        int order = strncmp(middle->name, name, length);
+        if (order == 0 && strlen(middle->name) == length)
+            return middle;
+        if (order < 0)
+            low = (low + high) / 2 + 1;
+        else
+            high = (low + high) / 2;
+    }
+    return NULL;
+}
+
 void type_numbers(const struct typed_loop *t, int bfloat16, int types[MAX_OPERANDS])
 {
     for (int k = 0; k < t->loop.in.count + t->loop.out.count; k++)

@@ -1,4 +1,4 @@
-/* The table from which the ufuncs are made, and the steps that make one. tools/ufuncs.py writes the
+/* The table from which the ufuncs are made, and the steps that make one. The generator writes the
    table's rows. A function here that returns int gives nonzero when it has set an exception. */
 #pragma once
 

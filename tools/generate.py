@@ -43,7 +43,7 @@ def main() -> None:
     files = all_files(registry.load(), builds)
     for name, text in files.items():
         path = arguments.folder / name
-        text = (f"# {NOTICE}\n" if path.suffix == ".pyi" else f"/* {NOTICE} */\n") + text
+        text = (f"# {NOTICE}\n" if ".py" in path.suffix else f"/* {NOTICE} */\n") + text
         if not path.exists() or path.read_text(encoding="utf-8") != text:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8")

@@ -58,6 +58,10 @@ LB_API const char *lb_available_backend(int index);
 LB_API int lb_threads(void);
 LB_API lb_status lb_set_threads(int count);
 
+/* The same for the calling thread alone, such as 1 inside a parallel loop of your own. With 0, it
+   follows lb_set_threads again. */
+LB_API lb_status lb_set_local_threads(int count);
+
 #ifdef __cplusplus
 }
 #endif

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _core
+from . import _core, _launch, _tensors
+from ._arguments import named_type
 from ._core import _convert, isnan
 from ._frames import has_fixed_types
+from ._loops import NARROW
 from ._ml_dtypes import FP8, import_if_named
 from ._overrides import Elementwise, offer, overrides
 
-NARROW = ("float16", "bfloat16")
 WIDE = ("float32", "float64", "complex64", "complex128")
 
 
@@ -79,6 +80,10 @@ def _cast_array(x: NDArray[Any], to: np.dtype[Any], saturate: bool) -> NDArray[A
     return result
 
 
+def _on_cuda(device: Any, x: Any, dtype: DTypeLike, saturate: bool) -> Any:
+    return _launch.cast(device, x, named_type(dtype).name, saturate)
+
+
 def cast(x: ArrayLike, dtype: DTypeLike, *, saturate: bool = False) -> Any:
     """A new array of x in a floating-point or complex type, rounded once, to nearest even.
 
@@ -89,8 +94,10 @@ def cast(x: ArrayLike, dtype: DTypeLike, *, saturate: bool = False) -> Any:
     The 8-bit types are ml_dtypes' float8_e4m3fn, in which a number that is too large becomes NaN,
     and float8_e5m2, in which it becomes infinite. With `saturate`, it becomes the largest number.
 
-    Masked arrays, Series, data frames, and xarray's and Dask's arrays keep their kind.
+    Tensors, masked arrays, Series, data frames, and xarray's and Dask's arrays keep their kind.
     """
+    if _tensors.is_tensor(x):
+        return _tensors.run(cast, _on_cuda, x, dtype=dtype, saturate=saturate)
     import_if_named(dtype)
     to = np.dtype(dtype)
     if saturate and to.name not in FP8:

@@ -5,28 +5,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from . import _cuda, _cuda_solves, _tensors
 from ._core import _potrf
 from ._lines import code_of
 from ._solve import solve_triangular, solving_type, unmasked
 
 
-def cholesky(a: ArrayLike, lower: bool | None = None, *, upper: bool | None = None) -> NDArray[Any]:
-    """The lower triangular L with a = L L^H, as numpy.linalg.cholesky gives it.
-
-    With NumPy's `upper=True` or SciPy's `lower=False`, it is the upper U with a = U^H U. Only that
-    triangle of `a` is read. `a` has shape (..., n, n), and a factor depends on its matrix alone.
-
-    A matrix that is not positive definite raises numpy.linalg.LinAlgError, which names the minor.
-    """
-    if lower is not None and upper is not None and bool(lower) == bool(upper):
-        raise ValueError("lower and upper contradict each other")
-    a = unmasked(a)
+def _factor_type(a: NDArray[Any]) -> np.dtype[Any]:
     dtype = solving_type(a)
     if a.ndim < 2 or a.shape[-1] != a.shape[-2]:
         raise np.linalg.LinAlgError(f"expected a square matrix, not shape {a.shape}")
-    factor, minors = np.array(a, dtype, order="C"), np.zeros(a.shape[:-2], np.int64)
-    if factor.size:
-        _potrf(code_of(dtype), factor, not upper if lower is None else lower, minors)
+    return dtype
+
+
+def _checked(factor: Any, minors: NDArray[np.int64]) -> Any:
     if minors.any():
         place = tuple(np.argwhere(minors)[0].tolist())
         which = f"matrix {place}" if place else "the matrix"
@@ -36,12 +28,42 @@ def cholesky(a: ArrayLike, lower: bool | None = None, *, upper: bool | None = No
     return factor
 
 
+def _on_host(given: ArrayLike, lower: bool) -> Any:
+    a = unmasked(given)
+    factor, minors = np.array(a, _factor_type(a), order="C"), np.zeros(a.shape[:-2], np.int64)
+    if factor.size:
+        _potrf(code_of(factor.dtype), factor, lower, minors)
+    return _checked(factor, minors)
+
+
+def _on_cuda(device: Any, a: Any, lower: bool) -> Any:
+    return _checked(*_cuda_solves.factor(device, a, _factor_type(_cuda.stand_in(a)).name, lower))
+
+
+def cholesky(a: ArrayLike, lower: bool | None = None, *, upper: bool | None = None) -> Any:
+    """The lower triangular L with a = L L^H, as numpy.linalg.cholesky gives it.
+
+    With NumPy's `upper=True` or SciPy's `lower=False`, it is the upper U with a = U^H U. Only that
+    triangle of `a` is read. `a` has shape (..., n, n), and a factor depends on its matrix alone.
+
+    A matrix that is not positive definite raises numpy.linalg.LinAlgError, which names the minor.
+    """
+    if lower is not None and upper is not None and bool(lower) == bool(upper):
+        raise ValueError("lower and upper contradict each other")
+    is_lower = not upper if lower is None else lower
+    return (
+        _tensors.run(_on_host, _on_cuda, a, is_lower)
+        if _tensors.is_tensor(a)
+        else _on_host(a, is_lower)
+    )
+
+
 def cho_solve(
     c_and_lower: ArrayLike | tuple[ArrayLike, bool],
     b: ArrayLike,
     overwrite_b: bool = False,
     check_finite: bool = True,
-) -> NDArray[Any]:
+) -> Any:
     """Solve a x = b by two triangular solves with a's Cholesky factor.
 
     The factor is a lower one, as `cholesky` gives it, or SciPy's pair of a factor and whether it is
@@ -50,10 +72,11 @@ def cho_solve(
     given: Any = c_and_lower
     is_pair = isinstance(given, tuple | list) and len(given) == 2 and np.ndim(given[1]) == 0
     factor, lower = given if is_pair else (given, True)
-    factor, b = unmasked(factor), unmasked(b)
-    sides = b[:, None] if b.ndim == 1 else b
+    factor, sides = (x if _tensors.is_tensor(x) else unmasked(x) for x in (factor, b))
+    is_vector = sides.ndim == 1
+    sides = sides[:, None] if is_vector else sides
     y = solve_triangular(
         factor, sides, "N" if lower else "C", lower, False, overwrite_b, check_finite
     )
     x = solve_triangular(factor, y, "C" if lower else "N", lower, False, True, False)
-    return x[..., 0] if b.ndim == 1 else x
+    return x[..., 0] if is_vector else x

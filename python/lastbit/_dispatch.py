@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _core, _frames, _sums
+from . import _core, _cuda, _frames, _sums, _tensors
 from ._overrides import Elementwise, Options, StandIn, library_of, offer, overriding
 
 LOOP_OPTIONS = ("dtype", "signature", "casting")
@@ -48,13 +48,38 @@ def _call_on_dask(ufunc: np.ufunc, inputs: tuple[Any, ...], options: Options) ->
     return _run(Elementwise(ufunc.__name__, ufunc.nin, partial(ufunc, **ours)), inputs, theirs)
 
 
+def is_foreign(inputs: tuple[Any, ...], options: Options) -> bool:
+    """Whether a call needs `hand_over`. python/intercept.c makes nearly the same test."""
+    return bool(overriding(inputs, options)) or _tensors.has_tensors(*inputs, *options.values())
+
+
+def _on_views(ufunc: np.ufunc, method: str, /, *inputs: Any, **options: Any) -> Any:
+    return getattr(ufunc, method)(*inputs, **options)
+
+
+def _with_arrays(ufunc: np.ufunc, inputs: tuple[Any, ...], options: Options) -> Any:
+    """For containers such as Arrow's, which have `__dlpack__` and are not tensors."""
+    *arrays, where = (
+        np.asarray(x) if hasattr(type(x), "__dlpack__") and not isinstance(x, np.ndarray) else x
+        for x in (*inputs, options.get("where", True))
+    )
+    if any(not isinstance(x, np.ndarray | None) for x in options.get("out", ())):
+        raise TypeError("out must be an array or a tensor")
+    return ufunc(*arrays, **options | {"where": where})
+
+
 def hand_over(ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], options: Options) -> Any:
-    """Runs a ufunc's method on operands of which at least one has its own `__array_ufunc__`.
+    """Runs a ufunc's method on operands of which at least one has `__dlpack__` or its own
+    `__array_ufunc__`.
 
     The arguments are in the protocol's form: `out` is a tuple, and is absent if there is none.
     """
-    libraries = _libraries(inputs, options)
     options = {key: value for key, value in options.items() if value is not ...}
+    if _tensors.has_tensors(*inputs, *options.values()):
+        return _tensors.run(_on_views, _cuda.ufunc_method, ufunc, method, *inputs, **options)
+    libraries = _libraries(inputs, options)
+    if not libraries:
+        return _with_arrays(ufunc, inputs, options)
     if "pandas" in libraries and method == "__call__":
         inputs = _frames.with_plain_arrays(inputs)
         libraries = _libraries(inputs, options)

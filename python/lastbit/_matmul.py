@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
+from . import _cuda, _tensors
 from ._arguments import named_type, working_type
 from ._cast import cast
 from ._core import _gemm
@@ -132,6 +133,13 @@ def _on_pandas(a: Any, b: Any, out: Array | None, dtype: DTypeLike | None) -> An
     return (pandas.Series if result.ndim == 1 else pandas.DataFrame)(result, *labels, copy=False)
 
 
+def _on_cuda(device: Any, a: Any, b: Any, out: Any, dtype: DTypeLike | None) -> Any:
+    result_type = _result_type(_cuda.dtype_of(a), _cuda.dtype_of(b), dtype)
+    _check_shapes(a, b)
+    a, b, kept = _as_stacks(a, b)
+    return _cuda.written(device, _cuda.product(device, a, b, result_type)[kept], out)
+
+
 def matmul(a: Any, b: Any, /, out: Any = None, *, dtype: DTypeLike | None = None) -> Any:
     """The matrix product, as numpy.matmul gives it. Each entry depends on its own row and column
     alone, and not on the other rows, the stack, the strides, the threads or the processor.
@@ -139,6 +147,8 @@ def matmul(a: Any, b: Any, /, out: Any = None, *, dtype: DTypeLike | None = None
     The 16-bit types are summed in float32 and then rounded, unless `dtype` is float32. Integers are
     converted to floats. pandas' labels are matched and kept, and Dask's arrays stay lazy.
     """
+    if _tensors.has_tensors(a, b, out):
+        return _tensors.run(matmul, _on_cuda, a, b, out=out, dtype=dtype)
     foreign = {library_of(x): x for x in (a, b) if overrides(x)}
     for library, x in foreign.items():
         if library not in ("dask", "pandas") or hasattr(x, "map_partitions"):

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from . import _core, _reduce
-from ._dispatch import hand_over
+from ._dispatch import hand_over, is_foreign
 from ._ml_dtypes import import_if_named
-from ._overrides import Options, overriding
+from ._overrides import Options
 
 NO_VALUE = np._NoValue  # NumPy's mark for an option left out
 
@@ -39,7 +39,7 @@ def _reduction(ufunc: np.ufunc, method: str, arguments: tuple[Any, ...], named: 
         return getattr(np.ufunc, method)(ufunc, *arguments, **named)  # for NumPy's error message
     inputs = tuple(options.pop(name) for name in input_names)
 
-    if overriding(inputs, options):
+    if is_foreign(inputs, options):
         return hand_over(ufunc, method, inputs, options)
     if method == "reduce":
         return _reduce.reduce(ufunc, inputs[0], options)
@@ -68,20 +68,20 @@ def reduceat(ufunc: np.ufunc, /, *arguments: Any, **options: Any) -> Any:
 def outer(ufunc: np.ufunc, a: Any, b: Any, /, **options: Any) -> Any:
     """As numpy.ufunc.outer."""
     options = _normalised(options)
-    if ufunc.nin == 2 and overriding((a, b), options):
+    if ufunc.nin == 2 and is_foreign((a, b), options):
         return hand_over(ufunc, "outer", (a, b), options)
     return np.ufunc.outer(ufunc, a, b, **options)
 
 
 def at(ufunc: np.ufunc, /, *inputs: Any) -> Any:
     """As numpy.ufunc.at."""
-    if overriding(inputs, {}):
+    if is_foreign(inputs, {}):
         return hand_over(ufunc, "at", inputs, {})
     return np.ufunc.at(ufunc, *inputs)
 
 
 def _hand_over(ufunc: np.ufunc, /, *operands: Any, **options: Any) -> Any:
-    """python/intercept.c sends here each call with an operand that overrides ufuncs."""
+    """python/intercept.c sends here each call with a foreign operand."""
     if not ufunc.nin <= len(operands) <= ufunc.nargs:
         raise TypeError(
             f"{ufunc.__name__}() takes from {ufunc.nin} to {ufunc.nargs} positional arguments "

@@ -5,9 +5,11 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from . import _cuda, _cuda_solves, _tensors
 from ._core import _trsm
 
 TRANS = {0: "N", 1: "T", 2: "C", "N": "N", "T": "T", "C": "C"}
+NOT_FINITE = "array must not contain infs or NaNs"
 
 
 def solving_type(*arrays: NDArray[Any]) -> np.dtype[Any]:
@@ -31,8 +33,8 @@ def _check_shapes(a: NDArray[Any], b: NDArray[Any]) -> None:
         raise ValueError(f"shapes of a {a.shape} and b {b.shape} are incompatible")
 
 
-def _check_diagonal(a: NDArray[Any]) -> None:
-    zeros = np.argwhere(np.diagonal(a, axis1=-2, axis2=-1) == 0)
+def _check_diagonal(is_zero: NDArray[np.bool]) -> None:
+    zeros = np.argwhere(is_zero)
     if len(zeros):
         *system, place = zeros[0].tolist()
         where = f" of system {tuple(system)}" if system else ""
@@ -59,6 +61,21 @@ def _as_batches(a: NDArray[Any], x: NDArray[Any]) -> tuple[NDArray[Any], NDArray
     return np.moveaxis(a, longest, -3), np.moveaxis(x, longest, -3)
 
 
+def _on_cuda(
+    device: Any, a: Any, b: Any, trans: Any, lower: bool, unit: bool, _: bool, check_finite: bool
+) -> Any:
+    dtype = solving_type(_cuda.stand_in(a), _cuda.stand_in(b)).name
+    if check_finite and not (_cuda_solves.is_finite(a) and _cuda_solves.is_finite(b)):
+        raise ValueError(NOT_FINITE)
+    _check_shapes(a, b)
+    if not unit:
+        _check_diagonal(_cuda_solves.diagonal_zeros(a))
+    x = _cuda_solves.solve(
+        device, a, b if b.ndim > 1 else b[:, None], dtype, lower, TRANS[trans], unit
+    )
+    return x if b.ndim > 1 else x[..., 0]
+
+
 def solve_triangular(
     a: ArrayLike,
     b: ArrayLike,
@@ -67,7 +84,7 @@ def solve_triangular(
     unit_diagonal: bool = False,
     overwrite_b: bool = False,
     check_finite: bool = True,
-) -> NDArray[Any]:
+) -> Any:
     """Solve op(a) x = b for a triangular `a`, as scipy.linalg.solve_triangular does.
 
     `a` has shape (..., n, n), and `b` (n,) or (..., n, k); the leading axes broadcast. Each column
@@ -79,10 +96,13 @@ def solve_triangular(
     """
     if trans not in TRANS:
         raise ValueError(f"trans must be 0, 1, 2, 'N', 'T' or 'C', not {trans!r}")
+    if _tensors.has_tensors(a, b):
+        flags = lower, unit_diagonal, False, check_finite
+        return _tensors.run(solve_triangular, _on_cuda, a, b, trans, *flags)
     a, b = np.asarray(a), np.asarray(b)
     dtype = solving_type(a, b)
     if check_finite and not (np.isfinite(without_repeats(a)).all() and np.isfinite(b).all()):
-        raise ValueError("array must not contain infs or NaNs")
+        raise ValueError(NOT_FINITE)
     _check_shapes(a, b)
     sides = b if b.ndim > 1 else b[:, None]
     stack, (n, k) = np.broadcast_shapes(a.shape[:-2], sides.shape[:-2]), sides.shape[-2:]
@@ -94,7 +114,7 @@ def solve_triangular(
     if x.size:
         a = without_repeats(a)
         if not unit_diagonal:
-            _check_diagonal(a)
+            _check_diagonal(np.diagonal(a, axis1=-2, axis2=-1) == 0)
         flipped = not a.flags.c_contiguous and a.mT.flags.c_contiguous  # which saves a copy
         a = np.require(a.mT if flipped else a, dtype, ["C", "A"])
         options = bool(lower) != flipped, (TRANS[trans] != "N") != flipped, TRANS[trans] == "C"

@@ -4,10 +4,17 @@ from typing import Any
 
 from numpy.typing import DTypeLike
 
-from . import _labels, _lazy, _lines, _plain
+from . import _cuda, _labels, _lazy, _lines, _plain, _tensors
 from ._arguments import NO_AXIS, Call
 from ._core import _reduce_plainly
 from ._overrides import library_of, overrides
+
+
+def _run_on_tensors(call: Call) -> Any:
+    def on_cuda(device: Any, **parts: Any) -> Any:
+        return _cuda.reduction(device, Call(**parts))
+
+    return _tensors.run(lambda **parts: run(Call(**parts)), on_cuda, **call._asdict())
 
 
 def run(call: Call) -> Any:
@@ -16,6 +23,8 @@ def run(call: Call) -> Any:
         axis = 0 if call.axis is NO_AXIS and getattr(y, "ndim", None) == 1 else call.axis
         if (result := _reduce_plainly(call.operation, x, y, axis, call.keepdims)) is not None:
             return result
+    if _tensors.has_tensors(call.arrays, call.where, call.out):
+        return _run_on_tensors(call)
     foreign = {library_of(x): x for x in (*call.arrays, call.where) if overrides(x)}
     if "xarray" in foreign:
         return _labels.run_on_xarray(call, run)

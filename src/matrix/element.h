@@ -15,9 +15,10 @@
 #define BUILT_AS(name, type, build) JOIN(name, type, _, build)
 #define BUILT(name) BUILT_AS(name, LB_ELEMENT, LB_BUILD)
 
+/* It needs no alignment, since weights that are mapped from a file often have none. */
 typedef struct {
     scalar part[LB_PARTS];
-} stored;
+} stored __attribute__((aligned(1)));
 
 /* The stored numbers in a cache line, and in a register. */
 enum { CACHE_LINE = 64 / sizeof(stored), REG_ROWS = REG_LANES / LB_PARTS };

@@ -8,7 +8,7 @@
 #define NARROW_AS(prefix, type) JOIN(prefix, type, , )
 #define NARROW(prefix) NARROW_AS(prefix, LB_NARROW)
 
-typedef NARROW(lb_) input;
+typedef NARROW(lb_) input __attribute__((aligned(1)));
 enum { PAIRING = 2 }; /* the numbers that fit in one lane */
 
 INLINE stored widened(const input *at) { return (stored){{NARROW(lb_f32_from_)(*at)}}; }

@@ -19,6 +19,7 @@ enum lb_build lb_scalar_build;
 static int best_build; /* the processor runs every build up to this one */
 static atomic_int chosen_build;
 static atomic_int threads = 1;
+static _Thread_local int local_threads;
 
 static void detect_processor(void)
 {
@@ -83,13 +84,24 @@ lb_status lb_set_backend(const char *name)
     return LB_UNKNOWN_BACKEND;
 }
 
-int lb_threads(void) { return atomic_load_explicit(&threads, memory_order_relaxed); }
+int lb_threads(void)
+{
+    return local_threads ? local_threads : atomic_load_explicit(&threads, memory_order_relaxed);
+}
 
 lb_status lb_set_threads(int count)
 {
     if (count < 1 || count > LB_MAX_THREADS)
         return LB_BAD_THREAD_COUNT;
     threads = count;
+    return LB_SUCCESS;
+}
+
+lb_status lb_set_local_threads(int count)
+{
+    if (count < 0 || count > LB_MAX_THREADS)
+        return LB_BAD_THREAD_COUNT;
+    local_threads = count;
     return LB_SUCCESS;
 }
 

@@ -1,7 +1,8 @@
-"""The Python module's table of ufuncs, and its type stub."""
+"""The Python module's tables of ufuncs and of loops, and its type stub."""
 
 import json
 from dataclasses import replace
+from pprint import pformat
 
 from . import c
 from .records import Record
@@ -21,6 +22,7 @@ DTYPES = {
     "cf32": "complex64",
     "cf64": "complex128",
 }
+FULL_NAMES = DTYPES | {"e4m3": "float8_e4m3fn", "e5m2": "float8_e5m2"}
 
 # The words of the registry's columns, as the enumerators of python/loop.h.
 POLES = {
@@ -45,6 +47,7 @@ TINY_RESULTS = {
     "polar": "POLAR",
 }
 
+EXTRA = "python/extra_calls.h"  # the source of the calls that the library lacks
 U64 = Type("u64", "uint64_t", 64, is_integer=True)
 
 ONE_OPERATION = ("add", "sub", "mul", "div", "fma", "sqrt", "recip")
@@ -74,6 +77,14 @@ def _reduce_lines(
 def _reduce_plainly(operation: int, x: Any, y: Any, axis: Any, keepdims: bool, /) -> Any: ...
 def _merge_accumulators(wide: bool, into: NDArray[Any], other: NDArray[Any], /) -> bool: ...
 def _round_accumulators(operation: int, wide: bool, to: int, /, *arrays: NDArray[Any]) -> bool: ...
+def _dlpack_type(capsule: object, /) -> tuple[int, int, int]: ...
+def _dlpack_view(capsule: object, dtype: np.dtype[Any], /) -> NDArray[Any]: ...
+def _dlpack_relabel(capsule: object, code: int, /) -> object: ...
+def _map(place: tuple[int, int, int], name: str, /, *operands: object) -> int: ...
+def _reduce(place: tuple[int, int, int], operation: int, reduced: int, /, *xs: object) -> int: ...
+def _multiply(place: tuple[int, int, int], weighs: bool, /, *tensors: object) -> int: ...
+def _address_of_one(name: str, /) -> int: ...
+def _xla_target() -> object: ...
 
 """
 
@@ -91,7 +102,7 @@ def _with_extras(functions: list[Function]) -> list[Function]:
             inputs, outputs = (
                 _retyped(side, TYPES[kind]) for side in (model.inputs, model.outputs)
             )
-            extra = replace(model, inputs=inputs, outputs=outputs, promise="rounded")
+            extra = replace(model, inputs=inputs, outputs=outputs, promise="rounded", source=EXTRA)
             known.setdefault(extra.symbol, extra)
     extras = []
     for f in functions:
@@ -101,9 +112,12 @@ def _with_extras(functions: list[Function]) -> list[Function]:
         elif f.name in ("ldexp", "pown"):
             wider = _retyped(f.inputs[1:], U64 if f.name == "pown" else TYPES["i64"])
             extras += [replace(f, name=f"{f.name}_wide", inputs=f.inputs[:1] + wider)]
+            if f.name == "pown":
+                shorter = f.inputs[:1] + _retyped(f.inputs[1:], TYPES["i32"])
+                extras += [replace(f, name="pown_short", inputs=shorter)]
         elif f.name == "mul_real":
             extras += [replace(f, name="mul_real_first", inputs=f.inputs[::-1])]
-    return [*known.values(), *extras]
+    return [*known.values(), *(replace(f, source=EXTRA) for f in extras)]
 
 
 def _ufuncs_of(f: Function) -> list[str]:
@@ -117,6 +131,8 @@ def _ufuncs_of(f: Function) -> list[str]:
         return ["_convert"]
     if f.name == "mul_real_first":
         return ["mul"]
+    if f.name == "pown_short":
+        return ["_pown_short"]
     name = f.name.removesuffix("_wide")
     hosted = name in HOSTS and (name != "pown" or f.type.name == "f64")
     return [name, HOSTS[name]] if hosted else [name]
@@ -153,9 +169,25 @@ def _type_number(operand: Operand) -> str:
     return "BFLOAT16" if kind == "bf16" else f"NPY_{DTYPES[kind].upper()}"
 
 
+def _gives_bool(f: Function) -> bool:
+    return f.outputs[0].type.is_integer and not f.is_conversion
+
+
+def _has_one(f: Function) -> bool:
+    """Whether the table has its one-value call, which is for Numba. That has no narrow floats."""
+    is_wide = all(o.type.bits >= 32 for o in f.operands)
+    return is_wide and f.source != EXTRA
+
+
+def _one(f: Function) -> str:
+    places = [f"*({o.pointer})at[{i}]" for i, o in enumerate(f.operands)]
+    head = f"static void {f.symbol}_one(size_t Py_UNUSED(n), char *const at[])"
+    return c.definition(head, [c.value_call(f, f.symbol, places)])
+
+
 def _loop(f: Function) -> str:
     """The initialiser of a struct typed_loop."""
-    gives_bool = f.outputs[0].type.is_integer and not f.is_conversion
+    gives_bool = _gives_bool(f)
     types = ["NPY_BOOL" if gives_bool and o.is_result else _type_number(o) for o in f.operands]
     return f"""\
             {{{{{", ".join(types)}}},
@@ -166,7 +198,9 @@ def _loop(f: Function) -> str:
               .last_out = {_operands(f.outputs[-1:])},
               .warnings = {_warnings(f)},
               .tiny = {_tiny_results(f)},
-              .gives_bool = {json.dumps(gives_bool)}}}}},
+              .gives_bool = {json.dumps(gives_bool)},
+              .name = "{f.stem}",
+              .one = {f.symbol}_{"one" if _has_one(f) else "call"}}}}},
 """
 
 
@@ -198,6 +232,30 @@ def _docstring(forms: list[Function], recorded: dict[str, Record]) -> str:
     return "\n".join(lines)
 
 
+def _loop_table(families: dict[str, list[Function]]) -> str:
+    """_loop_table.py, from which the frameworks choose."""
+
+    def row(f: Function) -> tuple[object, ...]:
+        inputs, outputs = (
+            tuple(FULL_NAMES[o.type.name] for o in side) for side in (f.inputs, f.outputs)
+        )
+        return f.stem, inputs, ("bool",) if _gives_bool(f) else outputs, f.source == EXTRA
+
+    table = {name: list(map(row, forms)) for name, forms in families.items()}
+    kind = "dict[str, list[tuple[str, tuple[str, ...], tuple[str, ...], bool]]]"
+    return f"LOOPS: {kind} = {pformat(table, width=100)}\n"
+
+
+def _index(families: dict[str, list[Function]]) -> str:
+    places = {
+        f.stem: f"    &ufuncs[{i}].loops[{k}].loop,\n"
+        for i, forms in enumerate(families.values())
+        for k, f in enumerate(forms)
+    }
+    rows = "".join(places[name] for name in sorted(places))
+    return f"static const struct loop *const loops_by_name[] = {{\n{rows}}};\n"
+
+
 def files(functions: list[Function], recorded: dict[str, Record]) -> dict[str, str]:
     functions = sorted(
         _with_extras(functions), key=lambda f: list(DTYPES).index(f.inputs[0].type.name)
@@ -208,15 +266,18 @@ def files(functions: list[Function], recorded: dict[str, Record]) -> dict[str, s
             families.setdefault(name, []).append(f)
 
     table, stub, public = "", STUB, []
-    for ours, loops in families.items():
-        forms = sorted(loops, key=lambda f: f.name != ours)  # a ufunc's own loops come first
+    for ours, forms in families.items():
+        forms.sort(key=lambda f: f.name != ours)  # a ufunc's own loops come first
         names = list(dict.fromkeys([forms[0].numpy or ours, ours]))
         doc = json.dumps("" if ours[0] == "_" else _docstring(forms, recorded))
         table += _row(ours, names, doc, forms)
         stub += "".join(f"{name}: np.ufunc\n{doc}\n" for name in names)
         public += [name for name in names if name[0] != "_"]
     calls = "".join(c.array_adapter(f) + "\n" for f in functions if _ufuncs_of(f))
+    calls += "".join(_one(f) + "\n" for f in functions if _has_one(f))
+    table = f"static const struct ufunc ufuncs[] = {{\n{table}}};\n"
     return {
-        "python/ufuncs.inc": f"{calls}static const struct ufunc ufuncs[] = {{\n{table}}};\n",
+        "python/ufuncs.inc": f"{calls}{table}\n{_index(families)}",
+        "python/_loop_table.py": _loop_table(families),
         "python/_core.pyi": f"{stub}\n__all__ = {json.dumps(public)}\n",
     }

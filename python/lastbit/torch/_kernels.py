@@ -1,0 +1,190 @@
+"""Our calls on PyTorch's tensors, below autograd.
+
+A model's small operators cost more to dispatch than to run, so what can be worked out from the
+types alone is remembered.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+
+from .. import _launch
+from .._core import _map
+from .._devices import TorchCuda, TorchHost
+from .._lines import DOT, NORM
+from .._loops import Loop, choose, conversion
+
+Operand = Tensor | float | complex
+
+NARROW = (torch.float16, torch.bfloat16)
+REAL = (*NARROW, torch.float32, torch.float64)
+SERVED = (*REAL, torch.complex64, torch.complex128)
+
+HOST = TorchHost(torch.device("cpu"))
+
+
+class Unserved(TypeError):
+    """A device, a type or an option that has no kernel of ours."""
+
+
+def on_host(x: Tensor) -> bool:
+    return x.is_cpu
+
+
+@cache
+def _other_device(device: torch.device) -> TorchCuda:
+    if device.type != "cuda" or torch.version.hip:
+        raise Unserved(f"lastbit runs on the host and on CUDA, and not on {device}")
+    return TorchCuda(device)
+
+
+def device_of(x: Tensor) -> _launch.Device:
+    return HOST if on_host(x) else _other_device(x.device)
+
+
+def name_of(kind: torch.dtype | type) -> str:
+    return str(kind).removeprefix("torch.") if isinstance(kind, torch.dtype) else kind.__name__
+
+
+def wide(dtype: torch.dtype) -> torch.dtype:
+    return torch.float32 if dtype in NARROW else dtype
+
+
+def is_inexact(dtype: torch.dtype) -> bool:
+    return dtype.is_floating_point or dtype.is_complex
+
+
+def resolved(x: Tensor) -> Tensor:
+    """PyTorch may keep a conjugation or a negation as a flag, which DLPack does not carry."""
+    return x.resolve_conj().resolve_neg() if x.is_conj() or x.is_neg() else x
+
+
+def convert(x: Tensor, dtype: torch.dtype, saturate: bool = False) -> Tensor:
+    """x itself if it has this type. PyTorch rounds twice on the way to some of the short ones."""
+    if x.dtype == dtype:
+        return x
+    if dtype.itemsize >= 4 or not dtype.is_floating_point:
+        return x.to(dtype)
+    loop = conversion(name_of(x.dtype), name_of(dtype), saturate)
+    assert loop
+    return _run(loop, [resolved(x).to(getattr(torch, loop.inputs[0]))], [dtype], None)[0]
+
+
+class Plan(NamedTuple):
+    loop: Loop
+    inputs: tuple[torch.dtype, ...]
+    results: tuple[torch.dtype, ...]
+    is_ready: bool  # the arguments need no converting
+
+
+@cache
+def plan_for(function: str, dtype: torch.dtype, *given: torch.dtype | type) -> Plan:
+    if dtype not in SERVED:
+        raise Unserved(f"lastbit.{function} does not take {dtype}")
+    try:
+        loop = choose(function, name_of(dtype), tuple(map(name_of, given)))
+    except TypeError as error:
+        raise Unserved(*error.args) from None
+    inputs, results = (
+        tuple(getattr(torch, t) for t in side) for side in (loop.inputs, loop.results)
+    )
+    is_ready = all(
+        not t.is_complex and (kind == t if isinstance(kind, torch.dtype) else t.itemsize >= 4)
+        for kind, t in zip(given, inputs, strict=True)
+    )
+    return Plan(loop, inputs, results, is_ready)
+
+
+def model_of(operands: Sequence[Any]) -> Tensor:
+    """A tensor with the shape, layout and device that an elementwise result should have."""
+    tensors = [x for x in operands if isinstance(x, Tensor)]
+    shape = tensors[0].shape
+    for x in tensors[1:]:
+        if x.shape != shape or not shape:
+            break
+    else:
+        return tensors[0]
+    views = torch.broadcast_tensors(*tensors)
+    pairs = zip(tensors, views, strict=True)
+    return max(pairs, key=lambda pair: (not pair[0].is_cpu, pair[0].shape == pair[1].shape))[1]
+
+
+def _run(loop: Loop, operands: Sequence[Any], types: Sequence[Any], out: Tensor | None) -> Any:
+    model = model_of(operands) if out is None else out
+    if not on_host(model):
+        found = _launch.apply(device_of(model), loop, operands, model.shape)
+        if model.is_contiguous():
+            return found
+        return [torch.empty_like(model, dtype=x.dtype).copy_(x) for x in found]
+    results = [torch.empty_like(model, dtype=t) for t in types] if out is None else [out]
+    _map(HOST.place, loop.name, *operands, *results)
+    return results
+
+
+def _as_input(x: Operand, dtype: torch.dtype) -> Tensor:
+    if not isinstance(x, Tensor):
+        exact = torch.complex128 if isinstance(x, complex) else torch.float64
+        x = torch.tensor(x, dtype=exact if is_inexact(dtype) else dtype, device="cpu")
+    return resolved(convert(x, dtype))
+
+
+def apply(function: str, dtype: torch.dtype, *operands: Operand, over: Tensor | None = None) -> Any:
+    """A function in the precision of `dtype`. The result may take the memory of `over`, which is
+    an operand of its shape and type that is no longer needed."""
+    kinds = [x.dtype if isinstance(x, Tensor) else type(x) for x in operands]
+    loop, inputs, types, is_ready = plan_for(function, dtype, *kinds)
+    results = _run(
+        loop, operands if is_ready else list(map(_as_input, operands, inputs)), types, over
+    )
+    return results[0] if len(results) == 1 else tuple(results)
+
+
+def axes_of(x: Tensor, dim: int | Sequence[int] | None) -> list[int]:
+    """As in PyTorch, an empty list means every axis, and a single number has the axes 0 and -1."""
+    dims = [dim] if isinstance(dim, int) else list(dim or range(x.ndim))
+    count = max(x.ndim, 1)
+    if not all(-count <= k < count for k in dims):
+        raise IndexError(f"dimension {dim} is out of range for a tensor that has {x.ndim}")
+    axes = sorted({k % count for k in dims})
+    if len(axes) < len(dims):
+        raise ValueError(f"a dimension is repeated in {dim}")
+    return axes if x.ndim else []
+
+
+def _served(x: Tensor) -> Tensor:
+    if x.dtype not in SERVED:
+        raise Unserved(f"lastbit's sums and products do not take {x.dtype}")
+    return resolved(x)
+
+
+def reduce(
+    operation: int, x: Tensor, axes: Sequence[int], dtype: torch.dtype | None = None
+) -> Tensor:
+    """A sum or one of its relatives, with all of its axes kept."""
+    x, dtype = _served(x), dtype or x.dtype
+    name = name_of(dtype.to_real() if operation == NORM else dtype)
+    result: Tensor = _launch.reduce(device_of(x), operation, axes, x, x, name)
+    return result
+
+
+def dot(x: Tensor, y: Tensor, axes: Sequence[int]) -> Tensor:
+    """x and y have one type, and as many axes as each other."""
+    result: Tensor = _launch.reduce(
+        device_of(x), DOT, axes, _served(x), _served(y), name_of(x.dtype)
+    )
+    return result
+
+
+def multiply(a: Tensor, b: Tensor, weighs: bool = False) -> Tensor:
+    """The product of two stacks of matrices, which is in float32 if they have 16 bits."""
+    if a.dtype != b.dtype:
+        raise RuntimeError(
+            f"the factors of a product must have one type, not {a.dtype} and {b.dtype}"
+        )
+    if weighs and a.dtype in NARROW:
+        a, b = a.float(), b.float()
+    result: Tensor = _launch.multiply(device_of(a), _served(a), _served(b), weighs)
+    return result

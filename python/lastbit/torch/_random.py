@@ -1,0 +1,145 @@
+"""Rules for random numbers, of which PyTorch's depend on the processor.
+
+Each number is a formula of one integer below 2^52. The integers come from the host's generator, in
+C order, whatever the tensor's device or layout.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from ._elementwise import pointwise
+from ._kernels import Unserved, apply, convert, is_inexact
+from ._rules import kernel
+
+BITS = 52
+
+
+def _draws(shape: Any, generator: Any) -> Tensor:
+    if generator is not None and generator.device.type != "cpu":
+        raise Unserved("its generator is not the host's")
+    return torch.randint(1 << BITS, shape, generator=generator, device="cpu")
+
+
+def _fractions(shape: Any, generator: Any) -> Any:
+    """Uniform, and strictly between 0 and 1."""
+    return apply("fma", torch.float64, _draws(shape, generator), 2.0**-BITS, 2.0 ** -(BITS + 1))
+
+
+def _filled(x: Tensor, values: Tensor) -> Tensor:
+    return x.copy_(convert(values, x.dtype))
+
+
+def _parts(x: Tensor) -> Tensor:
+    return torch.view_as_real(x) if x.is_complex() else x
+
+
+@kernel("uniform_")
+def _uniform(x: Tensor, low: float = 0, high: float = 1, generator: Any = None) -> Tensor:
+    if not low <= high:
+        raise ValueError(f"uniform_ needs its lower end first, and was given {low} and {high}")
+    parts = _parts(x)
+    _filled(parts, apply("fma", torch.float64, _fractions(parts.shape, generator), high - low, low))
+    parts.masked_fill_(parts == high, low)  # Rounding may have reached the open end.
+    return x
+
+
+def _standard_normal(shape: Any, generator: Any) -> Any:
+    symmetric = apply("fma", torch.float64, _fractions(shape, generator), 2, -1)
+    return pointwise("mul", pointwise("erfinv", symmetric), math.sqrt(2))
+
+
+@kernel("normal_")
+def _normal(x: Tensor, mean: Any = 0, std: Any = 1, generator: Any = None) -> Tensor:
+    if not torch.as_tensor(std >= 0).all():
+        raise ValueError("a standard deviation must not be negative")
+    z = _standard_normal(_parts(x).shape, generator).to(x.device)
+    _filled(
+        _parts(x), apply("fma", z.dtype, z, std * math.sqrt(0.5) if x.is_complex() else std, mean)
+    )
+    return x
+
+
+@kernel("normal", integers=True)
+def _new_normal(
+    mean: Any, std: Any = 1, shape: Any = None, generator: Any = None, **options: Any
+) -> Tensor:
+    tensors = [x for x in (mean, std) if isinstance(x, Tensor)]
+    x = (
+        torch.empty_like(torch.broadcast_tensors(*tensors)[0])
+        if tensors
+        else torch.empty(shape, **options)
+    )
+    return _normal(x, mean, std, generator)
+
+
+@kernel("exponential_")
+def _exponential(x: Tensor, rate: float = 1, generator: Any = None) -> Tensor:
+    if not rate > 0:
+        raise ValueError(f"exponential_ needs a positive rate, not {rate}")
+    return _filled(x, pointwise("div", pointwise("log", _fractions(x.shape, generator)), -rate))
+
+
+@kernel("bernoulli_", integers=True)
+def _bernoulli(x: Tensor, p: Any = 0.5, generator: Any = None) -> Tensor:
+    if not torch.as_tensor((p >= 0) & (p <= 1)).all():
+        raise ValueError("a probability must be from 0 to 1")
+    return x.copy_(
+        _fractions(x.shape, generator) < (p.cpu().double() if isinstance(p, Tensor) else p)
+    )
+
+
+@kernel("bernoulli", integers=True)
+def _new_bernoulli(x: Tensor, p: Any = None, generator: Any = None) -> Tensor:
+    return _bernoulli(torch.empty_like(x), x if p is None else p, generator)
+
+
+def _factory(fill: Callable[..., Tensor], empty: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    def make(model: Any, generator: Any = None, **options: Any) -> Tensor:
+        x = empty(model, **options)
+        if not is_inexact(x.dtype):
+            raise TypeError(f"these random numbers are floats, and not {x.dtype}")
+        return x if x.is_meta else fill(x, generator=generator)
+
+    return make
+
+
+for _name, _fill in (("rand", _uniform), ("randn", _normal)):
+    kernel(_name, integers=True)(_factory(_fill, torch.empty))
+    kernel(f"{_name}_like", integers=True)(_factory(_fill, torch.empty_like))
+
+
+@kernel("native_dropout_backward")
+def _scaled_where(x: Tensor, kept: Tensor, scale: float) -> Any:
+    """As on the host, where PyTorch itself makes dropout of bernoulli_, div_ and mul."""
+    return pointwise("mul", x, pointwise("mul", kept.to(x.dtype), scale))
+
+
+@kernel("native_dropout")
+def _dropout(x: Tensor, p: float, train: bool | None) -> Any:
+    kept = torch.ones_like(x, dtype=torch.bool)
+    if train is False:
+        return x.clone(), kept
+    _bernoulli(kept, 1 - p)
+    return pointwise("mul", x, pointwise("div", kept.to(x.dtype), 1 - p if p < 1 else 1)), kept
+
+
+@kernel("multinomial")
+def _multinomial(p: Tensor, count: int, replacement: bool = False, generator: Any = None) -> Tensor:
+    """The winners of a race, in which each entry's time is exponential with its rate."""
+    if p.ndim not in (1, 2) or count < 1 or (count > p.shape[-1] and not replacement):
+        raise ValueError(f"multinomial cannot draw {count} from the shape {tuple(p.shape)}")
+    if not ((p >= 0) & (p < math.inf)).all() or not (p > 0).any(-1).all():
+        raise ValueError("probabilities must be finite, not negative, and not all zero")
+
+    def speeds() -> Any:
+        times = _exponential(torch.empty_like(p, dtype=torch.float64), generator=generator)
+        return pointwise("div", p, times)
+
+    if replacement or count == 1:
+        return torch.stack([speeds().argmax(-1) for _ in range(count)], -1)
+    winners: Tensor = speeds().sort(dim=-1, descending=True, stable=True).indices
+    return winners[..., :count].contiguous()

@@ -1,0 +1,221 @@
+"""Rules for sums, norms, layer norms and losses."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from .._lines import LOGSUMEXP, MEAN, SUM
+from ._kernels import apply, axes_of, convert, dot, is_inexact, reduce, wide
+from ._operators import OPS
+from ._rules import formula, kernel, result_type
+
+Dim = Sequence[int] | None
+NONE, AVERAGE, TOTAL = range(3)  # a loss's `reduction`
+
+
+def _reduced(
+    operation: int, x: Tensor, dim: Dim, keepdim: bool, dtype: torch.dtype | None
+) -> Tensor:
+    """Floats are summed as they are, so that `dtype` brings no more than the last rounding."""
+    dtype, axes = dtype or result_type(x), axes_of(x, dim)
+    if not is_inexact(x.dtype) or x.is_complex() != dtype.is_complex:
+        x = convert(x, dtype if dtype.is_complex else torch.float64)
+    result = reduce(operation, x, axes, dtype)
+    return result if keepdim else result.squeeze(axes)
+
+
+@kernel("sum")
+def _sum(x: Tensor, dim: Dim = None, keepdim: bool = False, dtype: Any = None) -> Tensor:
+    if dtype and not is_inexact(dtype):
+        return x.to(dtype).sum(dim, keepdim, dtype=dtype)
+    return _reduced(SUM, x, dim, keepdim, dtype)
+
+
+@kernel("mean")
+def _mean(x: Tensor, dim: Dim = None, keepdim: bool = False, dtype: Any = None) -> Tensor:
+    return _reduced(MEAN, x, dim, keepdim, dtype)
+
+
+@kernel("nansum")
+def _nansum(x: Tensor, dim: Dim = None, keepdim: bool = False, dtype: Any = None) -> Tensor:
+    return _sum(x.masked_fill(x != x, 0), dim, keepdim, dtype)
+
+
+@kernel("logsumexp", integers=True)
+def _logsumexp(x: Tensor, dim: Dim, keepdim: bool = False) -> Tensor:
+    return _reduced(LOGSUMEXP, convert(x, result_type(x)), dim, keepdim, None)
+
+
+@formula("linalg_vector_norm")
+def _norm(
+    x: Tensor, order: Any = 2, dim: Any = None, keepdim: bool = False, dtype: Any = None
+) -> Any:
+    x, axes = x.to(dtype or x.dtype), axes_of(x, dim)
+    if order == 2:
+        result = OPS.norm(x, [k - x.ndim for k in axes])
+    elif abs(order) == math.inf:
+        result = (torch.amax if order > 0 else torch.amin)(x.abs(), axes, True)
+    elif order == 0:
+        result = (x != 0).sum(axes, True, dtype=x.dtype.to_real())
+    else:
+        result = (x.abs() ** order).sum(axes, True) ** (1 / order)
+    return result if keepdim else result.squeeze(axes)
+
+
+@formula("var_mean")
+def _var_mean(x: Tensor, dim: Dim = None, correction: Any = None, keepdim: bool = False) -> Any:
+    axes = axes_of(x, dim)
+    count = math.prod(x.shape[k] for k in axes) - (1 if correction is None else correction)
+    mean = x.mean(axes, True)
+    distance = (x - mean).abs()
+    variance = OPS.dot(distance, distance, [k - x.ndim for k in axes]) / max(count, 0)
+    return (variance, mean) if keepdim else (variance.squeeze(axes), mean.squeeze(axes))
+
+
+@formula("std_mean")
+def _std_mean(*arguments: Any, **options: Any) -> Any:
+    variance, mean = _var_mean(*arguments, **options)
+    return variance.sqrt(), mean
+
+
+formula("var")(lambda *arguments, **options: _var_mean(*arguments, **options)[0])
+formula("std")(lambda *arguments, **options: _std_mean(*arguments, **options)[0])
+formula("trace")(lambda x: x.diagonal().sum())
+
+
+@kernel("cumsum")
+def _cumsum(x: Tensor, dim: int, dtype: Any = None) -> Tensor:
+    """Each step adds the sums from twice as far back, so zeros in front change nothing."""
+    dtype = dtype or x.dtype
+    if not is_inexact(dtype):
+        return x.cumsum(dim, dtype=dtype)
+    sums, step = x.to(torch.complex128 if dtype.is_complex else torch.float64, copy=True), 1
+    while x.ndim and (count := x.shape[dim] - step) > 0:
+        later = sums.narrow(dim, step, count)
+        later.copy_(apply("add", sums.dtype, later, sums.narrow(dim, 0, count)))
+        step *= 2
+    return convert(sums, dtype)
+
+
+@kernel("native_layer_norm")
+def _layer_norm(x: Tensor, shape: Sequence[int], weight: Any, bias: Any, eps: float) -> Any:
+    axes, dtype = _last_axes(x, shape, weight, bias), wide(x.dtype)
+    mean = reduce(MEAN, x, axes, dtype)
+    y = apply("sub", dtype, x, mean)
+    variance = apply("fma", dtype, dot(y, y, axes), 1 / max(math.prod(shape), 1), eps)
+    scale = apply("rsqrt", dtype, variance, over=variance)
+    y = apply("mul", dtype, y, scale, over=y)
+    if bias is not None:
+        y = apply("fma", dtype, y, 1.0 if weight is None else weight, bias, over=y)
+    elif weight is not None:
+        y = apply("mul", dtype, y, weight, over=y)
+    return convert(y, x.dtype).contiguous(), mean, scale
+
+
+def _last_axes(x: Tensor, shape: Sequence[int], *parameters: Tensor | None) -> range:
+    first, wanted = x.ndim - len(shape), tuple(shape)
+    for given in (x.shape[first:], *[p.shape for p in parameters if p is not None]):
+        if given != wanted:
+            raise ValueError(f"a norm over the shape {wanted} was given {tuple(given)}")
+    return range(first, x.ndim)
+
+
+@formula("native_layer_norm_backward")
+def _layer_norm_backward(
+    g: Tensor, x: Tensor, shape: Any, mean: Tensor, scale: Tensor, weight: Any, _: Any, wanted: Any
+) -> Any:
+    axes, y = list(_last_axes(x, shape)), (x - mean) * scale
+    h = g if weight is None else g * weight
+    of_x = (h - h.mean(axes, True) - y * (h * y).mean(axes, True)) * scale if wanted[0] else None
+    of_weight = (g * y).reshape(-1, *shape).sum(0) if wanted[1] else None
+    return of_x, of_weight, g.reshape(-1, *shape).sum(0) if wanted[2] else None
+
+
+def rms_norm(
+    x: Tensor, normalized_shape: Sequence[int], weight: Any = None, eps: Any = None
+) -> Tensor:
+    """This is written in differentiable operators, so it needs no rule for its gradient."""
+    axes, y = list(_last_axes(x, normalized_shape, weight)), x.to(wide(x.dtype))
+    y = y * ((y * y).mean(axes, True) + (torch.finfo(y.dtype).eps if eps is None else eps)).rsqrt()
+    return (y if weight is None else y * weight).to(x.dtype)
+
+
+def _loss(each: Tensor, reduction: int) -> Tensor:
+    return each if reduction == NONE else each.mean() if reduction == AVERAGE else each.sum()
+
+
+def _of_each(g: Tensor, x: Tensor, reduction: int) -> Tensor:
+    return g / x.numel() if reduction == AVERAGE else g
+
+
+def _weighted(x: Tensor, weight: Tensor | None) -> Tensor:
+    return x if weight is None else x * weight
+
+
+def _class_weights(x: Tensor, target: Tensor, weight: Any, ignored: int) -> Any:
+    """Each target's place in its line of x, and its weight, which is 0 if it is to be ignored."""
+    kept = target != ignored
+    classes = torch.where(kept, target.long(), 0)
+    weights = x.new_ones(()) if weight is None else weight[classes]
+    return classes.unsqueeze(min(x.ndim - 1, 1)), kept, torch.where(kept, weights, 0)
+
+
+@formula("nll_loss_forward nll_loss2d_forward")
+def _nll_loss(x: Tensor, target: Tensor, weight: Any, reduction: int, ignored: int) -> Any:
+    axis = min(x.ndim - 1, 1)
+    places, kept, weights = _class_weights(x, target, weight, ignored)
+    each, total = (
+        torch.where(kept, -x.gather(axis, places).squeeze(axis) * weights, 0),
+        weights.sum(),
+    )
+    return each.sum() / total if reduction == AVERAGE else _loss(each, reduction), total
+
+
+@formula("nll_loss_backward nll_loss2d_backward")
+def _nll_loss_backward(
+    g: Tensor, x: Tensor, target: Tensor, weight: Any, reduction: int, ignored: int, total: Tensor
+) -> Tensor:
+    axis = min(x.ndim - 1, 1)
+    places, kept, weights = _class_weights(x, target, weight, ignored)
+    each = torch.where(kept, -(g / total if reduction == AVERAGE else g) * weights, 0)
+    return x.new_zeros(x.shape).scatter_(axis, places, each.unsqueeze(axis))
+
+
+@formula("mse_loss")
+def _mse_loss(x: Tensor, target: Tensor, reduction: int = AVERAGE) -> Tensor:
+    return _loss((x - target) * (x - target), reduction)
+
+
+@formula("mse_loss_backward")
+def _mse_loss_backward(g: Tensor, x: Tensor, target: Tensor, reduction: int) -> Tensor:
+    return 2 * (x - target) * _of_each(g, x, reduction)
+
+
+@formula("binary_cross_entropy")
+def _cross_entropy(
+    p: Tensor, target: Tensor, weight: Any = None, reduction: int = AVERAGE
+) -> Tensor:
+    if ((p < 0) | (p > 1)).any():
+        raise ValueError("binary_cross_entropy takes probabilities, from 0 to 1")
+    each = (target - 1) * (-p).log1p().clamp(min=-100) - target * p.log().clamp(min=-100)
+    return _loss(_weighted(each, weight), reduction)
+
+
+@formula("binary_cross_entropy_backward")
+def _cross_entropy_backward(
+    g: Tensor, p: Tensor, target: Tensor, weight: Any = None, reduction: int = AVERAGE
+) -> Tensor:
+    return _weighted((p - target) / (p * (1 - p)).clamp(min=1e-12), weight) * _of_each(
+        g, p, reduction
+    )
+
+
+@formula("binary_cross_entropy_with_logits")
+def _cross_entropy_of_logits(
+    x: Tensor, target: Tensor, weight: Any = None, positive: Any = None, reduction: int = AVERAGE
+) -> Tensor:
+    each = _weighted(target, positive) * OPS.softplus(-x) + (1 - target) * OPS.softplus(x)
+    return _loss(_weighted(each, weight), reduction)

@@ -1,0 +1,20 @@
+/* The calls of tensors/operations.h on DLPack's tensors. Each releases the GIL, and returns 0, or 1
+   or 2 to ask for a copy of the first or the second input in C order.
+
+   `place` has the three pointers of a struct place, as integers. */
+#pragma once
+
+#include "numpy_api.h"
+
+/* (place, name, *inputs, *results). On the host, an input may be a Python float or int if the loop
+   takes f32, f64 or an integer there. */
+PyObject *map_call(PyObject *self, PyObject *const arguments[], Py_ssize_t count);
+
+/* (place, operation, reduced, x, y, out) */
+PyObject *reduce_call(PyObject *self, PyObject *const arguments[], Py_ssize_t count);
+
+/* (place, weighs, a, b, out) */
+PyObject *multiply_call(PyObject *self, PyObject *const arguments[], Py_ssize_t count);
+
+/* (name): the address of a loop's `one`. */
+PyObject *address_of_one(PyObject *self, PyObject *name);

@@ -1,0 +1,74 @@
+/* An elementwise call. On the host it is the ufunc's loop, without the search for warnings. */
+#include "operations.h"
+
+#include "runtime/counts.h"
+
+enum { PIECE = 256 }; /* elements */
+
+struct job {
+    struct loop loop;
+    const struct tensor *t;
+    struct walk walk;
+};
+
+static lb_status run_part(const void *job, int64_t call, int64_t first, int64_t end)
+{
+    const struct job *j = job;
+    char *at[MAX_OPERANDS] = {0};
+    intptr_t strides[MAX_OPERANDS] = {0},
+             n = least(end * PIECE, j->walk.line.length) - first * PIECE;
+    for (int k = 0; k < j->loop.in.count + j->loop.out.count; k++) {
+        at[k] = start_of_call(&j->walk, j->t, k, call, first * PIECE);
+        strides[k] = j->walk.line.stride[k] * j->t[k].size;
+    }
+    run_loop(at, &n, strides, (void *)&j->loop);
+    return LB_SUCCESS;
+}
+
+/* Every array call takes a stream, a length and one pointer for each operand. */
+static lb_status launch(const struct place *place, const struct job *j, int count)
+{
+    typedef lb_status two(lb_cuda_stream, size_t, void *, void *);
+    typedef lb_status three(lb_cuda_stream, size_t, void *, void *, void *);
+    typedef lb_status four(lb_cuda_stream, size_t, void *, void *, void *, void *);
+    const size_t n = (size_t)j->walk.line.length;
+    const struct tensor *t = j->t;
+    void *call = cuda_function(place, "lb_cuda_", j->loop.name, "_array");
+    if (!call)
+        return LB_BAD_OPERATION;
+    for (int k = 0; k < count; k++)
+        if (j->walk.other_count || (n > 1 && j->walk.line.stride[k] != 1))
+            return LB_BAD_X;
+    return count == 2 ? ((two *)call)(place->stream, n, t[0].data, t[1].data)
+           : count == 3
+               ? ((three *)call)(place->stream, n, t[0].data, t[1].data, t[2].data)
+               : ((four *)call)(place->stream, n, t[0].data, t[1].data, t[2].data, t[3].data);
+}
+
+lb_status map_tensors(const struct place *place, const struct loop *loop, struct tensor t[])
+{
+    const int count = loop->in.count + loop->out.count;
+    const struct tensor *last = &t[count - 1];
+    for (int k = 0; k < count; k++) {
+        bool is_bool = loop->gives_bool && k == count - 1 && !place->cuda;
+        pad_axes(&t[k], last->axes);
+        if (t[k].size != (is_bool ? 1 : kind_of(loop, k)->size))
+            return LB_BAD_TYPE;
+        if (!broadcasts(&t[k], last, last->axes))
+            return LB_BAD_OUT;
+    }
+    struct job j;
+    j.loop = *loop;
+    j.loop.warnings = PROCESSOR;
+    j.t = t;
+    plan_runs(t, count, &j.walk);
+    if (!j.walk.line.length || !calls_in_walk(&j.walk))
+        return LB_SUCCESS;
+    if (place->cuda)
+        return launch(place, &j, count);
+    const double each = (loop->warnings == PROCESSOR ? 0.05 : 0.2) * loop->in.size;
+    const int64_t n = j.walk.line.length;
+    return share(place, run_part, &j,
+                 (struct work){calls_in_walk(&j.walk), rounded_up(n, PIECE),
+                               each * (double)least(n, PIECE)});
+}
