@@ -77,6 +77,7 @@ static PyMethodDef methods[] = {
     {"_map", FAST(map_call), NULL},
     {"_reduce", FAST(reduce_call), NULL},
     {"_multiply", FAST(multiply_call), NULL},
+    {"_normalise", FAST(normalise_call), NULL},
     {"_address_of_one", address_of_one, METH_O, NULL},
     {"_xla_target", xla_target, METH_NOARGS, NULL},
     {NULL, NULL, 0, NULL}};

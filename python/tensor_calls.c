@@ -7,7 +7,7 @@
 
 struct call {
     struct place place;
-    struct tensor t[MAX_OPERANDS];
+    struct tensor t[NORM_ARRAYS];
     union number {
         float f32;
         double f64;
@@ -73,9 +73,8 @@ static bool read_tensors(struct call *c, const struct loop *loop, PyObject *cons
 }
 
 static bool read_call(struct call *c, const struct loop *loop, PyObject *const arguments[],
-                      Py_ssize_t count, int options)
+                      Py_ssize_t count, int options, int tensors)
 {
-    int tensors = loop ? loop->in.count + loop->out.count : ARRAYS;
     if (count != 1 + options + tensors) {
         PyErr_Format(PyExc_TypeError, "this call takes %d arguments", 1 + options + tensors);
         return false;
@@ -107,7 +106,7 @@ PyObject *map_call(PyObject *Py_UNUSED(self), PyObject *const arguments[], Py_ss
 {
     struct call c;
     const struct loop *loop = read_loop(count > 1 ? arguments[1] : Py_None);
-    if (!loop || !read_call(&c, loop, arguments, count, 1))
+    if (!loop || !read_call(&c, loop, arguments, count, 1, loop->in.count + loop->out.count))
         return NULL;
     PyThreadState *state = PyEval_SaveThread();
     return conclude(&c, state, map_tensors(&c.place, loop, c.t));
@@ -116,7 +115,7 @@ PyObject *map_call(PyObject *Py_UNUSED(self), PyObject *const arguments[], Py_ss
 PyObject *reduce_call(PyObject *Py_UNUSED(self), PyObject *const arguments[], Py_ssize_t count)
 {
     struct call c;
-    if (!read_call(&c, NULL, arguments, count, 2))
+    if (!read_call(&c, NULL, arguments, count, 2, ARRAYS))
         return NULL;
     int operation = (int)PyLong_AsLong(arguments[1]);
     uint64_t reduced = PyLong_AsUnsignedLongLong(arguments[2]);
@@ -129,11 +128,23 @@ PyObject *reduce_call(PyObject *Py_UNUSED(self), PyObject *const arguments[], Py
 PyObject *multiply_call(PyObject *Py_UNUSED(self), PyObject *const arguments[], Py_ssize_t count)
 {
     struct call c;
-    if (!read_call(&c, NULL, arguments, count, 1))
+    if (!read_call(&c, NULL, arguments, count, 1, ARRAYS))
         return NULL;
     bool weighs = arguments[1] == Py_True;
     PyThreadState *state = PyEval_SaveThread();
     return conclude(&c, state, (weighs ? weigh_tensors : multiply_tensors)(&c.place, c.t));
+}
+
+PyObject *normalise_call(PyObject *Py_UNUSED(self), PyObject *const arguments[], Py_ssize_t count)
+{
+    struct call c;
+    if (!read_call(&c, NULL, arguments, count, 1, NORM_ARRAYS))
+        return NULL;
+    double epsilon = PyFloat_AsDouble(arguments[1]);
+    if (PyErr_Occurred())
+        return NULL;
+    PyThreadState *state = PyEval_SaveThread();
+    return conclude(&c, state, normalise_tensors(&c.place, epsilon, c.t));
 }
 
 PyObject *address_of_one(PyObject *Py_UNUSED(self), PyObject *name)

@@ -16,5 +16,8 @@ PyObject *reduce_call(PyObject *self, PyObject *const arguments[], Py_ssize_t co
 /* (place, weighs, a, b, out) */
 PyObject *multiply_call(PyObject *self, PyObject *const arguments[], Py_ssize_t count);
 
+/* (place, epsilon, x, weight, bias, y, means, scales) */
+PyObject *normalise_call(PyObject *self, PyObject *const arguments[], Py_ssize_t count);
+
 /* (name): the address of a loop's `one`. */
 PyObject *address_of_one(PyObject *self, PyObject *name);

@@ -21,6 +21,11 @@ lb_status multiply_tensors(const struct place *place, struct tensor t[ARRAYS]);
    whose first factor is zero is left out, and a zero result is +0. */
 lb_status weigh_tensors(const struct place *place, struct tensor t[ARRAYS]);
 
+/* A layer norm in f32 or f64 on the host, whose tensors are all in C order. */
+enum { NORM_X, NORM_WEIGHT, NORM_BIAS, NORM_Y, NORM_MEANS, NORM_SCALES, NORM_ARRAYS };
+lb_status normalise_tensors(const struct place *place, double epsilon,
+                            const struct tensor t[NORM_ARRAYS]);
+
 /* Gives a product's tensors as many axes as each other, and says whether their shapes agree. */
 bool line_up_factors(struct tensor t[ARRAYS]);
 

@@ -13,6 +13,7 @@ if not hasattr(torch.Tensor, "__dlpack_c_exchange_api__"):
     raise ImportError(f"lastbit.torch needs PyTorch 2.13 or later, and this is {torch.__version__}")
 
 from .._loops import NAMES
+from ._exact import exact as exact
 from ._functions import cast as cast
 from ._functions import cholesky as cholesky
 from ._functions import dot as dot
@@ -26,7 +27,6 @@ from ._functions import softmax as softmax
 from ._functions import solve_triangular as solve_triangular
 from ._functions import sum as sum
 from ._mode import InexactError as InexactError
-from ._mode import exact as exact
 
 globals().update({name: _function(function) for name, function in NAMES.items()})
 

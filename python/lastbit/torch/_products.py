@@ -18,6 +18,7 @@ from .._lines import LOG_SOFTMAX, SOFTMAX
 from ._elementwise import add, pointwise
 from ._kernels import apply, axes_of, convert, multiply, on_host, reduce, wide
 from ._operators import softmax_gradient
+from ._random import dropout
 from ._rules import formula, kernel
 
 # Attention takes so many queries at a time that their scores stay in the cache, within limits.
@@ -107,6 +108,23 @@ kernel("addmm")(lambda c, a, b, beta=1, alpha=1: _added(_mm(a, b), c, beta, alph
 kernel("baddbmm")(lambda c, a, b, beta=1, alpha=1: _added(_bmm(a, b), c, beta, alpha))
 kernel("addmv")(lambda c, a, x, beta=1, alpha=1: _added(_mv(a, x), c, beta, alpha))
 
+
+@kernel("linear")
+def _linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Any:
+    """The bits of the operators that PyTorch makes it of, for less of the dispatcher's time."""
+    if x.ndim == 0 or weight.ndim not in (1, 2):
+        raise ValueError(
+            f"linear cannot take the shapes {tuple(x.shape)} and {tuple(weight.shape)}"
+        )
+    y = convert(
+        _product(x if x.ndim > 1 else x[None], weight.T if weight.ndim > 1 else weight[:, None]),
+        x.dtype,
+    )
+    if x.ndim == 1 or weight.ndim == 1:
+        y = y.view(x.shape[:-1] + weight.shape[:-1])
+    return y if bias is None else _added(y, bias, 1, 1)
+
+
 # The steps of attention: by our kernels, or by operators that autograd can follow.
 DIRECT = SimpleNamespace(
     matmul=_product,
@@ -114,6 +132,7 @@ DIRECT = SimpleNamespace(
     add=lambda x, y: apply("add", x.dtype, x, y, over=x),
     masked_fill=Tensor.masked_fill_,
     _safe_softmax=_softmax,
+    dropout=lambda x, p, train: dropout(x, p, train)[0],
 )
 
 
@@ -125,7 +144,7 @@ def _attend(
     mask: Any,
     first: int | None,
     scale: float,
-    dropout: float,
+    dropout_p: float,
 ) -> Any:
     """If `first` is given, the first query is at that position, and none sees a later key."""
     scores = steps.mul(steps.matmul(q, k.mT), scale)
@@ -137,7 +156,7 @@ def _attend(
         later = torch.ones(scores.shape[-2:], dtype=torch.bool, device=q.device).triu_(first + 1)
         scores = steps.masked_fill(scores, later, -math.inf)
     weights = steps._safe_softmax(scores, -1)
-    return steps.matmul(torch.dropout(weights, dropout, True) if dropout else weights, v)
+    return steps.matmul(steps.dropout(weights, dropout_p, True) if dropout_p else weights, v)
 
 
 def attention(
@@ -168,21 +187,28 @@ def attention(
     keys = k.shape[-2]
     block = max(SCORES // (math.prod(lead) * keys or 1), FEWEST_QUERIES)
     block = min(block, MOST_CAUSAL_QUERIES) if is_causal else block
-    if steps is torch or queries <= block or not on_host(q):
-        result = _attend(steps, q, k, v, mask, 0 if is_causal else None, scale, dropout_p)
-    else:
-        parts = []
-        for first in range(0, queries, block):
-            rows = (..., slice(first, first + block), slice(None))
-            seen = (..., slice(first + block if is_causal else None), slice(None))
-            some = None if mask is None else mask.expand(*mask.shape[:-2], queries, keys)[rows]
-            parts.append(
-                _attend(
-                    steps, q[rows], k[seen], v[seen], some, first if is_causal else None, scale, 0
-                )
+    block = queries if steps is torch or dropout_p or not on_host(q) else block
+
+    parts = []
+    for first in range(0, queries or 1, block or 1):
+        some_q, some_k, some_v, some_mask, end = q, k, v, mask, first + block
+        if block < queries:
+            some_q = q[..., first:end, :]
+            some_k, some_v = (k[..., :end, :], v[..., :end, :]) if is_causal else (k, v)
+            some_mask = (
+                mask
+                if mask is None
+                else mask.expand(*mask.shape[:-2], queries, keys)[..., first:end, :]
             )
-        result = torch.cat(parts, -2)
-    return result.to(dtype) if steps is torch else convert(result, dtype)
+        position = first if is_causal else None
+        part = _attend(steps, some_q, some_k, some_v, some_mask, position, scale, dropout_p)
+        parts.append(part.to(dtype) if steps is torch else convert(part, dtype))
+    if len(parts) == 1 and (queries == 1 or query.is_contiguous()):
+        return parts[0]
+    if parts[0].ndim != 4 or query.is_contiguous():
+        return torch.cat(parts, -2)
+    # As in PyTorch, each position's heads lie together if the query's do. Models rely on that.
+    return torch.cat([part.transpose(1, 2) for part in parts], 1).transpose(1, 2)
 
 
 kernel("scaled_dot_product_attention")(partial(attention, DIRECT))

@@ -119,7 +119,7 @@ def _scaled_where(x: Tensor, kept: Tensor, scale: float) -> Any:
 
 
 @kernel("native_dropout")
-def _dropout(x: Tensor, p: float, train: bool | None) -> Any:
+def dropout(x: Tensor, p: float, train: bool | None) -> Any:
     kept = torch.ones_like(x, dtype=torch.bool)
     if train is False:
         return x.clone(), kept

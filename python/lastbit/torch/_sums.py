@@ -7,8 +7,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from .._core import _normalise
 from .._lines import LOGSUMEXP, MEAN, SUM
-from ._kernels import apply, axes_of, convert, dot, is_inexact, reduce, wide
+from ._kernels import HOST, apply, axes_of, convert, dot, is_inexact, on_host, reduce, wide
 from ._operators import OPS
 from ._rules import formula, kernel, result_type
 
@@ -103,16 +104,41 @@ def _cumsum(x: Tensor, dim: int, dtype: Any = None) -> Tensor:
 @kernel("native_layer_norm")
 def _layer_norm(x: Tensor, shape: Sequence[int], weight: Any, bias: Any, eps: float) -> Any:
     axes, dtype = _last_axes(x, shape, weight, bias), wide(x.dtype)
-    mean = reduce(MEAN, x, axes, dtype)
-    y = apply("sub", dtype, x, mean)
-    variance = apply("fma", dtype, dot(y, y, axes), 1 / max(math.prod(shape), 1), eps)
-    scale = apply("rsqrt", dtype, variance, over=variance)
-    y = apply("mul", dtype, y, scale, over=y)
-    if bias is not None:
-        y = apply("fma", dtype, y, 1.0 if weight is None else weight, bias, over=y)
-    elif weight is not None:
-        y = apply("mul", dtype, y, weight, over=y)
-    return convert(y, x.dtype).contiguous(), mean, scale
+    steps = _normalised_by_rows if on_host(x) and x.numel() else _normalised_in_steps
+    y, mean, scale = steps(convert(x, dtype).contiguous(), axes, weight, bias, eps)
+    return convert(y, x.dtype), mean, scale
+
+
+kernel("layer_norm")(
+    lambda x, shape, weight=None, bias=None, eps=1e-5, _=True: _layer_norm(
+        x, shape, weight, bias, eps
+    )[0]
+)
+
+
+def _normalised_in_steps(x: Tensor, axes: range, weight: Any, bias: Any, eps: float) -> Any:
+    mean = reduce(MEAN, x, axes)
+    y = apply("sub", x.dtype, x, mean)
+    variance = apply(
+        "fma", x.dtype, dot(y, y, axes), 1 / max(math.prod(x.shape[axes.start :]), 1), eps
+    )
+    scale = apply("rsqrt", x.dtype, variance)
+    y = apply("mul", x.dtype, y, scale)
+    return (
+        apply("fma", x.dtype, y, 1.0 if weight is None else weight, -0.0 if bias is None else bias),
+        mean,
+        scale,
+    )
+
+
+def _normalised_by_rows(x: Tensor, axes: range, weight: Any, bias: Any, eps: float) -> Any:
+    """The same steps in one call, which keeps the rows in the cache."""
+    lengths, shape = x.shape[: axes.start] + (1,) * len(axes), x.shape[axes.start :]
+    weight = x.new_ones(shape) if weight is None else convert(weight, x.dtype).contiguous()
+    bias = x.new_full(shape, -0.0) if bias is None else convert(bias, x.dtype).contiguous()
+    results = torch.empty_like(x), x.new_empty(lengths), x.new_empty(lengths)
+    _normalise(HOST.place, eps, x, weight, bias, *results)
+    return results
 
 
 def _last_axes(x: Tensor, shape: Sequence[int], *parameters: Tensor | None) -> range:
