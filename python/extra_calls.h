@@ -1,12 +1,28 @@
-/* Array calls that NumPy's names need and that the library lacks, since C has no use for them. */
+/* Array calls that NumPy and the frameworks need and that the library lacks, since C has no use for
+ * them. */
 #pragma once
 
 #include <limits.h>
+#include <math.h>
 #include <string.h>
 
 #include <lastbit/lastbit.h>
 
 #include "reciprocals.h"
+#include "runtime/fp_mode.h"
+
+/* XLA runs with subnormals flushed, so JAX needs even these. */
+#define CONVERT(name, From, To)                                     \
+    static void lb_##name##_array(size_t n, const From x[], To y[]) \
+    {                                                               \
+        fp_mode saved = enter_default_mode();                       \
+        for (size_t i = 0; i < n; i++)                              \
+            y[i] = x[i] == x[i] ? (To)x[i] : (To)NAN;               \
+        restore_mode(saved);                                        \
+    }
+
+CONVERT(f32_from_f64, double, float)
+CONVERT(f64_from_f32, float, double)
 
 #define FROM_U64(T, suffix)                                                               \
     static void lb_##T##_from_u64##suffix##_array(size_t n, const uint64_t *x, lb_##T *y) \

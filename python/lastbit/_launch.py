@@ -12,7 +12,7 @@ import numpy as np
 
 from ._core import _map, _multiply, _reduce
 from ._lines import DOT, SOFTMAX
-from ._loops import NARROW, Loop, choose, conversion
+from ._loops import NARROW, PARTS, Loop, choose, conversion
 
 Shape = Sequence[int]
 
@@ -80,7 +80,7 @@ def apply(device: Device, loop: Loop, inputs: Sequence[Any], shape: Shape) -> li
 def cast(device: Device, x: Any, dtype: str, saturate: bool = False) -> Any:
     """A copy on a CUDA device, rounded once."""
     loop = conversion(type_name(x), dtype, saturate)
-    if loop is None:
+    if loop is None or (loop.is_extra and loop.results[0] in PARTS.values()):
         return copied(device, x, x.shape, dtype)
     return dense(device, apply(device, loop, [x], x.shape)[0], x.shape, dtype)
 

@@ -11,6 +11,7 @@ from ._ml_dtypes import FP8, import_if_named
 
 NARROW = ("float16", "bfloat16")
 PARTS = {"complex64": "float32", "complex128": "float64"}
+TAKE_EXPONENTS = ("pown", "ldexp")  # whose second argument is an integer
 
 # Each public function under C's name, and every name that leads to it.
 FUNCTIONS: dict[str, np.ufunc] = {name: getattr(_core, name) for name in LOOPS if name[0] != "_"}
@@ -28,6 +29,11 @@ class Loop(NamedTuple):
 
 def _loops(*functions: str) -> list[Loop]:
     return [Loop(*row) for function in functions for row in LOOPS[function]]
+
+
+def summary_of(function: str) -> str:
+    """A ufunc's docstring, without NumPy's line of arguments."""
+    return str(FUNCTIONS[function].__doc__).partition("\n\n")[2]
 
 
 def dtype_named(name: str) -> np.dtype[Any]:
@@ -79,26 +85,22 @@ def chosen_by_numpy(ufunc: np.ufunc, given: tuple[Any, ...], dtype: Any = None) 
 
 @cache
 def conversion(source: str, target: str, saturate: bool = False) -> Loop | None:
-    """The loop that rounds to or from a 16-bit or 8-bit float. Its input holds any `source`.
+    """The loop that rounds one real type to another. Its input holds any `source`.
 
-    It is None between wider types, which the processor itself rounds once.
+    It is None if a framework's own conversion rounds once, and we have no loop for it.
     """
     if saturate and target not in FP8:
         raise ValueError(f"saturate is for {' and '.join(FP8)}, and not for {target}")
-    short = (*NARROW, *FP8)
-    if target in ("float32", "float64", *PARTS) and source not in short:
-        if "complex" not in source or target in PARTS:
-            return None
-    elif "int" in source or source == "bool":
-        source = (
-            "int32" if np.can_cast(source, "int32") else "int64" if source == "uint32" else source
-        )
+    taken, real = source, PARTS.get(target, target)
+    if "int" in source or source == "bool":
+        taken = next(t for t in ("int32", "int64", "uint64") if np.can_cast(source, t))
     for loop in _loops(
         *(name for name in LOOPS if name.startswith(("_convert", "_to_", "_from_")))
     ):
-        fits = (loop.inputs, loop.results) == ((source,), (PARTS.get(target, target),))
+        fits = (loop.inputs, loop.results) == ((taken,), (real,))
         if fits and loop.name.endswith("_saturated") == saturate:
             return loop
-    if source == target and source in short:
+    is_wide = real in PARTS.values() and (target in PARTS or "complex" not in source)
+    if is_wide or (source == target and source in (*NARROW, *FP8)):
         return None
     raise TypeError(f"cannot round {source} to {target}")

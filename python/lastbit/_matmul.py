@@ -36,14 +36,14 @@ def _result_type(a: np.dtype[Any], b: np.dtype[Any], wanted: DTypeLike | None) -
     return wanted
 
 
-def _check_shapes(a: Any, b: Any) -> None:
+def check_shapes(a: Any, b: Any) -> None:
     if a.ndim == 0 or b.ndim == 0:
         raise ValueError("matmul does not take scalars: use multiply")
     if abs(a.shape[-1] - b.shape[-min(b.ndim, 2)]) > 0:  # Dask's lengths may be NaN
         raise ValueError(f"matmul: shapes {a.shape} and {b.shape} differ in their core dimension")
 
 
-def _as_stacks(a: Any, b: Any) -> tuple[Any, Any, tuple[Any, ...]]:
+def as_stacks(a: Any, b: Any) -> tuple[Any, Any, tuple[Any, ...]]:
     """Both with as many axes as each other, and the index that drops a vector's new axis again."""
     kept = (..., 0 if a.ndim == 1 else slice(None), 0 if b.ndim == 1 else slice(None))
     a, b = a[None] if a.ndim == 1 else a, b[:, None] if b.ndim == 1 else b
@@ -80,8 +80,8 @@ def _multiply(a: Array, b: Array, dtype: np.dtype[Any], out: Array | None = None
 
 def _on_arrays(a: Array, b: Array, out: Array | None, dtype: DTypeLike | None) -> Any:
     result_type = _result_type(a.dtype, b.dtype, dtype)
-    _check_shapes(a, b)
-    a, b, kept = _as_stacks(a, b)
+    check_shapes(a, b)
+    a, b, kept = as_stacks(a, b)
     if out is None:
         return _multiply(a, b, result_type)[kept][()]
     if not isinstance(out, np.ndarray) or np.ma.isMaskedArray(out):
@@ -103,8 +103,8 @@ def _on_dask(a: Any, b: Any, dtype: DTypeLike | None) -> Any:
     dask = importlib.import_module("dask.array")
     a, b = dask.asarray(a), dask.asarray(b)
     result_type = _result_type(a.dtype, b.dtype, dtype)
-    _check_shapes(a, b)
-    a, b, kept = _as_stacks(a, b)
+    check_shapes(a, b)
+    a, b, kept = as_stacks(a, b)
     lead, (i, j, k) = list(range(a.ndim - 2)), range(a.ndim - 2, a.ndim + 1)
     options = {
         "concatenate": True,
@@ -135,8 +135,8 @@ def _on_pandas(a: Any, b: Any, out: Array | None, dtype: DTypeLike | None) -> An
 
 def _on_cuda(device: Any, a: Any, b: Any, out: Any, dtype: DTypeLike | None) -> Any:
     result_type = _result_type(_cuda.dtype_of(a), _cuda.dtype_of(b), dtype)
-    _check_shapes(a, b)
-    a, b, kept = _as_stacks(a, b)
+    check_shapes(a, b)
+    a, b, kept = as_stacks(a, b)
     return _cuda.written(device, _cuda.product(device, a, b, result_type)[kept], out)
 
 

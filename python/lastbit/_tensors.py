@@ -15,10 +15,12 @@ from ._overrides import Options, overrides
 
 HOST, CUDA, PINNED, MANAGED = 1, 2, 3, 13  # DLPack's kinds of device
 
-# By DLPack's code for a type, its name without its bits; and the types that NumPy cannot export.
-FAMILIES = {0: "int", 1: "uint", 2: "float", 5: "complex"}
-NAMED = {(4, 16): "bfloat16", (10, 8): "float8_e4m3fn", (12, 8): "float8_e5m2"}
-CODES = {name: code for (code, _), name in NAMED.items()}
+# The types by DLPack's code and their bits. NumPy itself cannot export those of ml_dtypes.
+OF_ML_DTYPES = {(4, 16): "bfloat16", (10, 8): "float8_e4m3fn", (12, 8): "float8_e5m2"}
+TYPES = OF_ML_DTYPES | {(6, 8): "bool", (5, 64): "complex64", (5, 128): "complex128"}
+TYPES |= {(2, bits): f"float{bits}" for bits in (16, 32, 64)}
+TYPES |= {(code, bits): f"{'u' * code}int{bits}" for code in (0, 1) for bits in (8, 16, 32, 64)}
+CODES = {name: code for (code, _), name in OF_ML_DTYPES.items()}
 
 
 def _home_of(x: Any) -> ModuleType | None:
@@ -72,10 +74,9 @@ def _view(x: Any) -> Any:
     except TypeError:  # from a library that is older than version 1
         capsule = x.__dlpack__()
     code, bits, lanes = _dlpack_type(capsule)
-    name = "bool" if code == 6 else NAMED.get((code, bits), f"{FAMILIES.get(code)}{bits}")
-    if lanes != 1 or (name not in np.sctypeDict and name not in CODES):
+    if lanes != 1 or (code, bits) not in TYPES:
         raise TypeError(f"lastbit does not take {getattr(x, 'dtype', 'this type of tensor')}")
-    return _dlpack_view(capsule, dtype_named(name))
+    return _dlpack_view(capsule, dtype_named(TYPES[code, bits]))
 
 
 class _Relabelled:

@@ -1,12 +1,10 @@
 """The ufuncs' bits are the C library's, whatever the strides and settings."""
 
-import ctypes
-import re
-
 import numpy as np
 import pytest
 
 import lastbit
+from helpers.c_calls import CALLS, c_results, random_bits
 from helpers.numpy_checks import (
     DTYPES,
     FLOATS,
@@ -14,16 +12,9 @@ from helpers.numpy_checks import (
     UFUNCS,
     as_tuple,
     assert_same,
-    input_types,
     numbers,
     warnings_of,
 )
-from helpers.shell import BUILD
-
-C = ctypes.CDLL(BUILD / "liblastbit.so")
-HEADER = (BUILD / "generated/include/lastbit/arrays.h").read_text()
-CALLS = [call for call in re.findall(r"lb_(\w+)_(\w+)_array\(", HEADER) if "from" not in call[0]]
-CALLS = [(name, kind) for name, kind in CALLS if kind in DTYPES]  # the 8-bit types only cast
 
 
 def test_the_array_calls_were_found():
@@ -32,19 +23,10 @@ def test_the_array_calls_were_found():
 
 @pytest.mark.parametrize(("name", "kind"), CALLS)
 def test_every_array_call_is_a_loop_of_its_ufunc(name, kind):
-    f, dtype, n = getattr(lastbit, name), np.dtype(DTYPES[kind]), 9001
-    dtype = np.finfo(dtype).dtype if name == "polar" else dtype
-    inputs = [np.frombuffer(RANDOM.bytes(n * t.itemsize), t) for t in input_types(f, dtype)]
-    inputs = [
-        x >> RANDOM.integers(0, 8 * x.itemsize, n, x.dtype) if x.dtype.kind == "i" else x
-        for x in inputs
-    ]
-    found = as_tuple(f(*inputs))
-    expected = [np.empty(y.shape, np.int32 if y.dtype == bool else y.dtype) for y in found]
-    pointers = [ctypes.c_void_p(x.ctypes.data) for x in inputs + expected]
-    C[f"lb_{name}_{kind}_array"](ctypes.c_size_t(n), *pointers)
-    for y, right in zip(found, expected, strict=True):
-        assert_same(y, right.astype(y.dtype))
+    inputs = random_bits(name, kind, 9001)
+    found = as_tuple(getattr(lastbit, name)(*inputs))
+    for y, right in zip(found, c_results(name, kind, inputs), strict=True):
+        assert_same(y, right)
 
 
 @pytest.mark.parametrize("name", ["negative", "absolute", "conjugate", "reciprocal"])

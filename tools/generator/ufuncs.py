@@ -116,6 +116,9 @@ def _with_extras(functions: list[Function]) -> list[Function]:
             if f.name == "pown":
                 shorter = f.inputs[:1] + _retyped(f.inputs[1:], TYPES["i32"])
                 extras += [replace(f, name="pown_short", inputs=shorter)]
+        elif f.stem in ("bf16_from_f32", "bf16_from_f64"):
+            other = TYPES["f64" if f.name == "from_f32" else "f32"]
+            extras += [replace(f, outputs=_retyped(f.outputs, other))]
         elif f.name == "mul_real":
             extras += [replace(f, name="mul_real_first", inputs=f.inputs[::-1])]
     return [*known.values(), *(replace(f, source=EXTRA) for f in extras)]

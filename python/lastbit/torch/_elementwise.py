@@ -140,6 +140,8 @@ def _fma(a: Operand, b: Operand, c: Operand) -> Any:
 FORMULAS: dict[str, Callable[..., Any]] = {
     "addcmul": lambda x, a, b, value=1: _fma(a if value == 1 else value * a, b, x),
     "addcdiv": lambda x, a, b, value=1: x + (value * a) / b,
+    "deg2rad": lambda x: x * (math.pi / 180),
+    "rad2deg": lambda x: x * (180 / math.pi),
     "frac": lambda x: x - x.trunc(),
     "sgn": lambda x: torch.where(x == 0, 0, x / x.abs()) if x.is_complex() else x.sign(),
     "leaky_relu": lambda x, slope=0.01: torch.where(x > 0, x, slope * x),
@@ -167,10 +169,10 @@ FORMULAS: dict[str, Callable[..., Any]] = {
     "tanh_backward": lambda g, y: g * _slope("tanh", y),
     "silu_backward": lambda g, x: g * _slope("silu", x),
     "gelu_backward": lambda g, x, approximate="none": g * _slope(_gelu_name(approximate), x),
-    "digamma": lambda x: _slope("lgamma", x),
+    "digamma": lambda x: torch.where((x < 0) & (x == x.floor()), math.nan, _slope("lgamma", x)),
 }
 for _name, _function in FORMULAS.items():
-    formula(_name)(_function)
+    formula(_name, integers=_name in ("deg2rad", "rad2deg", "digamma"))(_function)
 
 
 def _slope(function: str, known: Tensor) -> Any:

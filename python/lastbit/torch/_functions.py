@@ -5,8 +5,9 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.autograd import forward_ad
 
-from .._loops import FUNCTIONS
+from .._loops import summary_of
 from . import _matrix_operators as _matrix_operators
 from ._kernels import axes_of, wide
 from ._operators import OPS, call, common_type, conjugated
@@ -14,24 +15,34 @@ from ._operators import OPS, call, common_type, conjugated
 Dim = int | Sequence[int] | None
 
 
+def _refuse_tangents(*operands: Any) -> None:
+    """PyTorch would take an operator with no forward derivative to have one of zero."""
+    if forward_ad._current_level >= 0 and any(
+        isinstance(x, Tensor) and forward_ad.unpack_dual(x).tangent is not None for x in operands
+    ):
+        raise RuntimeError(
+            "lastbit.torch has no forward mode: call PyTorch's function inside exact()"
+        )
+
+
 def elementwise(function: str) -> Callable[..., Any]:
     def run(*operands: Tensor | complex) -> Any:
+        _refuse_tangents(*operands)
         return call(function, *operands)
 
     run.__name__ = run.__qualname__ = function
-    run.__module__, run.__doc__ = (
-        "lastbit.torch",
-        FUNCTIONS[function].__doc__.rpartition(")\n\n")[2],
-    )  # type: ignore[union-attr]
+    run.__module__, run.__doc__ = "lastbit.torch", summary_of(function)
     return run
 
 
 def cast(x: Tensor, dtype: torch.dtype, *, saturate: bool = False) -> Any:
     """A copy of x in another type, rounded once, as by `lastbit.cast`."""
+    _refuse_tangents(x)
     return OPS.cast(x, dtype, saturate)
 
 
 def _promoted(*tensors: Tensor) -> list[Tensor]:
+    _refuse_tangents(*tensors)
     dtype = common_type("", tensors)
     return [x if x.dtype == dtype else cast(x, dtype) for x in tensors]
 

@@ -14,7 +14,7 @@ from torch import Tensor
 from .. import _launch
 from .._core import _map
 from .._devices import TorchCuda, TorchHost
-from .._lines import DOT, NORM
+from .._lines import DOT, LOGSUMEXP, NORM
 from .._loops import Loop, choose, conversion
 
 Operand = Tensor | float | complex
@@ -22,6 +22,8 @@ Operand = Tensor | float | complex
 NARROW = (torch.float16, torch.bfloat16)
 REAL = (*NARROW, torch.float32, torch.float64)
 SERVED = (*REAL, torch.complex64, torch.complex128)
+
+EXACT_TYPES = {bool: torch.bool, int: torch.int64, float: torch.float64, complex: torch.complex128}
 
 HOST = TorchHost(torch.device("cpu"))
 
@@ -165,6 +167,8 @@ def reduce(
 ) -> Tensor:
     """A sum or one of its relatives, with all of its axes kept."""
     x, dtype = _served(x), dtype or x.dtype
+    if operation >= LOGSUMEXP and x.is_complex():
+        raise Unserved("softmax and logsumexp take real numbers")
     name = name_of(dtype.to_real() if operation == NORM else dtype)
     result: Tensor = _launch.reduce(device_of(x), operation, axes, x, x, name)
     return result

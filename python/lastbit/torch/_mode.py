@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-import torch
-from torch import Tensor
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves, tree_map_only
 
-from . import _elementwise, _moves, _products, _random, _sums  # noqa: F401
+import torch
+from torch import Tensor
+
+from . import _elementwise, _losses, _moves, _products, _random, _sums  # noqa: F401
 from ._kernels import NARROW, Unserved, convert, is_inexact
 from ._rules import RULES, Rule, result_type
 

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from .._lines import SUM
 from ._elementwise import pointwise
-from ._kernels import NARROW, REAL, Unserved, apply, convert, is_inexact, reduce
+from ._kernels import EXACT_TYPES, NARROW, REAL, Unserved, apply, convert, is_inexact, reduce
 from ._products import as_weights, holds_weights
 from ._rules import kernel
 
@@ -17,26 +17,27 @@ aten: Any = torch.ops.aten
 
 # Views are known by their schemas, and the forms that work in place by these names.
 PASSING = """
-    _assert_async _assert_tensor_metadata _conj_physical _efficientzerotensor
-    _has_same_storage_numel _is_all_true _is_any_true _local_scalar_dense
+    _assert_async _assert_tensor_metadata _chunk_cat _conj_physical _cummax_helper _cummin_helper
+    _efficientzerotensor _has_same_storage_numel _is_all_true _is_any_true _local_scalar_dense
     _new_zeros_with_same_feature_meta _pin_memory _resize_output _unique _unique2 _unsafe_index
-    _unsafe_view all amax amin aminmax any argmax argmin as_strided_scatter bitwise_and block_diag
-    bucketize cat channel_shuffle clamp clamp_max clamp_min complex conj_physical constant_pad_nd
-    copysign count_nonzero cummax cummin diag_embed diagonal_backward diagonal_scatter embedding
-    empty empty_like empty_permuted empty_strided eq equal eye fill flip fmax fmin frexp full
-    full_like gather ge gt hardshrink hardshrink_backward hardtanh hardtanh_backward heaviside
-    im2col index index_copy index_fill index_select is_pinned is_same_size is_set_to isin isinf
-    isnan isneginf isposinf kthvalue le lift_fresh_copy logical_and logical_not logical_or
-    logical_xor lt masked_fill masked_scatter masked_scatter_backward masked_select max
-    max_pool2d_with_indices max_pool3d_with_indices maximum median min minimum mode nan_to_num
+    _unsafe_masked_index _unsafe_view adaptive_max_pool2d adaptive_max_pool3d all allclose amax amin
+    aminmax any argmax argmin as_strided_scatter bitwise_and block_diag bucketize cat
+    channel_shuffle clamp clamp_max clamp_min complex conj_physical constant_pad_nd copysign
+    count_nonzero cummax cummin diag_embed diagonal_backward diagonal_scatter embedding empty
+    empty_like empty_permuted empty_strided eq equal eye fill flip fmax fmin frexp full full_like
+    gather ge gt hardshrink hardshrink_backward hardtanh hardtanh_backward heaviside im2col index
+    index_copy index_fill index_select is_pinned is_same_size is_set_to isin isinf isnan isneginf
+    isposinf kthvalue le lift_fresh_copy logical_and logical_not logical_or logical_xor lt
+    masked_fill masked_scatter masked_scatter_backward masked_select max max_pool2d_with_indices
+    max_pool3d_with_indices max_unpool2d max_unpool3d maximum median min minimum mode nan_to_num
     nanmedian ne neg new_empty new_empty_strided new_full new_ones new_zeros nextafter nonzero
     nonzero_static ones ones_like pixel_shuffle pixel_unshuffle randint randint_like random randperm
     record_stream reflection_pad1d reflection_pad2d reflection_pad3d relu repeat repeat_interleave
     replication_pad1d replication_pad2d replication_pad3d resize resize_as roll rot90 scalar_tensor
     searchsorted select_backward select_scatter set sign signbit slice_backward slice_scatter
     softshrink_backward sort stack sym_is_contiguous take threshold threshold_backward topk tril
-    triu unique_consecutive unique_dim unsafe_split unsafe_split_with_sizes where zero zeros
-    zeros_like
+    triu unique_consecutive unique_dim unsafe_split unsafe_split_with_sizes upsample_nearest1d
+    upsample_nearest2d upsample_nearest3d where zero zeros zeros_like
 """
 
 
@@ -53,8 +54,10 @@ def _clone(x: Tensor, **options: Any) -> Tensor:
     return _keeping_weights(aten.clone.default(x, **options), x)
 
 
-@kernel("_to_copy")
-def _to_copy(x: Tensor, **options: Any) -> Tensor:
+@kernel("_to_copy", integers=True)
+def _to_copy(x: Any, **options: Any) -> Tensor:
+    if not isinstance(x, Tensor):  # It is a number that another operator has been given.
+        x = torch.scalar_tensor(x, dtype=EXACT_TYPES[type(x)])
     rounded = convert(x, options["dtype"]) if _is_rounded(x, options.get("dtype")) else x
     return _keeping_weights(aten._to_copy.default(rounded, **options), x)
 
@@ -82,6 +85,8 @@ def _linspace(
 ) -> Tensor:
     if not isinstance(start, int | float) or not isinstance(end, int | float):
         raise Unserved("its ends are not real numbers")
+    if dtype and not is_inexact(dtype):
+        start, end = int(start), int(end)
     points = apply(
         "fma", torch.float64, torch.arange(count), (end - start) / max(count - 1, 1), start
     )

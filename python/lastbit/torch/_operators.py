@@ -12,14 +12,13 @@ from torch import Tensor
 
 from .. import _derivatives, _lines
 from .._cast import cast
-from .._loops import FUNCTIONS, NAMES, is_large_int
+from .._loops import FUNCTIONS, NAMES, TAKE_EXPONENTS, is_large_int
 from . import _kernels
 from ._kernels import is_inexact, plan_for, wide
 
 LIBRARY = torch.library.Library("lastbit", "DEF")
 OPS: Any = torch.ops.lastbit
 
-TAKE_EXPONENTS = ("pown", "ldexp")
 REDUCTIONS = {
     "sum": _lines.SUM,
     "mean": _lines.MEAN,

@@ -1,0 +1,1 @@
+from helpers.python_fixtures import *  # noqa: F403
