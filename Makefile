@@ -5,7 +5,7 @@ JOBS ?= $(shell nproc)
 LASTBIT = $(BUILD)/lastbit
 CTEST = ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
 
-.PHONY: build run test test-rebuilds ulp bench sweep record ties symbols sycl-check clean
+.PHONY: build run test test-rebuilds model-check ulp bench sweep record ties symbols sycl-check clean
 .PHONY: gpu-check gpu-build gpu-tests gpu-bench gpu-verify gpu-verify-fast-math gpu-sanitize
 
 build:
@@ -28,9 +28,14 @@ test:
 test-rebuilds:
 	$(CTEST) --label-regex rebuilds
 
+# After `make test`: the checks of PyTorch's models on two real ones too, which it downloads.
+model-check:
+	LASTBIT_REAL_MODELS=1 $(CTEST) --verbose --tests-regex pytorch
+
 $(BUILD)/venv/complete: tests/requirements.txt
 	python3 -m venv $(BUILD)/venv
-	$(BUILD)/venv/bin/pip install -q --no-compile -r $<
+	$(BUILD)/venv/bin/pip install -q uv==0.13.15
+	$(BUILD)/venv/bin/uv pip install -q --system-certs --python $(BUILD)/venv -r $<
 	@touch $@
 
 # The quick loop: make ulp F=exp T=f64, or make bench F=exp. It builds only what the command needs.

@@ -9,9 +9,9 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import torch
 
 import lastbit
-import torch
 
 RANDOM = np.random.default_rng(1)
 SHAPES = [((64,), 0), ((65536,), 0), ((10**7,), 0), ((65536, 4), 1), ((65536, 4), 0)]

@@ -8,10 +8,10 @@ from time import perf_counter
 import ml_dtypes
 import numpy as np
 import scipy.special
+import torch
 from torch.nn import functional
 
 import lastbit
-import torch
 
 N = 1 << 16  # in cache, and long enough to hide Python's part of a call
 RANDOM = np.random.default_rng(1)

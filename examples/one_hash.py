@@ -7,10 +7,10 @@ import hashlib
 from contextlib import nullcontext
 from typing import Any
 
+import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache
 
 import lastbit.torch
-import torch
 
 NAME = "distilbert/distilgpt2"
 PROMPT = "The same bits on every"

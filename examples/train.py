@@ -6,9 +6,10 @@ The hash is the same on every processor and with any number of threads. Making t
 
 import hashlib
 
-import lastbit.torch
 import torch
 from torch import nn
+
+import lastbit.torch
 
 LENGTH, WIDTH = 8, 64
 

@@ -20,29 +20,30 @@ add_dependencies(opencl_solves short_digests)
 
 # Tests run side by side, so OpenMP's threads in the command must not spin while they wait.
 set(environment OMP_WAIT_POLICY=passive PYTHONPATH=${PROJECT_BINARY_DIR}/package
+    PYTHONPYCACHEPREFIX=${PROJECT_BINARY_DIR}/pycache TORCHINDUCTOR_CACHE_DIR=${PROJECT_BINARY_DIR}/inductor
     LASTBIT_BUILD=${PROJECT_BINARY_DIR} POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl
     ASAN_OPTIONS=malloc_context_size=4:quarantine_size_mb=16
     LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/data/leaks.supp:print_suppressions=0)
 
 file(GLOB files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */test_*.c */test_*.py)
-list(FILTER files EXCLUDE REGEX "^(lanes|python)/")
-list(APPEND files python/) # in one run, since its imports are slow
+list(FILTER files EXCLUDE REGEX "^(compilers|lanes|python|pytorch)/")
+list(APPEND files compilers/ python/ pytorch/) # each in one run, since its imports are slow
 foreach(file ${files})
     if(file MATCHES "test_(.*)\\.c$")
         lastbit_test_program(test_${CMAKE_MATCH_1} ${file})
         add_test(NAME ${file} COMMAND test_${CMAKE_MATCH_1})
     else()
-        add_test(NAME ${file} COMMAND Python3::Interpreter -B -m pytest -q ${file} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+        add_test(NAME ${file} COMMAND Python3::Interpreter -m pytest -q ${file} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     endif()
     set_tests_properties(${file} PROPERTIES ENVIRONMENT "${environment}" SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
     # The first kind builds the library again. The second runs other people's compilers and drivers,
     # which the sanitizers cannot vouch for.
     if(file MATCHES "test_(portability|subproject|wheel)")
         set_tests_properties(${file} PROPERTIES LABELS rebuilds)
-    elseif(file MATCHES "^(blas|cuda|device|generator|headers|opencl|packaging|python)/|test_(devices|digests|unloading)")
+    elseif(file MATCHES "^(blas|compilers|cuda|device|generator|headers|opencl|packaging|python|pytorch)/|test_(devices|digests|unloading)")
         set_tests_properties(${file} PROPERTIES LABELS foreign COST 100)
     endif()
 endforeach()
-set_tests_properties(arrays/test_digests.py solve/test_solves.c PROPERTIES COST 200) # the longest go first
+set_tests_properties(arrays/test_digests.py pytorch/ solve/test_solves.c PROPERTIES COST 200) # the longest go first
 
 add_subdirectory(lanes)

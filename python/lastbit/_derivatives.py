@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 Rule = Callable[..., Any]
+Rules = tuple[Rule | None, ...]
 
 LN2, LN10 = 0.6931471805599453, 2.302585092994046
 ROOT_HALF, ROOT_2_OVER_PI, TWO_OVER_ROOT_PI = (
@@ -86,9 +87,9 @@ def _gelu_tanh(f: Functions, x: Term) -> Term:
     return f.sigmoid(u) * (1 + x * f.sigmoid(-u) * du)
 
 
-def _share(f: Functions, y: Term, mine: Term, other: Term) -> Term:
-    """Of a minimum or a maximum, which a tie divides equally."""
-    return f.where(y.equals(mine), f.where(y.equals(other), 0.5, 1.0), 0.0)
+def _share(f: Functions, y: Term, a: Term, b: Term) -> Term:
+    """a's part in a minimum or a maximum, which a tie divides equally."""
+    return f.where(y.equals(a), f.where(y.equals(b), 0.5, 1.0), 0.0)
 
 
 def _ones(f: Functions, x: Term) -> Term:
@@ -104,12 +105,13 @@ def _direction(f: Functions, x: Term, y: Term) -> Term:
     return f.conj(x) / f.where(y.equals(0), 1, y)
 
 
-_PRODUCT = (lambda b: b, lambda a: a)
-_QUOTIENT = (lambda b: 1 / b, lambda y, b: -(y / b))
-_REMAINDER = (lambda: 1, lambda f, y, a, b: f.rint((y - a) / b))
+_PRODUCT: Rules = (lambda b: b, lambda a: a)
+_QUOTIENT: Rules = (lambda b: 1 / b, lambda y, b: -(y / b))
+_EXTREME: Rules = (_share, lambda f, y, a, b: _share(f, y, b, a))
+_REMAINDER: Rules = (lambda: 1, lambda f, y, a, b: f.rint((y - a) / b))
 
 # One rule for each argument. Those of sincos and frexp are for their first results.
-RULES: dict[str, tuple[Rule | None, ...]] = {
+RULES: dict[str, Rules] = {
     "add": (lambda: 1, lambda: 1),
     "sub": (lambda: 1, lambda: -1),
     "neg": (lambda: -1,),
@@ -179,10 +181,8 @@ RULES: dict[str, tuple[Rule | None, ...]] = {
     "frexp": (lambda f, x: f.ldexp(_ones(f, x), -f.frexp(x).value[1]),),
     "copysign": (lambda f, a, b: f.copysign(1, a) * f.copysign(1, b), None),
     "nextafter": (lambda: 1, None),
-    **dict.fromkeys(
-        ("min", "max"),
-        (lambda f, y, a, b: _share(f, y, a, b), lambda f, y, a, b: _share(f, y, b, a)),
-    ),
+    "min": _EXTREME,
+    "max": _EXTREME,
     # Each term's part in a sum's relatives, where y has all of its axes.
     "sum": (lambda: 1,),
     "dot": _PRODUCT,
@@ -191,7 +191,7 @@ RULES: dict[str, tuple[Rule | None, ...]] = {
 }
 
 
-def rules_of(function: str, result: int = 0) -> tuple[Rule | None, ...]:
+def rules_of(function: str, result: int = 0) -> Rules:
     """Empty for a result that has no derivative."""
     if result == 1:
         return RULES["cos"] if function == "sincos" else ()

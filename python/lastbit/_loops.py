@@ -77,7 +77,8 @@ def choose(function: str, common: str, given: tuple[str, ...]) -> Loop:
 
 def chosen_by_numpy(ufunc: np.ufunc, given: tuple[Any, ...], dtype: Any = None) -> Loop:
     """The loop that the ufunc would run on these dtypes or Python types."""
-    wanted = {} if dtype is None else {"signature": (None,) * ufunc.nin + (dtype,) * ufunc.nout}
+    signature: Any = (None,) * ufunc.nin + (dtype,) * ufunc.nout
+    wanted: Any = {} if dtype is None else {"signature": signature}
     resolved = ufunc.resolve_dtypes(given + (None,) * ufunc.nout, **wanted)
     inputs = tuple(t.name for t in resolved[: ufunc.nin])
     return next(loop for loop in _loops(NAMES[ufunc.__name__]) if loop.inputs == inputs)

@@ -62,13 +62,13 @@ def _loop_for(ufunc: np.ufunc, given: tuple[Any, ...]) -> Loop:
 
 
 def _implementation(ufunc: np.ufunc) -> Callable[..., Any]:
-    @intrinsic  # type: ignore[untyped-decorator]
-    def call(_: Any, arguments: Any) -> Any:
+    def define(_: Any, arguments: Any) -> Any:
         loop = _loop_for(ufunc, tuple(arguments))
         results = [from_dtype(np.dtype(name)) for name in loop.results]
         result = results[0] if len(results) == 1 else types.Tuple(results)
         return result(arguments), lambda *parts: _emit(loop, *parts)
 
+    call: Any = intrinsic(define)
     return lambda *arguments: lambda *arguments: call(arguments)
 
 

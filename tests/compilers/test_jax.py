@@ -9,6 +9,7 @@ from jax.test_util import check_grads
 import lastbit
 import lastbit.jax as lj
 from helpers.c_calls import CALLS, NAMES, c_results, kinds_of, random_bits, smooth_arguments
+from helpers.manual import check_examples
 from helpers.numpy_checks import DTYPES, as_tuple, assert_same, numbers
 from helpers.shell import ROOT
 
@@ -162,3 +163,7 @@ def test_our_declarations_have_the_layout_of_xlas(shell):
         f"-I{jax.ffi.include_dir()}",
         shell.write("layout.cpp", source),
     )
+
+
+def test_the_manual():
+    check_examples("docs/jax_and_numba.md")

@@ -7,10 +7,10 @@ import functools
 import sys
 
 import numpy as np
+import torch
 import transformers
 
 import lastbit.torch
-import torch
 from helpers.torch_checks import hash_of
 
 # Longer than a product's panel, and than a block of attention's queries.

@@ -3,9 +3,9 @@
 import hashlib
 
 import numpy as np
+import torch
 from ml_dtypes import bfloat16
 
-import torch
 from helpers.numpy_checks import assert_same
 
 

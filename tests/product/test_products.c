@@ -311,8 +311,41 @@ TEST(on_a_small_stack_and_in_the_callers_unusual_mode)
     }
 }
 
-RUN_TESTS(cmocka_unit_test(every_option), cmocka_unit_test(sizes_of_zero),
-          cmocka_unit_test(every_edge_of_a_tile),
+static void move_to_odd_address(struct array *x)
+{
+    char *room = allocate(x->size + 1, 1);
+    memcpy(room + 1, x->start, x->size);
+    free(x->start);
+    x->start = room + 1;
+}
+
+TEST(factors_at_odd_addresses)
+{
+    static const struct product_shape shapes[] = {{.m = 1, .n = 37, .k = 131, .count = 1},
+                                                  {.m = 13, .n = 19, .k = 21, .count = 2},
+                                                  {.m = 21, .n = 150, .k = 35, .count = 1}};
+    for (int i = 0; i < 6 * 3 * 4; i++) {
+        struct product_case p = new_product(GEMM, product_types[i % 6], shapes[i / 6 % 3],
+                                            i / 18 % 2 * 2 + i / 36 * 8, &source);
+        struct array given = copy_of_array(p.c), expected = specified(&p);
+        move_to_odd_address(&p.a);
+        move_to_odd_address(&p.b);
+        FOR_BACKENDS
+        {
+            memcpy(p.c.start, given.start, given.size);
+            assert_int_equal(run_on_host(&p), LB_SUCCESS);
+            assert_memory_equal(p.c.start, expected.start, given.size);
+        }
+        p.a.start--;
+        p.b.start--;
+        free(given.start);
+        free(expected.start);
+        free_product(&p);
+    }
+}
+
+RUN_TESTS(cmocka_unit_test(every_option), cmocka_unit_test(factors_at_odd_addresses),
+          cmocka_unit_test(sizes_of_zero), cmocka_unit_test(every_edge_of_a_tile),
           cmocka_unit_test(around_each_panel_and_each_block_of_terms),
           cmocka_unit_test(around_each_block_of_rows_and_columns),
           cmocka_unit_test(threads_cut_rows_columns_or_members),

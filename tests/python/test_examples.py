@@ -1,12 +1,12 @@
 """The Python examples in the manual and in examples/."""
 
-import doctest
 import sys
 from pathlib import Path
 
 import pytest
 
 import lastbit
+from helpers.manual import check_examples
 from helpers.shell import ROOT
 
 
@@ -18,8 +18,4 @@ def test_pyopencl(shell):
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
 def test_the_manual(page):
-    text = (ROOT / page).read_text().replace("\n```", "\n\n```")
-    examples = doctest.DocTestParser().get_doctest(text, {}, page, page, 0)
-    failed, tried = doctest.DocTestRunner().run(examples)
-    assert failed == 0
-    assert tried > 2
+    check_examples(page)

@@ -154,7 +154,30 @@ TEST(a_call_is_not_cancelled_halfway)
     assert_int_equal(hash, work_on(1));
 }
 
+static void *read_threads(void *count)
+{
+    *(int *)count = lb_threads();
+    return count;
+}
+
+TEST(a_thread_may_have_a_limit_of_its_own)
+{
+    int elsewhere = 0;
+    pthread_t other = 0;
+    assert_int_equal(lb_set_local_threads(1), LB_SUCCESS);
+    started = 0;
+    work_on(8);
+    assert_int_equal(started, 0);
+    assert_false(pthread_create(&other, NULL, read_threads, &elsewhere));
+    pthread_join(other, NULL);
+    assert_int_equal(elsewhere, 8);
+    assert_int_equal(lb_set_local_threads(-1), LB_BAD_THREAD_COUNT);
+    assert_int_equal(lb_set_local_threads(0), LB_SUCCESS);
+    assert_int_equal(lb_threads(), 8);
+}
+
 RUN_TESTS(cmocka_unit_test(only_large_calls_start_threads_and_none_outlives_its_call),
+          cmocka_unit_test(a_thread_may_have_a_limit_of_its_own),
           cmocka_unit_test(the_programs_signals_never_land_on_our_threads),
           cmocka_unit_test(a_forked_child_can_use_threads),
           cmocka_unit_test(the_work_of_threads_that_cannot_start_is_done_by_the_rest),

@@ -17,7 +17,8 @@ def _call(results: Any, operands: Sequence[Any], **attributes: Any) -> Any:
     """Under vmap, an operand that is not mapped gains an axis of length 1, and is not copied."""
     axes = max(x.ndim for x in operands)
     padded = [jax.lax.expand_dims(x, range(axes - x.ndim)) for x in operands]
-    return jax.ffi.ffi_call("lastbit", results, vmap_method="expand_dims")(*padded, **attributes)
+    call: Any = jax.ffi.ffi_call("lastbit", results, vmap_method="expand_dims")
+    return call(*padded, **attributes)
 
 
 def apply(loop: Loop, operands: Sequence[Any]) -> Any:

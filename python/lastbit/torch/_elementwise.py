@@ -77,7 +77,10 @@ def _div(a: Operand, b: Operand, rounding_mode: str | None = None) -> Any:
 def _floor_divide(a: Operand, b: Operand) -> Any:
     """Python's: the quotient that goes with `remainder`."""
     dtype = result_type(a, b)
-    run = lambda function, *operands: apply(function, torch.float64, *operands)  # noqa: E731
+
+    def run(function: str, *operands: Operand) -> Any:
+        return apply(function, torch.float64, *operands)
+
     a, b = (x if isinstance(x, Tensor) else torch.tensor(x, dtype=wide(dtype)) for x in (a, b))
     quotient, left = run("div", a, b), run("fmod", a, b)
     whole = run("rint", run("div", run("sub", a, left), b))
@@ -151,7 +154,6 @@ FORMULAS: dict[str, Callable[..., Any]] = {
         torch.where(x > 0, g, slope * g),
         torch.where(x > 0, 0, x * g),
     ),
-    "celu": lambda x, alpha=1: _elu(x, alpha, 1, 1 / alpha),
     "hardsigmoid": lambda x: (x + 3).clamp(0, 6) / 6,
     "hardsigmoid_backward": lambda g, x: torch.where(x.abs() < 3, g / 6, 0),
     "hardswish": lambda x: x * (x + 3).clamp(0, 6) / 6,
@@ -190,6 +192,9 @@ def _softplus(x: Tensor, beta: float = 1, threshold: float = 20) -> Any:
 @formula("elu")
 def _elu(x: Tensor, alpha: float = 1, scale: float = 1, input_scale: float = 1) -> Tensor:
     return torch.where(x > 0, scale * x, (alpha * scale) * (input_scale * x).expm1())
+
+
+formula("celu")(lambda x, alpha=1: _elu(x, alpha, 1, 1 / alpha))
 
 
 @formula("elu_backward")

@@ -78,7 +78,9 @@ def _attention_in_steps(*arguments: Any, **options: Any) -> Tensor:
     if device == "meta" or not torch.is_autocast_enabled(device):
         return attention(torch, *arguments, **options)
     short, kept = torch.get_autocast_dtype(device), (torch.float64, torch.bool)
-    given = [x.to(short) if isinstance(x, Tensor) and x.dtype not in kept else x for x in arguments]
+    given: list[Any] = [
+        x.to(short) if isinstance(x, Tensor) and x.dtype not in kept else x for x in arguments
+    ]
     with torch.autocast(device, enabled=False):
         return attention(torch, *given, **options)
 

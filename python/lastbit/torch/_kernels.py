@@ -109,12 +109,14 @@ def model_of(operands: Sequence[Any]) -> Tensor:
             break
     else:
         return tensors[0]
-    views = torch.broadcast_tensors(*tensors)
+    views: Sequence[Tensor] = torch.broadcast_tensors(*tensors)
     pairs = zip(tensors, views, strict=True)
     return max(pairs, key=lambda pair: (not pair[0].is_cpu, pair[0].shape == pair[1].shape))[1]
 
 
-def _run(loop: Loop, operands: Sequence[Any], types: Sequence[Any], out: Tensor | None) -> Any:
+def _run(
+    loop: Loop, operands: Sequence[Any], types: Sequence[Any], out: Tensor | None
+) -> list[Tensor]:
     model = model_of(operands) if out is None else out
     if not on_host(model):
         found = _launch.apply(device_of(model), loop, operands, model.shape)
@@ -136,7 +138,7 @@ def _as_input(x: Operand, dtype: torch.dtype) -> Tensor:
 def apply(function: str, dtype: torch.dtype, *operands: Operand, over: Tensor | None = None) -> Any:
     """A function in the precision of `dtype`. The result may take the memory of `over`, which is
     an operand of its shape and type that is no longer needed."""
-    kinds = [x.dtype if isinstance(x, Tensor) else type(x) for x in operands]
+    kinds: list[Any] = [x.dtype if isinstance(x, Tensor) else type(x) for x in operands]
     loop, inputs, types, is_ready = plan_for(function, dtype, *kinds)
     results = _run(
         loop, operands if is_ready else list(map(_as_input, operands, inputs)), types, over

@@ -4,11 +4,10 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from torch.utils._python_dispatch import TorchDispatchMode
-from torch.utils._pytree import tree_leaves, tree_map_only
-
 import torch
 from torch import Tensor
+from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils._pytree import tree_leaves, tree_map_only
 
 from . import _elementwise, _losses, _moves, _products, _random, _sums  # noqa: F401
 from ._kernels import NARROW, Unserved, convert, is_inexact
@@ -163,7 +162,7 @@ class Interceptor(TorchDispatchMode):
     the base class's care for that, which costs as much as a small operator."""
 
     def __init__(self, allowed: frozenset[str]) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self.allowed = allowed
 
     @classmethod

@@ -94,7 +94,7 @@ def _linspace(
     return convert(points, dtype or torch.get_default_dtype()).to(device)
 
 
-def add_rows(rows: Tensor, index: Tensor, terms: Tensor) -> Tensor:
+def _add_rows(rows: Tensor, index: Tensor, terms: Tensor) -> Tensor:
     """Adds terms[i] to rows[index[i]], in place. Each entry's sum is rounded once.
 
     The rows that get the same number of terms are summed in one call.
@@ -116,7 +116,7 @@ def _add_at(x: Tensor, select: Any, terms: Tensor) -> Tensor:
     """`select` picks from a tensor of x's shape the entries that the terms go to."""
     places = select(torch.arange(x.numel(), device=x.device).view(x.shape))
     flat = x.flatten().clone()
-    return add_rows(flat, places.flatten(), terms.expand(places.shape).flatten()).view(x.shape)
+    return _add_rows(flat, places.flatten(), terms.expand(places.shape).flatten()).view(x.shape)
 
 
 @kernel("embedding_dense_backward")
@@ -124,7 +124,7 @@ def _embedding_backward(
     g: Tensor, index: Tensor, count: int, padding: int, averages: bool
 ) -> Tensor:
     kept = index != padding
-    rows = add_rows(g.new_zeros(count, g.shape[-1]), index[kept], g[kept])
+    rows = _add_rows(g.new_zeros(count, g.shape[-1]), index[kept], g[kept])
     if averages:
         rows = pointwise("div", rows, index.flatten().bincount(minlength=count).clamp(1)[:, None])
     return rows
@@ -136,7 +136,7 @@ def _index_add(x: Tensor, dim: int, index: Tensor, terms: Tensor, alpha: Any = 1
     rows, terms = (torch.atleast_1d(y).movedim(dim, 0) for y in (result, terms))
     if terms.shape != (index.numel(), *rows.shape[1:]):
         raise ValueError(f"index_add cannot add the shape {tuple(terms.shape)} to {tuple(x.shape)}")
-    add_rows(rows, index.flatten(), terms if alpha == 1 else pointwise("mul", terms, alpha))
+    _add_rows(rows, index.flatten(), terms if alpha == 1 else pointwise("mul", terms, alpha))
     return result
 
 

@@ -3,6 +3,7 @@
 A gradient is made of these operators too, so it has the same bits everywhere, and has a gradient.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from typing import Any
@@ -12,7 +13,7 @@ from torch import Tensor
 
 from .. import _derivatives, _lines
 from .._cast import cast
-from .._loops import FUNCTIONS, NAMES, TAKE_EXPONENTS, is_large_int
+from .._loops import FUNCTIONS, TAKE_EXPONENTS, is_large_int
 from . import _kernels
 from ._kernels import is_inexact, plan_for, wide
 
@@ -73,7 +74,7 @@ def call(function: str, *operands: Any) -> Any:
     device = next((x.device for x in operands if isinstance(x, Tensor)), None)
     real = {torch.complex64: torch.float32, torch.complex128: torch.float64}.get(dtype, dtype)
 
-    def tensor(place: int, x: Any) -> Tensor:
+    def tensor(place: int, x: Any) -> Any:
         if isinstance(x, Tensor):
             return x
         if not isinstance(x, int | float | complex):
@@ -82,7 +83,7 @@ def call(function: str, *operands: Any) -> Any:
         if place == 1 and is_exponent and isinstance(x, int):
             return torch.full((), x, dtype=torch.int64, device=device)
         if dtype.itemsize == 2:
-            return OPS.cast(torch.full((), x, dtype=torch.float64, device=device), dtype, False)  # type: ignore[no-any-return]
+            return OPS.cast(torch.full((), x, dtype=torch.float64, device=device), dtype, False)
         return torch.full((), x, dtype=dtype if isinstance(x, complex) else real, device=device)
 
     return getattr(OPS, function)(*[tensor(place, x) for place, x in enumerate(operands)])
@@ -178,19 +179,20 @@ def _elementwise_shape(function: str, *operands: Tensor) -> Any:
     return results if len(results) > 1 else results[0]
 
 
+def _conj_backward(ctx: Any, gradient: Tensor) -> Tensor:
+    return fitted(conjugated(gradient), *ctx.kinds[0])
+
+
 def _define_elementwise(function: str) -> None:
     ufunc = FUNCTIONS[function]
     arguments = ", ".join(f"Tensor {x}" for x in ("x" if ufunc.nin == 1 else "abc"[: ufunc.nin]))
-    backward: Callable[..., Any] = partial(gradients_by_rules, function)
-    if function == "conj":
-        backward = lambda ctx, gradient: fitted(conjugated(gradient), *ctx.kinds[0])  # noqa: E731
     define(
         function,
         f"({arguments}) -> {'Tensor' if ufunc.nout == 1 else '(Tensor, Tensor)'}",
         partial(_elementwise, function),
         partial(_elementwise_shape, function),
         partial(save_for_rules, function),
-        backward,
+        _conj_backward if function == "conj" else partial(gradients_by_rules, function),
     )
 
 
@@ -230,10 +232,8 @@ def _reduction_backward(function: str, ctx: Any, gradient: Tensor) -> tuple[Any,
         return fitted(softmax_gradient(function, g, y, ctx.axes), y.shape, gradient.dtype), None
     if function == "mean":
         shape, dtype = ctx.kinds[0]
-        count = reduce(lambda a, b: a * b, (shape[k] for k in ctx.axes), 1)
-        wider = gradient.to(wide(dtype))
-        terms = wider.real.new_ones((), dtype=torch.int64) * count
-        return fitted(OPS.div(wider, terms), gradient.shape, dtype).expand(shape), None
+        each = call("div", gradient.to(wide(dtype)), math.prod(shape[k] for k in ctx.axes))
+        return fitted(each, gradient.shape, dtype).expand(shape), None
     if function == "dot":
         gradient = gradient.expand(torch.broadcast_shapes(*(shape for shape, _ in ctx.kinds)))
     return *gradients_by_rules(function, ctx, gradient), None
@@ -244,7 +244,7 @@ def _dot(a: Tensor, b: Tensor, axes: Sequence[int]) -> Tensor:
     return _kernels.dot(a, b, sorted(k % a.ndim for k in axes))
 
 
-for _function in sorted(set(NAMES.values())):
+for _function in FUNCTIONS:
     _define_elementwise(_function)
 
 define(

@@ -30,7 +30,7 @@ def _reduced(
 @kernel("sum")
 def _sum(x: Tensor, dim: Dim = None, keepdim: bool = False, dtype: Any = None) -> Tensor:
     if dtype and not is_inexact(dtype):
-        return x.to(dtype).sum(dim, keepdim, dtype=dtype)
+        return x.to(dtype).sum(axes_of(x, dim), keepdim, dtype=dtype)
     return _reduced(SUM, x, dim, keepdim, dtype)
 
 

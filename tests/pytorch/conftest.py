@@ -1,6 +1,6 @@
 import pytest
-
 import torch
+
 from helpers.python_fixtures import *  # noqa: F403
 
 

@@ -5,17 +5,18 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+import torch
 import torch.nn.functional as F
+from torch import nn
 from torch.autograd import forward_ad, gradcheck
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 import lastbit
-import torch
+from helpers.manual import check_examples
 from helpers.numpy_checks import numbers
 from helpers.torch_checks import array, assert_bits, tensor
 from lastbit.torch import InexactError, exact
 from lastbit.torch._elementwise import OWN_NAMES
-from torch import nn
 
 INDEX, CLASSES = torch.tensor([2, 0, 2, 2, 1]), torch.tensor([1, -100, 3])
 WEIGHTS = torch.tensor([1, 2, 3, 4])
@@ -374,3 +375,7 @@ def test_optimisers(kind, foreach):
         return w
 
     torch.testing.assert_close(exact()(trained)(), trained())
+
+
+def test_the_manual():
+    check_examples("docs/torch.md")

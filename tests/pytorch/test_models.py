@@ -4,10 +4,10 @@ import os
 import sys
 
 import pytest
+import torch
 
 import lastbit
 import lastbit.torch
-import torch
 from helpers import models
 from helpers.models import alone, in_batch, model_named, with_cache
 from helpers.shell import ROOT

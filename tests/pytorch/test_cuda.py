@@ -5,9 +5,9 @@ import types
 
 import numpy as np
 import pytest
+import torch
 
 import lastbit
-import torch
 from helpers import pretend_cuda
 from helpers.c_calls import NAMES, c_results, kinds_of, random_bits
 from helpers.models import alone, in_batch, model_named, with_cache

@@ -4,11 +4,11 @@ from functools import partial
 
 import numpy as np
 import pytest
+import torch
 from torch.autograd import gradcheck, gradgradcheck
 
 import lastbit
 import lastbit.torch as lt
-import torch
 from helpers.c_calls import NAMES, c_results, kinds_of, random_bits, smooth_arguments
 from helpers.numpy_checks import DTYPES, as_tuple, numbers
 from helpers.torch_checks import array, assert_bits, tensor

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
+import torch
 
 import lastbit
-import torch
 from helpers.numpy_checks import DTYPES, assert_plain_bits, assert_same, numbers
 from helpers.torch_checks import array, assert_bits, tensor
 
