@@ -1,5 +1,6 @@
 """exact(): what it computes, what it refuses, and how it lives beside the rest of PyTorch."""
 
+import pickle
 import threading
 from fractions import Fraction
 
@@ -284,7 +285,7 @@ def test_ways_to_allow():
         [torch.ops.aten.prod],
         torch.ops.aten.prod.default,
     ):
-        with exact(allow), exact():
+        with pickle.loads(pickle.dumps(exact(allow))), exact():
             assert torch.ones(2).prod() == 1
     with exact():
         with exact("prod"):
@@ -347,6 +348,8 @@ def test_transforms_subclasses_and_other_modes():
             assert (x @ x.mT).dtype == torch.bfloat16
         with torch.device("meta"):
             assert nn.Linear(3, 4)(torch.randn(3)).shape == (4,)
+            assert (2 ** torch.arange(0.0, 3)).is_meta
+            assert torch.arange(0.0, 3, device="cpu").sum() == 3
 
 
 def test_torch_nns_transformer():

@@ -177,9 +177,9 @@ TEST(a_thread_may_have_a_limit_of_its_own)
 }
 
 RUN_TESTS(cmocka_unit_test(only_large_calls_start_threads_and_none_outlives_its_call),
-          cmocka_unit_test(a_thread_may_have_a_limit_of_its_own),
           cmocka_unit_test(the_programs_signals_never_land_on_our_threads),
           cmocka_unit_test(a_forked_child_can_use_threads),
           cmocka_unit_test(the_work_of_threads_that_cannot_start_is_done_by_the_rest),
           cmocka_unit_test(flags_raised_on_another_thread_reach_the_caller),
-          cmocka_unit_test(a_call_is_not_cancelled_halfway))
+          cmocka_unit_test(a_call_is_not_cancelled_halfway),
+          cmocka_unit_test(a_thread_may_have_a_limit_of_its_own))

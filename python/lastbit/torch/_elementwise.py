@@ -81,7 +81,10 @@ def _floor_divide(a: Operand, b: Operand) -> Any:
     def run(function: str, *operands: Operand) -> Any:
         return apply(function, torch.float64, *operands)
 
-    a, b = (x if isinstance(x, Tensor) else torch.tensor(x, dtype=wide(dtype)) for x in (a, b))
+    a, b = (
+        x if isinstance(x, Tensor) else torch.tensor(x, dtype=wide(dtype), device="cpu")
+        for x in (a, b)
+    )
     quotient, left = run("div", a, b), run("fmod", a, b)
     whole = run("rint", run("div", run("sub", a, left), b))
     whole = torch.where((left != 0) & ((left < 0) != (b < 0)), run("sub", whole, 1), whole)

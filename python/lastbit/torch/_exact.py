@@ -136,6 +136,7 @@ class _ProcessSettings:
 
 
 _PROCESS_SETTINGS = _ProcessSettings()
+_open = threading.local()
 
 
 @contextmanager
@@ -174,12 +175,11 @@ class exact(ContextDecorator):
     def __init__(self, allow: Iterable[Any] = ()) -> None:
         is_one = isinstance(allow, str) or callable(allow)
         self._allowed = frozenset(map(_name_of, [allow] if is_one else allow))
-        self._local = threading.local()
 
     def __enter__(self) -> None:
         context = _taken_over(self._allowed)
         context.__enter__()
-        vars(self._local).setdefault("open", []).append(context)
+        vars(_open).setdefault("contexts", []).append(context)
 
     def __exit__(self, *_: object) -> None:
-        self._local.open.pop().__exit__(None, None, None)
+        _open.contexts.pop().__exit__(None, None, None)

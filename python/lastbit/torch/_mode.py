@@ -98,6 +98,8 @@ def _by_rule(op: Any, rule: Rule, in_place: bool) -> Handler:
                 return _stored(compute(mode, arguments, options), first)
             return (into_outs if outs else compute)(mode, arguments, options)
         except Unserved as reason:
+            if any(isinstance(x, Tensor) and x.is_meta for x in arguments):
+                return op(*arguments, **options)
             return mode.refuse(op, arguments, options, str(reason))
         except (RuntimeError, BufferError):
             tensors = [x for x in arguments if isinstance(x, Tensor)]

@@ -57,7 +57,7 @@ def _clone(x: Tensor, **options: Any) -> Tensor:
 @kernel("_to_copy", integers=True)
 def _to_copy(x: Any, **options: Any) -> Tensor:
     if not isinstance(x, Tensor):  # It is a number that another operator has been given.
-        x = torch.scalar_tensor(x, dtype=EXACT_TYPES[type(x)])
+        x = torch.scalar_tensor(x, dtype=EXACT_TYPES[type(x)], device="cpu")
     rounded = convert(x, options["dtype"]) if _is_rounded(x, options.get("dtype")) else x
     return _keeping_weights(aten._to_copy.default(rounded, **options), x)
 
@@ -76,7 +76,9 @@ def _arange(*bounds: Any, dtype: Any = None, device: Any = None, **options: Any)
         return torch.arange(*bounds, dtype=dtype, device=device, **options)
     start, _, step = (0, bounds[0], 1) if len(bounds) == 1 else (*bounds, 1)[:3]
     count = len(torch.arange(*bounds, dtype=dtype, device="meta"))
-    return convert(apply("fma", torch.float64, torch.arange(count), step, start), dtype).to(device)
+    return convert(
+        apply("fma", torch.float64, torch.arange(count, device="cpu"), step, start), dtype
+    ).to(device)
 
 
 @kernel("linspace", integers=True)
@@ -88,7 +90,11 @@ def _linspace(
     if dtype and not is_inexact(dtype):
         start, end = int(start), int(end)
     points = apply(
-        "fma", torch.float64, torch.arange(count), (end - start) / max(count - 1, 1), start
+        "fma",
+        torch.float64,
+        torch.arange(count, device="cpu"),
+        (end - start) / max(count - 1, 1),
+        start,
     )
     points[1:][-1:] = end
     return convert(points, dtype or torch.get_default_dtype()).to(device)

@@ -95,7 +95,7 @@ def _added(product: Tensor, c: Tensor, beta: Any, alpha: Any) -> Any:
     """The product is rounded first, so that a linear layer has the same bits whether PyTorch makes
     it an addmm, or a product and a sum."""
     product = product if alpha == 1 else pointwise("mul", product, alpha)
-    if beta == 1 and c.dtype == product.dtype:
+    if beta == 1 and c.dtype == product.dtype and c.shape == product.shape[-1:]:
         return apply("add", c.dtype, product, c, over=product)
     return (
         product
