@@ -2,10 +2,17 @@ cmake_minimum_required(VERSION 3.21)
 project(lastbit VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Numerical kernels within one ulp, with the same bits everywhere")
 
-option(LASTBIT_BLAS "Build liblastbit_blas and liblastbit_linalg" ${PROJECT_IS_TOP_LEVEL})
+# The BLAS libraries need ELF's weak symbols, and the command needs Linux.
+if(PROJECT_IS_TOP_LEVEL AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+    set(top_level_on_linux ON)
+endif()
+
+option(LASTBIT_BLAS "Build liblastbit_blas and liblastbit_linalg" ${top_level_on_linux})
+option(LASTBIT_LIBM "Build liblastbit_m" ${PROJECT_IS_TOP_LEVEL})
 option(LASTBIT_OPENCL "Build liblastbit_opencl, if OpenCL is found" ${PROJECT_IS_TOP_LEVEL})
 option(LASTBIT_CUDA "Build liblastbit_cuda, if nvcc is found" ${PROJECT_IS_TOP_LEVEL})
-option(LASTBIT_COMMAND "Build the lastbit command" ${PROJECT_IS_TOP_LEVEL})
+option(LASTBIT_COMMAND "Build the lastbit command" ${top_level_on_linux})
+option(LASTBIT_DIGESTS "Have the target short_digests even without the command" OFF)
 option(LASTBIT_PYTHON "Build the Python module; pip sets this" OFF)
 option(LASTBIT_INSTALL "Add the rules that install the libraries and the command" ${PROJECT_IS_TOP_LEVEL})
 option(LASTBIT_REFERENCE "Use MPFR, MPC, Arb, Jansson and Cairo in the command, if found" ON)
@@ -44,6 +51,12 @@ if(CMAKE_CUDA_COMPILER AND LASTBIT_CUDA)
     find_package(CUDAToolkit REQUIRED)
 endif()
 
+if(APPLE)
+    set(LASTBIT_ORIGIN @loader_path)
+else()
+    set(LASTBIT_ORIGIN $ORIGIN)
+endif()
+
 set(LASTBIT_GENERATED ${PROJECT_BINARY_DIR}/generated)
 
 # What every target of ours is compiled with. The floating-point flags come after any that a user
@@ -54,6 +67,7 @@ function(lastbit_target target)
         CUDA_STANDARD 17)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include
         ${PROJECT_SOURCE_DIR}/src ${LASTBIT_GENERATED}/include ${LASTBIT_GENERATED})
+    target_compile_definitions(${target} PRIVATE LB_NO_VECTOR_CALLS) # or GCC would define them itself
     set(flags "SHELL:-ffp-contract=off -fno-fast-math -ffp-contract=off" -fno-math-errno
         -Wall -Wextra -Wshadow -Wconversion -Wmissing-prototypes -Werror=double-promotion)
     if(LASTBIT_WERROR)
@@ -83,7 +97,7 @@ foreach(name opencl cuda)
         message(STATUS "lastbit: liblastbit_${name} is switched off, or its toolkit was not found")
     endif()
 endforeach()
-if(LASTBIT_COMMAND)
+if(LASTBIT_COMMAND OR LASTBIT_DIGESTS)
     add_subdirectory(cli)
 endif()
 if(LASTBIT_COMMAND AND BUILD_SHARED_LIBS)

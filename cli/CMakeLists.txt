@@ -1,14 +1,29 @@
+# The functions and their inputs. This part needs only standard C, so it runs on every platform.
+add_library(lastbit_cases STATIC EXCLUDE_FROM_ALL console/messages.c numbers/notation.c numbers/types.c
+    catalogue/batch.c catalogue/catalogue.c digests/inputs.c reductions/cases.c reductions/catalogue.c
+    reductions/hostile.c)
+lastbit_target(lastbit_cases)
+target_include_directories(lastbit_cases PUBLIC .)
+target_compile_definitions(lastbit_cases PUBLIC _GNU_SOURCE)
+target_link_libraries(lastbit_cases PUBLIC lastbit m)
+
+# Here, since it must cross-compile with none of the tests' libraries.
+add_executable(short_digests EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/packaging/short_digests.c)
+lastbit_target(short_digests)
+target_include_directories(short_digests PRIVATE ../tests)
+target_link_libraries(short_digests PRIVATE lastbit_cases)
+
+if(NOT LASTBIT_COMMAND)
+    return()
+endif()
 find_package(OpenMP REQUIRED COMPONENTS C)
 
 # Everything but the verbs is a library, which the tests use too.
-add_library(lastbit_tools STATIC console/messages.c console/progress.c numbers/notation.c numbers/types.c
-    catalogue/catalogue.c subjects/cuda.c subjects/device.c subjects/isolation.c subjects/opencl.c
-    subjects/subject.c digests/digest.c digests/inputs.c bench/data.c bench/peers.c bench/timing.c
-    reductions/cases.c reductions/catalogue.c reductions/hostile.c reductions/reducer.c)
+add_library(lastbit_tools STATIC console/progress.c subjects/cuda.c subjects/device.c subjects/isolation.c
+    subjects/opencl.c subjects/subject.c digests/digest.c bench/data.c bench/peers.c bench/timing.c
+    reductions/reducer.c)
 lastbit_target(lastbit_tools)
-target_include_directories(lastbit_tools PUBLIC .)
-target_compile_definitions(lastbit_tools PUBLIC _GNU_SOURCE)
-target_link_libraries(lastbit_tools PUBLIC lastbit OpenMP::OpenMP_C m ${CMAKE_DL_LIBS})
+target_link_libraries(lastbit_tools PUBLIC lastbit_cases OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
 
 add_executable(lastbit_command main.c console/options.c verbs/bench.c verbs/flatness.c verbs/info.c verbs/verify.c)
 lastbit_target(lastbit_command)
@@ -58,9 +73,3 @@ elseif(LASTBIT_TESTS)
 else()
     message(STATUS "lastbit: without MPFR 4.2, MPC, Arb, Jansson and Cairo, the command has only info, verify and bench")
 endif()
-
-# Here, since it must cross-compile with none of the tests' libraries.
-add_executable(short_digests EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/packaging/short_digests.c)
-lastbit_target(short_digests)
-target_include_directories(short_digests PRIVATE ../tests)
-target_link_libraries(short_digests PRIVATE lastbit_tools)

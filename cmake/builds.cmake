@@ -9,7 +9,7 @@ endmacro()
 set(LASTBIT_BUILDS)
 set(builds_and_lanes)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-    # The baseline spends its time in libm's fma, so it is built small. The sanitizers see its twin.
+    # The baseline spends its time in emulating fma, so it is built small. The sanitizers see its twin.
     lastbit_build(scalar scalar -DLB_COMPACT $<$<CONFIG:Release>:-O2>
         $<$<BOOL:${LASTBIT_SANITIZE}>:-fno-sanitize=all>)
     lastbit_build(scalar_fma scalar -mfma)
@@ -24,8 +24,12 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     if(CMAKE_C_COMPILER_ID STREQUAL GNU)
         set(LASTBIT_LOOP_FLAGS -mtune-ctrl=^inter_unit_moves_to_vec -fschedule-insns -fsched-pressure)
     endif()
-    lastbit_build(avx2 avx2 -mfma -mavx2 -mf16c ${whole_moves})
-    lastbit_build(avx512 avx512 -mfma -mavx512f -mavx512dq -mavx512bw -mavx512vl)
+    # On Windows, GCC does not align the stack for the vectors that it keeps there.
+    if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+        set(unaligned_moves -Wa,-muse-unaligned-vector-move)
+    endif()
+    lastbit_build(avx2 avx2 -mfma -mavx2 -mf16c ${whole_moves} ${unaligned_moves})
+    lastbit_build(avx512 avx512 -mfma -mavx512f -mavx512dq -mavx512bw -mavx512vl ${unaligned_moves})
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
     lastbit_build(scalar scalar)
     lastbit_build(neon neon)

@@ -1,11 +1,24 @@
 cmake_minimum_required(VERSION 3.21)
 project(lastbit_examples C)
 
-find_package(lastbit REQUIRED OPTIONAL_COMPONENTS opencl cuda)
+find_package(lastbit REQUIRED OPTIONAL_COMPONENTS m opencl cuda)
 foreach(name first line_impedance)
     add_executable(${name} ${name}.c)
     target_link_libraries(${name} lastbit::lastbit m)
 endforeach()
+
+if(lastbit_m_FOUND)
+    add_executable(pricer pricer.c)
+    target_link_libraries(pricer lastbit::m)
+
+    include(CheckLanguage)
+    check_language(Fortran)
+    if(CMAKE_Fortran_COMPILER)
+        enable_language(Fortran)
+        add_executable(pricer_fortran pricer.f90)
+        target_link_libraries(pricer_fortran lastbit::m)
+    endif()
+endif()
 
 find_package(MPI QUIET COMPONENTS C)
 if(MPI_FOUND)

@@ -8,7 +8,7 @@ lastbit_target(_core)
 set_target_properties(_core PROPERTIES C_VISIBILITY_PRESET hidden)
 target_link_libraries(_core PRIVATE lastbit Python3::NumPy m ${CMAKE_DL_LIBS})
 target_compile_options(_core PRIVATE -O3) # in any build type, as its loops must be vectorised
-target_link_options(_core PRIVATE -Wl,--exclude-libs,ALL)
+target_link_options(_core PRIVATE $<$<PLATFORM_ID:Linux>:-Wl,--exclude-libs,ALL>)
 
 set(generated_python ${LASTBIT_GENERATED}/python/_core.pyi ${LASTBIT_GENERATED}/python/_loop_table.py)
 if(SKBUILD)

@@ -13,7 +13,7 @@ add_custom_command(OUTPUT generated.stamp BYPRODUCTS ${generated}
 add_custom_target(lastbit_generated DEPENDS generated.stamp)
 
 add_library(lastbit arrays/run.c narrow/exported.c runtime/selftest.c
-    runtime/settings.c runtime/status.c runtime/threads.c)
+    runtime/settings.c runtime/status.c runtime/$<IF:$<PLATFORM_ID:WASI>,one_thread,threads>.c)
 add_library(lastbit::lastbit ALIAS lastbit)
 lastbit_target(lastbit)
 set_target_properties(lastbit PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON
@@ -21,9 +21,17 @@ set_target_properties(lastbit PROPERTIES C_VISIBILITY_PRESET hidden POSITION_IND
 target_compile_definitions(lastbit PRIVATE LB_VERSION_TEXT="${PROJECT_VERSION}")
 target_include_directories(lastbit INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     $<BUILD_INTERFACE:${LASTBIT_GENERATED}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(lastbit PRIVATE pthread m)
+target_link_libraries(lastbit PRIVATE $<$<NOT:$<PLATFORM_ID:WASI>>:pthread> m)
 set(aligned -falign-functions=64 -falign-loops=64) # short code is much slower across a cache line
 target_compile_options(lastbit PRIVATE ${aligned})
+
+# A compiled Fortran module suits only one compiler, so whoever links this compiles its source.
+add_library(lastbit_fortran INTERFACE)
+add_library(lastbit::fortran ALIAS lastbit_fortran)
+set_target_properties(lastbit_fortran PROPERTIES EXPORT_NAME fortran)
+target_link_libraries(lastbit_fortran INTERFACE lastbit)
+target_sources(lastbit_fortran INTERFACE $<BUILD_INTERFACE:${LASTBIT_GENERATED}/include/lastbit/lastbit.f90>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/lastbit/lastbit.f90>)
 
 # liblastbit_NAME, which is lastbit::NAME. Each is a component of the package.
 function(lastbit_library name)
@@ -31,7 +39,7 @@ function(lastbit_library name)
     add_library(lastbit::${name} ALIAS lastbit_${name})
     lastbit_target(lastbit_${name})
     set_target_properties(lastbit_${name} PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON
-        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} EXPORT_NAME ${name} INSTALL_RPATH $ORIGIN)
+        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} EXPORT_NAME ${name} INSTALL_RPATH ${LASTBIT_ORIGIN})
     target_link_libraries(lastbit_${name} PUBLIC lastbit)
 endfunction()
 
@@ -47,6 +55,9 @@ if(LASTBIT_BLAS)
     lastbit_library(linalg blas/errors.c blas/products.c)
     target_link_libraries(lastbit_blas PRIVATE ${CMAKE_DL_LIBS})
     target_link_libraries(lastbit_linalg PRIVATE ${CMAKE_DL_LIBS})
+endif()
+if(LASTBIT_LIBM)
+    add_subdirectory(libm)
 endif()
 if(OpenCL_FOUND AND LASTBIT_OPENCL)
     add_subdirectory(opencl)

@@ -16,7 +16,7 @@ lastbit_test_program(opencl_solves opencl/solves.c helpers/device_solves.c)
 lastbit_test_program(opencl_products opencl/products.c helpers/device_products.c)
 lastbit_test_program(opencl_sums opencl/sums.c helpers/device_sums.c)
 add_library(pretend_device MODULE opencl/pretend_device.c)
-add_dependencies(opencl_solves short_digests)
+add_dependencies(opencl_solves short_digests lastbit_m)
 
 # Tests run side by side, so OpenMP's threads in the command must not spin while they wait.
 set(environment OMP_WAIT_POLICY=passive PYTHONPATH=${PROJECT_BINARY_DIR}/package
@@ -40,7 +40,7 @@ foreach(file ${files})
     # which the sanitizers cannot vouch for.
     if(file MATCHES "test_(portability|subproject|wheel)")
         set_tests_properties(${file} PROPERTIES LABELS rebuilds)
-    elseif(file MATCHES "^(blas|compilers|cuda|device|generator|headers|opencl|packaging|python|pytorch)/|test_(devices|digests|unloading)")
+    elseif(file MATCHES "^(blas|compilers|cuda|device|generator|headers|opencl|packaging|python|pytorch)/|test_(compilers|exceptions|devices|digests|unloading)")
         set_tests_properties(${file} PROPERTIES LABELS foreign COST 100)
     endif()
 endforeach()

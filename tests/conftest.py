@@ -2,7 +2,7 @@
 
 import pytest
 
-from helpers.shell import BUILD, Shell
+from helpers.shell import BUILD, Shell, package_flags
 
 
 @pytest.fixture
@@ -24,9 +24,8 @@ def compile(shell, library):
     """Builds a.out against the installation, strictly, with the flags that pkg-config gives."""
 
     def run(compiler, *arguments, status=0, package="lastbit"):
-        places = {"PKG_CONFIG_PATH": f"{library.parent}/pkgconfig"}
-        flags = shell.run("pkg-config", "--cflags", "--libs", package, env=places).stdout.split()
+        flags = package_flags(shell, library, package)
         strict = f"{compiler} -O2 -Wall -Wextra -pedantic -Werror".split()
-        return shell.run(*strict, *arguments, *flags, f"-Wl,-rpath,{library.parent}", status=status)
+        return shell.run(*strict, *arguments, *flags, status=status)
 
     return run

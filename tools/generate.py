@@ -11,8 +11,10 @@ from generator import (
     cpu,
     cuda,
     device,
+    fortran,
     generic,
     headers,
+    libm,
     opencl,
     products,
     records,
@@ -22,13 +24,15 @@ from generator import (
 )
 
 NOTICE = "Made by tools/generate.py from src/registry.txt."
+COMMENTS = {".py": "# {}", ".pyi": "# {}", ".cmake": "# {}", ".f90": "! {}"}
 
 
 def all_files(known: list[registry.Function], builds: list[cpu.Build]) -> dict[str, str]:
     functions, recorded = [f for f in known if f.source != "-"], records.load()
     files = cpu.files(functions, builds) | catalogue.files(known, recorded)
     files |= ufuncs.files(functions, recorded) | sums.files(recorded) | products.files()
-    for part in (headers, generic, device, opencl, cuda):
+    files |= libm.files(functions, [build.name for build in builds])
+    for part in (headers, generic, device, opencl, cuda, fortran):
         files |= part.files(functions)
     return files
 
@@ -43,7 +47,8 @@ def main() -> None:
     files = all_files(registry.load(), builds)
     for name, text in files.items():
         path = arguments.folder / name
-        text = (f"# {NOTICE}\n" if ".py" in path.suffix else f"/* {NOTICE} */\n") + text
+        suffix = ".f90" if path.parent.name == "finclude" else path.suffix
+        text = COMMENTS.get(suffix, "/* {} */").format(NOTICE) + "\n" + text
         if not path.exists() or path.read_text(encoding="utf-8") != text:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8")

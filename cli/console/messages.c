@@ -24,7 +24,11 @@ void refuse(const char *format, ...)
 void *allocate(size_t count, size_t size)
 {
     size_t bytes = (count * size / 64 + 1) * 64;
+#if defined(_WIN32) /* whose aligned memory cannot go to free */
+    void *memory = malloc(bytes);
+#else
     void *memory = aligned_alloc(64, bytes);
+#endif
     if (!memory)
         refuse("out of memory for %zu bytes", bytes);
     return memset(memory, 0, bytes);

@@ -30,17 +30,21 @@ VECTORISED static uint64_t sum_of_hashes(const struct function *f, const struct 
     return sum;
 }
 
+/* The last quarter is ordinary, so that whole vectors take the common path. */
+struct point quick_point(const struct function *f, size_t i)
+{
+    struct random r = {mix(i)};
+    return i < special_points(f)        ? special_point(f, i)
+           : i < QUICK_INPUTS / 4 * 3UL ? hard_point(f, &r)
+                                        : ordinary_point(f, &r);
+}
+
 struct batch quick_inputs(const struct function *f)
 {
     struct batch b = new_batch(f, QUICK_INPUTS);
-    size_t specials = special_points(f);
 #pragma omp parallel for
     for (size_t i = 0; i < QUICK_INPUTS; i++) {
-        struct random r = {mix(i)};
-        /* The last quarter is ordinary, so that whole vectors take the common path. */
-        struct point p = i < specials                 ? special_point(f, i)
-                         : i < QUICK_INPUTS / 4 * 3UL ? hard_point(f, &r)
-                                                      : ordinary_point(f, &r);
+        struct point p = quick_point(f, i);
         put_point(f, &b, i, &p);
     }
     return b;

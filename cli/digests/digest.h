@@ -6,6 +6,7 @@
 enum { QUICK_INPUTS = 1 << 20 };
 
 /* The special grid and hard inputs, with special values scattered among their neighbours. */
+struct point quick_point(const struct function *f, size_t i);
 struct batch quick_inputs(const struct function *f);
 /* Whether the quick inputs of two functions are the same. */
 bool share_inputs(const struct function *f, const struct function *g);

@@ -126,3 +126,21 @@ struct sum_case drawn_case(const struct sum_function *f, uint64_t seed)
     fill_case(&c, LINE_KINDS, &random);
     return c;
 }
+
+uint64_t hash_of_results(const struct sum_case *c)
+{
+    const struct type *t = type_of_code(c->r.result_type);
+    uint64_t hash = 1;
+    for (size_t i = 0; i < c->out.size * 8 / (size_t)t->bits; i++)
+        hash = mix(hash + get_part(t, c->out.start, i));
+    return hash;
+}
+
+void run_case_on_host(const struct sum_case *c)
+{
+    lb_status status =
+        lb_reduce(&c->r, first_element(c->x, c->r.type), first_element(c->y, c->r.type),
+                  first_element(c->out, c->r.result_type));
+    if (status)
+        refuse("%s", lb_status_message(status));
+}

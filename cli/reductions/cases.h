@@ -38,3 +38,9 @@ lb_reduction reduction_of(const struct sum_function *f, lb_i64 lines, lb_i64 n);
 
 /* A case whose shape, layout, result type and numbers all follow from the seed. */
 struct sum_case drawn_case(const struct sum_function *f, uint64_t seed);
+
+/* By lb_reduce, on the back end in use. */
+void run_case_on_host(const struct sum_case *c);
+
+/* A hash of every byte of the results' array, with its gaps. */
+uint64_t hash_of_results(const struct sum_case *c);

@@ -11,11 +11,7 @@ static void run_on_cpu(const struct reducer *self, const struct sum_case *c)
 {
     if (lb_backend() != self->state)
         lb_set_backend(self->state);
-    lb_status status =
-        lb_reduce(&c->r, first_element(c->x, c->r.type), first_element(c->y, c->r.type),
-                  first_element(c->out, c->r.result_type));
-    if (status)
-        refuse("%s", lb_status_message(status));
+    run_case_on_host(c);
 }
 
 #ifdef HAVE_OPENCL
@@ -65,15 +61,6 @@ struct reducer our_reducer(const struct sum_function *f, const char *backend)
         return (struct reducer){.name = why_not};
     return (struct reducer){text_of("lastbit on %s", backend),
                             opencl >= 0 ? run_on_opencl : run_on_cpu, state};
-}
-
-uint64_t hash_of_results(const struct sum_case *c)
-{
-    const struct type *t = type_of_code(c->r.result_type);
-    uint64_t hash = 1;
-    for (size_t i = 0; i < c->out.size * 8 / (size_t)t->bits; i++)
-        hash = mix(hash + get_part(t, c->out.start, i));
-    return hash;
 }
 
 void sum_digests(const struct sum_function *f, int count, const struct reducer reducers[],

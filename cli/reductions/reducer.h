@@ -12,10 +12,8 @@ struct reducer {
 /* `backend` is as for our_subject. */
 struct reducer our_reducer(const struct sum_function *f, const char *backend);
 
-/* A hash of every byte of the results' array, with its gaps. */
-uint64_t hash_of_results(const struct sum_case *c);
-
-/* The quick digest is the wrapping sum of that hash over the cases whose seeds are below this. */
+/* The quick digest is the wrapping sum of hash_of_results over the cases whose seeds are below
+ * this. */
 enum { QUICK_CASES = 96 };
 
 /* For each of several reducers, since drawing the cases takes longer than running them. One that

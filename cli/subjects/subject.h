@@ -1,7 +1,7 @@
 /* A subject is an implementation under test: ours on some back end, or anyone's. */
 #pragma once
 
-#include "catalogue/catalogue.h"
+#include "catalogue/batch.h"
 
 struct subject {
     const struct function *function;
@@ -46,22 +46,6 @@ const char *cpu_backend(const char *backend, char **why_not);
 /* Every back end that verify and report try, whether or not it is on this machine. */
 enum { MAX_BACKENDS = 8 };
 extern const char *const all_backends[MAX_BACKENDS]; /* ends with NULL */
-
-/* Arrays of the function's types. */
-struct batch {
-    char *arrays[MAX_ARRAYS];
-};
-
-struct batch new_batch(const struct function *f, size_t n);
-void free_batch(struct batch *b);
-void put_point(const struct function *f, const struct batch *b, size_t i, const struct point *p);
-struct point get_point(const struct function *f, const struct batch *b, size_t i);
-struct result get_result(const struct function *f, const struct batch *b, size_t i);
-
-/* Numbers the inputs whose coordinates take `span` places from `low` on, and fills the arrays with
-   n of them from number `first` on. The function must be one that can be exhausted. */
-void put_places(const struct function *f, const struct batch *b, uint64_t low, uint64_t span,
-                uint64_t first, size_t n);
 
 void evaluate(const struct subject *s, size_t n, const struct point *points,
               struct result *results);

@@ -65,6 +65,9 @@ enum { LB_LEFT = 141, LB_RIGHT = 142 };
     defined(__SYCL_DEVICE_ONLY__)
 #define LB_DEVICE_PASS_ 1
 #define LB_API
+#elif defined(_WIN32)
+#define LB_DEVICE_PASS_ 0
+#define LB_API
 #else
 #define LB_DEVICE_PASS_ 0
 #define LB_API __attribute__((visibility("default")))
@@ -80,6 +83,29 @@ enum { LB_LEFT = 141, LB_RIGHT = 142 };
 
 /* One-value calls can be made from both sides of a CUDA or HIP program. */
 #define LB_VALUE_API LB_API LB_BOTH_SIDES_
+
+/* The platforms on which the libraries have the symbols of the vector function ABI. */
+#if defined(__ELF__) && (defined(__x86_64__) || defined(__aarch64__))
+#define LB_HAS_VECTOR_ABI 1
+#else
+#define LB_HAS_VECTOR_ABI 0
+#endif
+
+/* With these marks, GCC may turn a loop of one-value calls into calls of their vector forms, which
+   have the same bits. The second is for a function with an integer argument. Define
+   LB_NO_VECTOR_CALLS to leave the marks out. */
+#if LB_HAS_VECTOR_ABI && __GNUC__ >= 9 && !defined(__clang__) && !defined(__CUDACC__) && \
+    !defined(__NVCOMPILER) && !defined(__ARM_FEATURE_SVE) && !defined(LB_NO_VECTOR_CALLS)
+#define LB_VECTOR_ __attribute__((__const__, __nothrow__, __simd__("notinbranch")))
+#else
+#define LB_VECTOR_
+#endif
+
+#if defined(__x86_64__)
+#define LB_MIXED_VECTOR_ LB_VECTOR_
+#else
+#define LB_MIXED_VECTOR_
+#endif
 
 #ifdef __cplusplus
 #define LB_EXTERN_C_ extern "C"

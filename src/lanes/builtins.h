@@ -1,6 +1,10 @@
 /* A lane as a plain float or double, by GCC's and Clang's builtins. */
 #pragma once
 
+#ifndef LB_FMA
+#define LB_FMA PICK(__builtin_fmaf, __builtin_fma)
+#endif
+
 typedef scalar real;
 typedef unsigned_scalar word;
 
@@ -8,10 +12,7 @@ INLINE real splat(scalar c) { return c; }
 INLINE scalar only_lane(real a) { return a; }
 INLINE real lane_sqrt(real a) { return PICK(__builtin_sqrtf, __builtin_sqrt)(a); }
 INLINE real lane_abs(real a) { return PICK(__builtin_fabsf, __builtin_fabs)(a); }
-INLINE real lane_fma(real a, real b, real c)
-{
-    return PICK(__builtin_fmaf, __builtin_fma)(a, b, c);
-}
+INLINE real lane_fma(real a, real b, real c) { return LB_FMA(a, b, c); }
 INLINE int unordered(real a, real b) { return __builtin_isunordered(a, b); }
 INLINE word bits(real a) { return PICK(lb_f32_bits_, lb_f64_bits_)(a); }
 INLINE real from_bits(word w) { return PICK(lb_f32_of_bits_, lb_f64_of_bits_)(w); }

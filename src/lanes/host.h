@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h> /* whose abs must be declared before lanes.h takes the name */
 #include <string.h>
 
 #include <lastbit/narrow.h>

@@ -10,6 +10,7 @@
 #endif
 
 #define OUT_OF_LINE static __attribute__((noinline))
+#define COLD static __attribute__((noinline, cold))
 
 /* Without optimisation, GCC's intrinsics are macros that fail this check. */
 #ifndef __OPTIMIZE__

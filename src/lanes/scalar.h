@@ -1,9 +1,14 @@
-/* Scalar C. Without an FMA instruction the compiler calls libm's fma, which gives the same bits. */
+/* Scalar C. */
 #pragma once
 
 #include "lanes/host.h"
 
 #define LANES 1
+
+#if (defined(__x86_64__) && !defined(__FMA__)) || defined(__wasm__)
+#include "lanes/soft_fma.h"
+#define LB_FMA PICK(soft_fma_f32, soft_fma_f64)
+#endif
 
 #include "lanes/builtins.h"
 

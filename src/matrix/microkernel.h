@@ -7,6 +7,7 @@
 #pragma once
 
 #include "matrix/element.h"
+#include "runtime/platform.h"
 
 /* The tile takes three quarters of the registers on x86-64. */
 enum { MR = (sizeof(real) == 128 ? 12 : 6) / LB_PARTS };
@@ -26,7 +27,7 @@ typedef void tile_kernel(const strided *a, int64_t rows, const element *x, int64
                          element tile[]);
 
 #define TILE_KERNELS BUILT_AS(lb_tile_kernels_, LB_RESULT, LB_BUILD)
-extern __attribute__((visibility("hidden"))) tile_kernel *const TILE_KERNELS[LB_PARTS][3];
+extern HIDDEN tile_kernel *const TILE_KERNELS[LB_PARTS][3];
 
 /* Sums the first `depth` products of each row, in order and starting from zero. It takes `rows`
    rows, or MR if that is less. The entries of a are the first factors, unless they are to be

@@ -127,11 +127,11 @@ static lb_status multiply(struct job *j)
         (j->thin ? run(j) : run_on_stack(j));
         return LB_SUCCESS;
     }
-    j->workspace = aligned_alloc(WORKSPACE_ALIGNMENT, total);
+    j->workspace = allocate_aligned(WORKSPACE_ALIGNMENT, total);
     if (!j->workspace)
         return LB_NO_MEMORY;
     run(j);
-    free(j->workspace);
+    free_aligned(j->workspace);
     return LB_SUCCESS;
 }
 

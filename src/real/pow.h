@@ -63,7 +63,7 @@ INLINE real pow_untidy(real x, real y, dword exponent, mask *rare)
         either(is_not_positive_finite(abs(x)), beyond(exponent.hi, EXP_SATURATED)), signs.no_root);
     *rare = either(below(bits(abs(x)) - 1, W(FRACTION_BITS)), both(abnormal, invert(settled)));
     exp_reduced at = exp_reduce(zero_where(abnormal, exponent.hi));
-    real limit = max(K(0.0), exponent.hi * max(INF, x));
+    real limit = max(K(0.0), choose(settled, exponent.hi, K(1.0)) * max(INF, x));
     real result = choose(settled, limit, exp_rounded(at.k, at.r + exponent.lo));
     if (any(may_be_simple(y)))
         return pow_from_size(x, y, signs, with_simple_powers(abs(x), y, result));

@@ -2,6 +2,10 @@
    them as it runs. cmake/builds.cmake gives each build its compiler flags. */
 #pragma once
 
+#include <stdatomic.h>
+
+#include "runtime/platform.h"
+
 /* The builds, slowest first. Each row is X(build, the name of its back end, the bytes in a lane
    value or 0 if that is one number, ...). Baseline x86-64 has no FMA instruction, so its scalar
    code is built twice. */
@@ -21,7 +25,12 @@
 enum lb_build { LB_BUILDS(LB_BUILD_ENUMERATOR, ) LB_BUILD_COUNT };
 
 /* The build that array calls and solves use, as lb_set_backend left it. */
-enum lb_build lb_chosen_build(void);
+extern HIDDEN atomic_int lb_build_in_use;
+
+static inline enum lb_build lb_chosen_build(void)
+{
+    return (enum lb_build)atomic_load_explicit(&lb_build_in_use, memory_order_relaxed);
+}
 
 /* The best scalar build. Until the library's constructor has run, it is the baseline one. */
-extern __attribute__((visibility("hidden"))) enum lb_build lb_scalar_build;
+extern HIDDEN enum lb_build lb_scalar_build;

@@ -10,6 +10,7 @@
 #include <lastbit/lastbit.h>
 
 #include "runtime/builds.h"
+#include "runtime/threads.h"
 
 #define NAME(build, name, ...) name,
 static const char *const build_names[] = {LB_BUILDS(NAME, )};
@@ -17,7 +18,7 @@ static const char *const known_backends[] = {"scalar", "avx2", "avx512", "neon"}
 
 enum lb_build lb_scalar_build;
 static int best_build; /* the processor runs every build up to this one */
-static atomic_int chosen_build;
+atomic_int lb_build_in_use;
 static atomic_int threads = 1;
 static _Thread_local int local_threads;
 
@@ -45,7 +46,7 @@ static void detect_processor(void)
 __attribute__((constructor(101))) static void start(void)
 {
     detect_processor();
-    chosen_build = best_build;
+    lb_build_in_use = best_build;
     (void)lb_set_backend(getenv("LASTBIT_BACKEND"));
 
     const char *text = getenv("LASTBIT_THREADS");
@@ -53,11 +54,6 @@ __attribute__((constructor(101))) static void start(void)
     long count = text ? strtol(text, &end, 10) : 0;
     if (count >= 1 && count <= LB_MAX_THREADS && *end == '\0')
         threads = (int)count;
-}
-
-enum lb_build lb_chosen_build(void)
-{
-    return (enum lb_build)atomic_load_explicit(&chosen_build, memory_order_relaxed);
 }
 
 const char *lb_backend(void) { return build_names[lb_chosen_build()]; }
@@ -74,7 +70,7 @@ lb_status lb_set_backend(const char *name)
         return LB_UNKNOWN_BACKEND;
     for (int build = best_build; build >= 0; build--) {
         if (strcmp(name, build_names[build]) == 0) {
-            chosen_build = build;
+            lb_build_in_use = build;
             return LB_SUCCESS;
         }
     }
@@ -87,6 +83,13 @@ lb_status lb_set_backend(const char *name)
 int lb_threads(void)
 {
     return local_threads ? local_threads : atomic_load_explicit(&threads, memory_order_relaxed);
+}
+
+int lb_threads_for(double shares, double pieces)
+{
+    int allowed = lb_threads();
+    shares = shares < pieces ? shares : pieces;
+    return shares < 2 ? 1 : shares < allowed ? (int)shares : allowed;
 }
 
 lb_status lb_set_threads(int count)

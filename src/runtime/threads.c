@@ -1,15 +1,13 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
 #include "runtime/threads.h"
 
-#include <pthread.h>
-#include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 
 #include <lastbit/lastbit.h>
 
 #include "runtime/fp_mode.h"
+#include "runtime/thread_start.h"
 
 /* Each thread takes the next piece that is left, so one that starts late simply does less. */
 struct job {
@@ -17,7 +15,7 @@ struct job {
     const void *context;
     size_t pieces;
     atomic_size_t next_piece;
-    cpu_set_t processors; /* those that the caller may run on, or none if that is not known */
+    processor_set processors;
 };
 
 struct worker {
@@ -36,39 +34,20 @@ static void *work(void *worker);
 
 static void *help(void *worker)
 {
-    const cpu_set_t *all = &((struct worker *)worker)->job->processors;
-    if (CPU_COUNT(all) > 1)
-        sched_setaffinity(0, sizeof *all, all);
+    move_freely(&((struct worker *)worker)->job->processors);
     return work(worker);
 }
 
-/* Linux often queues a new thread behind its parent, where it can wait for milliseconds while
-   another processor idles. So a helper starts on any other, and is then free to move. */
-static void start_elsewhere(pthread_attr_t *attributes, cpu_set_t others)
-{
-    if (CPU_COUNT(&others) > 1) {
-        CPU_CLR((size_t)sched_getcpu(), &others);
-        pthread_attr_setaffinity_np(attributes, sizeof others, &others);
-    }
-}
-
-/* The program's signal handlers belong on its own threads, so a helper starts with every signal
-   blocked, except for the faults that its own instructions can cause. */
 static bool start(struct worker *helper)
 {
-    static const int faults[] = {SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
-    sigset_t blocked, saved;
-    sigfillset(&blocked);
-    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
-        sigdelset(&blocked, faults[i]);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     start_elsewhere(&attributes, helper->job->processors);
-    pthread_sigmask(SIG_BLOCK, &blocked, &saved);
+    signal_set saved = block_signals();
     bool started =
         pthread_create(&helper->thread, &attributes, help, helper) == 0 ||
         pthread_create(&helper->thread, NULL, work, helper) == 0; /* if moving is barred */
-    pthread_sigmask(SIG_SETMASK, &saved, NULL);
+    restore_signals(&saved);
     pthread_attr_destroy(&attributes);
     return started;
 }
@@ -78,6 +57,7 @@ static void *work(void *worker)
     struct worker *self = worker, helpers[MAX_HELPERS];
     struct job *job = self->job;
     int started = 0;
+    (void)enter_default_mode(); /* which a new thread does not inherit on every system */
     for (int left = self->threads; left > 1; left -= left / 2) {
         helpers[started] = (struct worker){.job = job, .threads = left / 2};
         started += start(&helpers[started]);
@@ -92,19 +72,12 @@ static void *work(void *worker)
     return NULL;
 }
 
-int lb_threads_for(double shares, double pieces)
-{
-    int allowed = lb_threads();
-    shares = shares < pieces ? shares : pieces;
-    return shares < 2 ? 1 : shares < allowed ? (int)shares : allowed;
-}
-
-/* A new thread inherits the floating-point mode. The caller must not be cancelled while it waits,
+/* The caller must not be cancelled while it waits,
    since the helpers use its stack. */
 void lb_share_work(lb_task *task, const void *context, size_t pieces, int threads)
 {
-    struct job job = {.task = task, .context = context, .pieces = pieces};
-    sched_getaffinity(0, sizeof job.processors, &job.processors);
+    struct job job = {
+        .task = task, .context = context, .pieces = pieces, .processors = allowed_processors()};
     int cancellable = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellable);
     fp_mode saved = enter_default_mode();

@@ -14,3 +14,22 @@ int lb_threads_for(double shares, double pieces);
    the calling thread and up to threads - 1 others. If a thread cannot be started, the rest do its
    share. The exception flags end as if the calling thread had done all of the work. */
 void lb_share_work(lb_task *task, const void *context, size_t pieces, int threads);
+
+/* For the short moment in which a task adds its result to a shared one. */
+#if defined(__wasm__)
+typedef int lb_lock;
+#define UNLOCKED 0
+
+static inline void take_lock(lb_lock *lock) { (void)lock; }
+static inline void release_lock(lb_lock *lock) { (void)lock; }
+static inline void destroy_lock(lb_lock *lock) { (void)lock; }
+#else
+#include <pthread.h>
+
+typedef pthread_mutex_t lb_lock;
+#define UNLOCKED PTHREAD_MUTEX_INITIALIZER
+
+static inline void take_lock(lb_lock *lock) { pthread_mutex_lock(lock); }
+static inline void release_lock(lb_lock *lock) { pthread_mutex_unlock(lock); }
+static inline void destroy_lock(lb_lock *lock) { pthread_mutex_destroy(lock); }
+#endif

@@ -163,14 +163,14 @@ static lb_status factor_all(const struct factor_request *r)
     job.threads = lb_threads_for(count * n * (n * n / 6 + 1000) / THREAD_SHARE,
                                  count * (double)rounded_up(r->n, PANEL));
     job.size = workspace_size(&job);
-    job.workspace = aligned_alloc(WORKSPACE_ALIGNMENT, job.size * (size_t)job.threads);
+    job.workspace = allocate_aligned(WORKSPACE_ALIGNMENT, job.size * (size_t)job.threads);
     if (!job.workspace)
         return LB_NO_MEMORY;
     if (job.threads > 1 && r->count >= job.threads)
         lb_share_work(factor_part, &job, (size_t)job.threads, job.threads);
     else
         factor_members(job, 0, r->count);
-    free(job.workspace);
+    free_aligned(job.workspace);
     return failed ? LB_NOT_POSITIVE_DEFINITE : LB_SUCCESS;
 }
 

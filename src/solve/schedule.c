@@ -115,7 +115,7 @@ lb_status lb_solve_all(const struct solver *s, const struct triangle *l, const s
     struct job j = {s->in_lanes[build], s->trsv[build], s->element_size, *l, *b, *batch};
     int threads = threads_for(&j);
     size_t size = wants_workspace(&j) ? j.kernels->workspace_size(l->n, b->count) : 0;
-    char *workspace = size ? aligned_alloc(WORKSPACE_ALIGNMENT, size * (size_t)threads) : NULL;
+    char *workspace = size ? allocate_aligned(WORKSPACE_ALIGNMENT, size * (size_t)threads) : NULL;
     if (size && !workspace)
         return LB_NO_MEMORY;
     if (threads == 1)
@@ -123,6 +123,6 @@ lb_status lb_solve_all(const struct solver *s, const struct triangle *l, const s
     else
         lb_share_work(run_part, &(struct shared_job){j, threads, workspace, size}, (size_t)threads,
                       threads);
-    free(workspace);
+    free_aligned(workspace);
     return LB_SUCCESS;
 }

@@ -1,7 +1,5 @@
 /* lb_reduce: cuts a reduction into panels of lines, and shares them among threads. Where there are
    too few for that, the threads share each panel's elements. */
-#include <pthread.h>
-
 #include <lastbit/lastbit.h>
 
 #include "runtime/fp_mode.h"
@@ -38,7 +36,7 @@ struct shared_elements {
     const struct task *t;
     const struct sum_kernels *kernels;
     int64_t piece;
-    pthread_mutex_t *lock;
+    lb_lock *lock;
     struct estimates *estimates;
     struct line_list group;
     exact_sum *sums;
@@ -46,11 +44,11 @@ struct shared_elements {
 
 static void share_elements(lb_task *task, struct shared_elements s, double work, int threads)
 {
-    pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    lb_lock lock = UNLOCKED;
     s.lock = &lock;
     s.piece = rounded_up(s.t->r.n, (int64_t)(work / WORK_IN_PIECE) + 1);
     lb_share_work(task, &s, (size_t)rounded_up(s.t->r.n, s.piece), threads);
-    pthread_mutex_destroy(&lock);
+    destroy_lock(&lock);
 }
 
 static void estimate_piece(const void *context, size_t piece)
@@ -60,9 +58,9 @@ static void estimate_piece(const void *context, size_t piece)
     struct estimates e;
     s->kernels->clear(&some, &e);
     s->kernels->estimate(&some, &e);
-    pthread_mutex_lock(s->lock);
+    take_lock(s->lock);
     s->kernels->merge(&some, s->estimates, &e);
-    pthread_mutex_unlock(s->lock);
+    release_lock(s->lock);
 }
 
 static void deposit_piece(const void *context, size_t piece)
@@ -74,10 +72,10 @@ static void deposit_piece(const void *context, size_t piece)
     for (int k = 0; k < count; k++)
         exact_clear(&sums[k], is_wide(some.r.type));
     s->kernels->deposit(&some, s->group, sums);
-    pthread_mutex_lock(s->lock);
+    take_lock(s->lock);
     for (int k = 0; k < count; k++)
         exact_merge(&s->sums[k], &sums[k]);
-    pthread_mutex_unlock(s->lock);
+    release_lock(s->lock);
 }
 
 void lb_deposit_all(const struct task *t, struct line_list group, exact_sum sums[], int allowed)

@@ -65,3 +65,10 @@ class Shell:
         for words in ("init -q -b main", "add .", "commit -q -m test"):
             self.run(*git, *words.split())
         return copy.as_uri()
+
+
+def package_flags(shell, library, package):
+    """pkg-config's flags for an installation, and the flag by which a program finds it."""
+    places = {"PKG_CONFIG_PATH": f"{library.parent}/pkgconfig"}
+    flags = shell.run("pkg-config", "--cflags", "--libs", package, env=places).stdout.split()
+    return [*flags, f"-Wl,-rpath,{library.parent}"]

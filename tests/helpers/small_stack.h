@@ -1,6 +1,7 @@
 /* Runs a function on a thread with the smallest stack that the library promises to work on. */
 #pragma once
 
+#if defined(__linux__)
 #include <limits.h>
 #include <pthread.h>
 
@@ -21,3 +22,9 @@ static inline void *on_small_stack(void *(*function)(void *), void *argument)
     pthread_join(thread, &argument);
     return argument;
 }
+#else
+static inline void *on_small_stack(void *(*function)(void *), void *argument)
+{
+    return function(argument);
+}
+#endif

@@ -9,6 +9,10 @@
 #include <xmmintrin.h>
 #endif
 
+#if defined(__wasm__) /* which has no other mode */
+static inline void set_unusual_mode(void) {}
+static inline bool leave_unusual_mode(void) { return true; }
+#else
 static inline void set_unusual_mode(void)
 {
     fesetround(FE_UPWARD);
@@ -29,5 +33,9 @@ static inline bool leave_unusual_mode(void)
     unusual = unusual && tiny / 2 == 0;
 #endif
     fesetenv(FE_DFL_ENV);
+#if defined(__x86_64__)
+    _mm_setcsr(0x1f80); /* which MinGW's default leaves as it is */
+#endif
     return unusual;
 }
+#endif

@@ -9,14 +9,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "catalogue/batch.h"
 #include "console/messages.h"
 #include "digests/inputs.h"
 #include "helpers/product_cases.h"
 #include "helpers/small_stack.h"
 #include "helpers/solve_calls.h"
 #include "helpers/unusual_mode.h"
-#include "reductions/reducer.h"
-#include "subjects/subject.h"
+#include "reductions/cases.h"
 
 enum { POINTS = 4096 + 7 };
 
@@ -128,11 +128,9 @@ static void digest_sum(const struct sum_function *f)
     for (uint64_t seed = 0; seed < 8; seed++, total += first) {
         struct sum_case c = drawn_case(f, seed + 8 * (uint64_t)f->type_code);
         for (int i = 0; lb_set_backend(lb_available_backend(i)) == LB_SUCCESS; i++) {
-            struct reducer reducer = our_reducer(f, NULL);
             set_unusual_mode();
-            reducer.run(&reducer, &c);
+            run_case_on_host(&c);
             agree(i, &first, hash_of_results(&c), f->name, f->type->name);
-            free(reducer.name);
         }
         free_case(&c);
     }

@@ -7,7 +7,7 @@ runs, also has the family's public functions, which pass each call on to the rig
 from dataclasses import dataclass
 from itertools import groupby
 
-from . import c, lanes, ties
+from . import c, exceptions, lanes, ties, vector_abi
 from .registry import Function, Operand
 
 
@@ -112,26 +112,48 @@ def _lane_loop(f: Function, build: Build) -> str:
     return f"{finish}\n{_loop(f, build, step)}"
 
 
+def _trapping_call(f: Function) -> str:
+    """The one-value call for a program that has traps on."""
+    returns = len(f.outputs) == 1
+    places = [f"*{o.name}" if o.is_result and not returns else o.name for o in f.operands]
+    statements, outcome = exceptions.held_call(f, places)
+    body = [f"{f.outputs[0].type.c} out;"] * returns + statements
+    body += [f"{outcome};"] + ["return out;"] * returns
+    return c.definition(f"COLD {c.value_head(f, f'{f.stem}_with_traps')}", body)
+
+
 def _value_call(f: Function, build: Build, builds: list[Build]) -> list[str]:
-    """x86-64 has two scalar builds, and the public function chooses between them."""
-    body = lanes.value_body(f, lanes.other_paths(f)[1])
+    """The public function looks out for traps. On x86-64 it also chooses between two builds."""
     baseline, *better = (b for b in builds if b.is_scalar)
-    if not better:
-        return [c.definition(c.value_head(f, f.symbol), body)]
-    head, best = (c.value_head(f, f"{f.symbol}_{b.name}") for b in (build, better[0]))
+    head, body = (
+        c.value_head(f, f"{f.symbol}_{build.name}"),
+        lanes.value_body(f, lanes.other_paths(f)[1]),
+    )
     if build != baseline:
         return [c.definition(head, body)]
+    parts, choice = [c.definition(f"OUT_OF_LINE {head}", body)], []
     returns = len(f.outputs) == 1
-    passed = [o.name for o in (f.inputs if returns else f.operands)]
-    first, second = (
-        f"    {'return ' * returns}{c.call(f'{f.symbol}_{b.name}', passed)};"
-        for b in (better[0], baseline)
-    )
-    choice = [f"if (LIKELY(lb_scalar_build == LB_BUILD_{better[0].name}))", first, "else", second]
+
+    def passing(name: str) -> str:
+        passed = [o.name for o in (f.inputs if returns else f.operands)]
+        return f"    {'return ' * returns}{c.call(name, passed)};"
+
+    if exceptions.needs_guard(f):
+        parts += [_trapping_call(f)]
+        choice += [
+            f"if (!LIKELY({exceptions.is_quiet(f)}) && traps_are_on())",
+            passing(f"{f.stem}_with_traps"),
+        ]
+    for b in better:
+        parts += [f"{c.value_head(f, f'{f.symbol}_{b.name}')};\n"]
+        test = f"{'else ' * bool(choice)}if (LIKELY(lb_scalar_build == LB_BUILD_{b.name}))"
+        choice += [test, passing(f"{f.symbol}_{b.name}")]
+    last = passing(f"{f.symbol}_{baseline.name}")
     return [
-        c.definition(f"OUT_OF_LINE {head}", body),
-        f"{best};\n",
-        c.definition(c.value_head(f, f.symbol), choice),
+        *parts,
+        c.definition(
+            c.value_head(f, f.symbol), [*choice, "else", last] if choice else [last.strip()]
+        ),
     ]
 
 
@@ -153,13 +175,13 @@ def _array_call(f: Function, builds: list[Build]) -> list[str]:
 
 
 def _unit(family: list[Function], build: Build, builds: list[Build]) -> str:
-    includes = ["<lastbit/arrays.h>", "<lastbit/values.h>", "arrays/kernel.h"] * (
-        build == builds[0]
-    )
+    public = ["<lastbit/arrays.h>", "<lastbit/values.h>", "arrays/kernel.h", "arrays/vectors.h"]
+    includes = [*public, "runtime/exceptions.h"] * (build == builds[0])
     parts = ties.menders(family)
     if family[0].has_algorithm:
         includes += [f"lanes/{build.lanes}.h", "arrays/loops.h"]
-        includes += ["lanes/values.h"] * build.is_scalar + ["narrow/ties.h"] * bool(parts)
+        includes += ["lanes/values.h" if build.is_scalar else "arrays/one_register.h"]
+        includes += ["narrow/ties.h"] * bool(parts)
         includes += [family[0].source]
     else:
         includes += ["<string.h>", "<lastbit/fp8.h>", "<lastbit/narrow.h>"]
@@ -168,7 +190,9 @@ def _unit(family: list[Function], build: Build, builds: list[Build]) -> str:
     for f in family:
         parts += [(_lane_loop if f.has_algorithm else _inline_loop)(f, build)]
         parts += _value_call(f, build, builds) if build.is_scalar and not f.is_inline else []
-        parts += _array_call(f, builds) if build == builds[0] else []
+        parts += vector_abi.kernels(f, build.name)
+        if build == builds[0]:
+            parts += _array_call(f, builds) + vector_abi.entries(f, [b.name for b in builds])
     return c.source(includes, parts)
 
 

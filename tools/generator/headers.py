@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from itertools import groupby
 
-from . import c, cuda, opencl
+from . import c, cuda, opencl, vector_abi
 from .registry import Function
 
 
 def _value(f: Function) -> str:
-    text = f"LB_VALUE_API {c.value_head(f, f.symbol)};"
+    text = f"LB_VALUE_API {vector_abi.mark(f)}{c.value_head(f, f.symbol)};"
     return f"#if LB_DEVICE_PASS_\n{text}\n#endif" if f.is_inline else text
 
 

@@ -69,6 +69,7 @@ class Function:
     numpy: str | None
     pole: str | None
     tiny: str | None
+    quiet: str | None
     summary: str
 
     @property
@@ -178,6 +179,7 @@ def _function(row: dict[str, str], bits: int, generic: dict[str, str]) -> Functi
         numpy=optional["numpy"],
         pole=optional["pole"],
         tiny=optional["tiny"],
+        quiet=optional["quiet"],
         summary=row["summary"],
     )
 

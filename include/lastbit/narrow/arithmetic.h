@@ -39,11 +39,13 @@ LB_AS_WRITTEN_(lb_div_, a / b)
    inexact even sum takes one step towards its error, which Knuth's two-sum gives. */
 LB_HELPER_ double lb_fma_(double a, double b, double c)
 {
-    double product = lb_mul_(a, b), sum = lb_add_(product, c), from_c = lb_sub_(sum, product);
+    double product = lb_mul_(a, b), sum = lb_add_(product, c);
+    if ((lb_f64_bits_(sum) >> 52 & 0x7ff) == 0x7ff) /* An infinity has no error, and would trap. */
+        return sum;
+    double from_c = lb_sub_(sum, product);
     double rest = lb_add_(lb_sub_(product, lb_sub_(sum, from_c)), lb_sub_(c, from_c));
     lb_u64_ w = lb_f64_bits_(sum), error = lb_f64_bits_(rest);
-    int inexact = (error << 1) - 1 < LB_CAST_(lb_u64_, 0x7ff) << 53; /* neither zero nor NaN */
-    return inexact ? lb_f64_of_bits_((w - ((w ^ error) >> 63)) | 1) : sum;
+    return error << 1 ? lb_f64_of_bits_((w - ((w ^ error) >> 63)) | 1) : sum;
 }
 
 /* The instruction itself, since sqrt() would need libm for the sake of errno. */

@@ -1,0 +1,28 @@
+set(units ${generated})
+list(FILTER units INCLUDE REGEX "/libm/.*\\.c$")
+lastbit_library(m constants.c ${units})
+target_compile_options(lastbit_m PRIVATE -fno-builtin -fno-plt -fno-semantic-interposition -Wno-missing-prototypes -Wno-psabi)
+target_link_libraries(lastbit_m PUBLIC m)
+
+# What a program is compiled with. Its own arithmetic is not fused, and the compiler does not
+# evaluate our functions itself. gfortran has no -fno-builtin, but folds nothing inexact under
+# -frounding-math. It would put glibc's pre-include file after one that we named, so -B makes it find
+# ours in place of that. cmake/install.cmake writes the same flags for pkg-config.
+include(${LASTBIT_GENERATED}/libm/builtins.cmake)
+list(TRANSFORM libm_builtins PREPEND -fno-builtin-)
+set(for_c -ffp-contract=off -fno-math-errno ${libm_builtins})
+set(for_fortran -ffp-contract=off -frounding-math)
+set(headers $<BUILD_INTERFACE:${LASTBIT_GENERATED}/include>$<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${CMAKE_INSTALL_INCLUDEDIR}>)
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF AND "avx2" IN_LIST LASTBIT_BUILDS)
+    set(for_clang -fveclib=libmvec)
+endif()
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF AND NOT LASTBIT_BUILDS STREQUAL scalar)
+    set(vector_math -B${headers}/lastbit/finclude/)
+endif()
+target_compile_options(lastbit_m INTERFACE "$<$<COMPILE_LANGUAGE:C,CXX>:${for_c}>"
+    "$<$<COMPILE_LANG_AND_ID:C,Clang>:${for_clang}>"
+    "$<$<COMPILE_LANG_AND_ID:Fortran,GNU>:${for_fortran};${vector_math}>")
+target_include_directories(lastbit_m INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/lastbit/m>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/lastbit/m>)
+set_target_properties(lastbit_m PROPERTIES FLAGS_FOR_C "${for_c}" FLAGS_FOR_CLANG "${for_clang}"
+    FLAGS_FOR_FORTRAN "${for_fortran}" VECTOR_MATH "${vector_math}")

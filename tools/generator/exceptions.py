@@ -1,0 +1,67 @@
+"""The C that keeps a call's floating-point exceptions true: see src/runtime/exceptions.h."""
+
+from dataclasses import dataclass
+
+from . import c
+from .registry import NARROW, Function, Operand
+
+POLES = {
+    None: "NO_POLES",
+    "any": "ONLY_POLES",
+    "a": "ZERO_FIRST",
+    "b": "ZERO_SECOND",
+    "whole": "NOT_POSITIVE",
+}
+
+
+@dataclass(frozen=True)
+class Range:
+    either_sign: bool
+    low: str  # as C's literals
+    high: str
+
+
+def ranges(f: Function) -> list[list[Range]]:
+    """For each argument, the ranges that are quiet. There are none unless the registry has some."""
+    if f.quiet in (None, "all"):
+        return []
+    assert f.quiet
+
+    def parsed(text: str) -> Range:
+        ends = (repr(float(end)) + "F" * (f.bits == 32) for end in text.lstrip("+-").split(":"))
+        return Range(text.startswith("+-"), *ends)
+
+    each = [list(map(parsed, text.split("/"))) for text in f.quiet.split()]
+    return each * (len(f.inputs) // len(each))
+
+
+def needs_guard(f: Function) -> bool:
+    return f.quiet != "all"
+
+
+def _parts(o: Operand) -> list[str]:
+    if o.type.name in NARROW:
+        return [f"lb_f32_from_{o.type.name}({o.name})"]
+    return [f"{o.name}.re", f"{o.name}.im"] if o.type.parts == 2 else [o.name]
+
+
+def is_quiet(f: Function) -> str:
+    """A condition on the arguments of a one-value call."""
+
+    def test(part: str, r: Range) -> str:
+        name = f"{'has_size' if r.either_sign else 'is'}_within_f{f.bits}"
+        return c.call(name, [part, r.low, r.high])
+
+    pairs = zip(f.inputs, ranges(f), strict=False)
+    tests = [" || ".join(test(x, r) for r in some) for o, some in pairs for x in _parts(o)]
+    return " && ".join(f"({text})" if "||" in text else text for text in tests) or "false"
+
+
+def held_call(f: Function, places: list[str]) -> tuple[list[str], str]:
+    """The statements that make a one-value call with its exceptions held, and then the expression
+    that raises the true one and gives the outcome. `places` has that of each operand."""
+    classes = [f"class_of_{o.type.name}({at})" for o, at in zip(f.operands, places, strict=True)]
+    first, *others = classes[: len(f.inputs)]
+    given = [POLES[f.pole], first, " | ".join(others) or "0", classes[len(f.inputs)]]
+    statements = ["fp_mode saved = hold_exceptions();", c.value_call(f, f.symbol, places)]
+    return statements, f"conclude(saved, {c.call('outcome_of', given)})"

@@ -1,0 +1,159 @@
+"""The forms of the real functions that a compiler calls from a vectorised loop.
+
+Their names and types are those of the vector function ABIs of x86-64 and AArch64. Each form has an
+entry, which any processor of its instruction set can run. That passes the call to a kernel for one
+register if the back end in use has one, and otherwise to the array call.
+"""
+
+from dataclasses import dataclass
+
+from . import c, exceptions, lanes
+from .registry import Function, Operand
+
+
+@dataclass(frozen=True)
+class Form:
+    letter: str
+    bytes: int  # of a vector of floats
+    integer_bytes: int
+    target: str  # the macro of src/arrays/vectors.h with the attributes of its functions
+    build: str  # whose kernel it uses
+
+
+REGISTER_BYTES = {"avx2": 32, "avx512": 64, "neon": 16}
+FORMS = (
+    Form("b", 16, 16, "ON_SSE2", "avx2"),
+    Form("c", 32, 16, "ON_AVX", "avx2"),
+    Form("d", 32, 32, "ON_AVX2", "avx2"),
+    Form("e", 64, 64, "ON_AVX512", "avx512"),
+    Form("n", 16, 16, "ON_NEON", "neon"),
+    Form("n", 8, 8, "ON_NEON", "neon"),
+)
+
+
+def is_served(f: Function) -> bool:
+    """A compiler vectorises no call that stores through a pointer."""
+    is_real = f.type.name in ("f32", "f64") and f.source.startswith("real/")
+    return is_real and len(f.outputs) == 1
+
+
+def _is_mixed(f: Function) -> bool:
+    return any(o.type.is_integer for o in f.inputs)
+
+
+def mark(f: Function) -> str:
+    """What its declaration needs, from <lastbit/types.h>."""
+    return "" if not is_served(f) else "LB_MIXED_VECTOR_ " if _is_mixed(f) else "LB_VECTOR_ "
+
+
+def forms_of(f: Function, builds: list[str]) -> list[Form]:
+    forms = [form for form in FORMS if form.build in builds and is_served(f)]
+    return [form for form in forms if not (form.letter == "n" and _is_mixed(f))]
+
+
+def _count(f: Function, form: Form) -> int:
+    return form.bytes // f.type.size
+
+
+def _vectors(f: Function, form: Form, o: Operand) -> tuple[str, list[str]]:
+    """The type and the names of the vectors that hold an operand. Integers may need several."""
+    count = _count(f, form)
+    each = min(count, form.integer_bytes // o.type.size) if o.type.is_integer else count
+    names = [f"{o.name}{k}" for k in range(count // each)] if each < count else [o.name]
+    return f"{o.type.name}x{each}", names
+
+
+def name_of(f: Function, form: Form, scalar_name: str) -> str:
+    return f"_ZGV{form.letter}N{_count(f, form)}{'v' * len(f.inputs)}_{scalar_name}"
+
+
+def head(f: Function, form: Form, name: str) -> str:
+    pairs = [_vectors(f, form, o) for o in f.inputs]
+    parameters = [f"{kind} {x}" for kind, names in pairs for x in names]
+    return f"{form.target} {_vectors(f, form, f.outputs[0])[0]} {c.call(name, parameters)}"
+
+
+def passing(f: Function, form: Form, name: str) -> str:
+    """The statement that passes a call on."""
+    return f"return {c.call(name, [x for o in f.inputs for x in _vectors(f, form, o)[1]])};"
+
+
+def if_served(text: str) -> str:
+    return f"#if LB_HAS_VECTOR_ABI\n{text}#endif\n"
+
+
+def _kernel_name(f: Function, form: Form) -> str:
+    return f"{f.symbol}_x{_count(f, form)}_{form.build}"
+
+
+def _by_array(f: Function, form: Form, name: str) -> str:
+    body = []
+    for o in f.inputs:
+        kind, names = _vectors(f, form, o)
+        body += [f"const {kind} {o.name}_all[] = {{{', '.join(names)}}};"]
+    arrays = [*(f"({o.pointer}){o.name}_all" for o in f.inputs), f"({f.outputs[0].pointer})&out"]
+    body += [f"{_vectors(f, form, f.outputs[0])[0]} out;"]
+    body += [c.call(f"{f.symbol}_array", [str(_count(f, form)), *arrays]) + ";", "return out;"]
+    return c.definition(f"OUT_OF_LINE {head(f, form, name)}", body)
+
+
+def entries(f: Function, builds: list[str]) -> list[str]:
+    parts = []
+    for form in forms_of(f, builds):
+        slow = f"{f.stem}_{form.letter}{_count(f, form)}_by_array"
+        body = [passing(f, form, slow)]
+        parts += [_by_array(f, form, slow)]
+        if not _is_mixed(f):
+            parts += [f"{head(f, form, _kernel_name(f, form))};\n"] * (form.letter != "d")
+            choice = f"if (LIKELY(lb_chosen_build() >= LB_BUILD_{form.build}))"
+            body = [choice, "    " + passing(f, form, _kernel_name(f, form)), *body]
+        parts += [c.definition(f"LB_API {head(f, form, name_of(f, form, f.symbol))}", body)]
+    return [if_served("\n".join(parts))] if parts else []
+
+
+def _is_loud(f: Function) -> str:
+    """The mask of the lanes that are outside the quiet ranges."""
+
+    def outside(o: Operand, r: exceptions.Range) -> str:
+        x = f"{o.name}_i"
+        return c.call("not_within", [f"abs({x})" if r.either_sign else x, r.low, r.high])
+
+    pairs = zip(f.inputs, exceptions.ranges(f), strict=True)
+    masks = [_folded("both", [outside(o, r) for r in some]) for o, some in pairs]
+    return _folded("either", masks)
+
+
+def _folded(function: str, masks: list[str]) -> str:
+    return (
+        masks[0] if len(masks) == 1 else c.call(function, [masks[0], _folded(function, masks[1:])])
+    )
+
+
+def _whole_kernel(f: Function, form: Form) -> list[str]:
+    """A lane value is two registers. Both get the argument, and the compiler drops the second."""
+    careful, names = f"{f.stem}_carefully", [o.name for o in f.inputs]
+    loop = f"{f.symbol}_loop_{form.build}"
+    by_loop = c.call("by_loop", [loop, str(len(names)), f"(reg[]){{{', '.join(names)}}}"])
+    parts = [c.definition(f"OUT_OF_LINE {head(f, form, careful)}", [f"return {by_loop};"])]
+    leave = "    " + passing(f, form, careful)
+    if exceptions.needs_guard(f) and not exceptions.ranges(f):
+        return [*parts, c.definition(head(f, form, _kernel_name(f, form)), [leave.strip()])]
+    body = [f"real {x}_i = join({x}, {x});" for x in names]
+    if exceptions.needs_guard(f):
+        body += [f"if (any({_is_loud(f)}))", leave, *(f"{x}_i = not_before({x});" for x in names)]
+    body += lanes.common_path(f) + ["if (any(rare))", leave] * f.has_rare_path
+    parts *= exceptions.needs_guard(f) or f.has_rare_path
+    kernel = f"__attribute__((noinline)) {head(f, form, _kernel_name(f, form))}"
+    return [*parts, c.definition(kernel, [*body, "return part(y, 0);"])]
+
+
+def kernels(f: Function, build: str) -> list[str]:
+    forms = {form.bytes: form for form in forms_of(f, [build]) if not _is_mixed(f)}
+    if not forms:
+        return []
+    whole = forms.pop(REGISTER_BYTES[build])
+    parts = _whole_kernel(f, whole)
+    for half in forms.values():
+        result = c.call(_kernel_name(f, whole), (f"doubled({o.name})" for o in f.inputs))
+        parts += [c.definition(head(f, half, _kernel_name(f, half)), [f"return halved({result});"])]
+    return [if_served("\n".join(parts))]
