@@ -70,6 +70,9 @@ function(lastbit_target target)
     target_compile_definitions(${target} PRIVATE LB_NO_VECTOR_CALLS) # or GCC would define them itself
     set(flags "SHELL:-ffp-contract=off -fno-fast-math -ffp-contract=off" -fno-math-errno
         -Wall -Wextra -Wshadow -Wconversion -Wmissing-prototypes -Werror=double-promotion)
+    if(MINGW)
+        list(APPEND flags -Wno-float-conversion) # which its isnan and signbit set off
+    endif()
     if(LASTBIT_WERROR)
         list(APPEND flags -Werror)
         target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>)

@@ -5,7 +5,7 @@ JOBS ?= $(shell nproc)
 LASTBIT = $(BUILD)/lastbit
 CTEST = ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
 
-.PHONY: build run test test-rebuilds model-check ulp bench sweep record ties symbols sycl-check clean
+.PHONY: build run test test-rebuilds model-check cross-check ulp bench sweep record ties symbols sycl-check clean
 .PHONY: gpu-check gpu-build gpu-tests gpu-bench gpu-verify gpu-verify-fast-math gpu-sanitize
 
 build:
@@ -32,6 +32,11 @@ test-rebuilds:
 model-check:
 	LASTBIT_REAL_MODELS=1 $(CTEST) --verbose --tests-regex pytorch
 
+# After `make test`: builds for Windows and WebAssembly, and compares their bits under Wine and Node.
+cross-check:
+	@tools/packages.sh cross
+	LASTBIT_CROSS_CHECK=1 $(CTEST) --tests-regex other_systems
+
 $(BUILD)/venv/complete: tests/requirements.txt
 	python3 -m venv $(BUILD)/venv
 	$(BUILD)/venv/bin/pip install -q uv==0.13.15
@@ -44,9 +49,10 @@ ulp bench:
 	@cmake --build $(BUILD) --parallel $(JOBS) --target lastbit_command
 	$(LASTBIT) $@ $(F) $(T) $(FLAGS)
 
-# The long runs: every back end on all inputs of each function that has 2^32 or fewer, and the inline
-# 16-bit calls beside the arrays.
+# The long runs, after `make test`: every back end on all inputs of each function that has 2^32 or
+# fewer, every input of the digests with traps on, and the inline 16-bit calls beside the arrays.
 sweep: build
+	LASTBIT_EVERY_INPUT=1 $(CTEST) --tests-regex test_exceptions
 	$(LASTBIT) verify --exhaustive
 	$(CC) -Ofast -march=native -Iinclude -I$(BUILD)/generated/include tests/headers/user_flags.c -o $(BUILD)/user_flags -L$(BUILD) -llastbit
 	LD_LIBRARY_PATH=$(BUILD) $(BUILD)/user_flags all

@@ -5,6 +5,9 @@ add_library(lastbit_cases STATIC EXCLUDE_FROM_ALL console/messages.c numbers/not
 lastbit_target(lastbit_cases)
 target_include_directories(lastbit_cases PUBLIC .)
 target_compile_definitions(lastbit_cases PUBLIC _GNU_SOURCE)
+if(MINGW)
+    target_compile_options(lastbit_cases PRIVATE -mfma) # MinGW's fma would make other inputs
+endif()
 target_link_libraries(lastbit_cases PUBLIC lastbit m)
 
 # Here, since it must cross-compile with none of the tests' libraries.
@@ -19,7 +22,7 @@ endif()
 find_package(OpenMP REQUIRED COMPONENTS C)
 
 # Everything but the verbs is a library, which the tests use too.
-add_library(lastbit_tools STATIC console/progress.c subjects/cuda.c subjects/device.c subjects/isolation.c
+add_library(lastbit_tools STATIC console/progress.c numbers/reading.c subjects/cuda.c subjects/device.c subjects/isolation.c
     subjects/opencl.c subjects/subject.c digests/digest.c bench/data.c bench/peers.c bench/timing.c
     reductions/reducer.c)
 lastbit_target(lastbit_tools)

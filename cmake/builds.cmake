@@ -15,14 +15,16 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     lastbit_build(scalar_fma scalar -mfma)
     # Left to itself, GCC copies lane values in 16-byte pieces, so that loading one back stalls. It
     # builds integer constants inside loops, on the port that shuffles need. And it orders
-    # instructions only after it has run out of registers.
+    # instructions only after it has run out of registers. The last flag shortens the way in which
+    # a function aligns its stack.
     include(CheckCCompilerFlag)
     check_c_compiler_flag(-mmove-max=256 LASTBIT_HAS_MOVE_MAX)
     if(LASTBIT_HAS_MOVE_MAX)
         set(whole_moves -mmove-max=256 -mstore-max=256)
     endif()
     if(CMAKE_C_COMPILER_ID STREQUAL GNU)
-        set(LASTBIT_LOOP_FLAGS -mtune-ctrl=^inter_unit_moves_to_vec -fschedule-insns -fsched-pressure)
+        set(LASTBIT_LOOP_FLAGS -mtune-ctrl=^inter_unit_moves_to_vec -fschedule-insns -fsched-pressure
+            -maccumulate-outgoing-args)
     endif()
     # On Windows, GCC does not align the stack for the vectors that it keeps there.
     if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL GNU)
@@ -33,6 +35,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
     lastbit_build(scalar scalar)
     lastbit_build(neon neon)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^wasm")
+    lastbit_build(scalar scalar -DLB_COMPACT)
 else()
     lastbit_build(scalar scalar)
 endif()

@@ -4,7 +4,7 @@ program pricer
     implicit none
     integer, parameter :: paths = 512
     real(real64) :: spot, strike, rate, volatility, years, drift, spread, normal, price
-    real(real64) :: gains(paths), sums(paths), total
+    real(real64) :: u(paths), v(paths), gains(paths), sums(paths), total
     integer(int64) :: hash
     integer :: blocks, block, i, path
     character(16) :: word
@@ -24,7 +24,11 @@ program pricer
     do block = 0, blocks - 1
         do i = 1, paths
             path = block * paths + i - 1
-            normal = sqrt(-2 * log(uniform(2 * path))) * cos(6.283185307179586_real64 * uniform(2 * path + 1))
+            u(i) = uniform(2 * path)
+            v(i) = uniform(2 * path + 1)
+        end do
+        do i = 1, paths
+            normal = sqrt(-2 * log(u(i))) * cos(6.283185307179586_real64 * v(i))
             gains(i) = spot * exp(drift + spread * normal) - strike
         end do
         sums = sums + max(gains, 0.0_real64)

@@ -14,7 +14,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 GCC_ONLY = re.compile(
-    r" \"?-m((move|store)-max|tune-ctrl)=\S+| -fsched\S+| -Winvalid-pch -include \S+"
+    r" \"?-m((move|store)-max|tune-ctrl)=\S+| -fsched\S+| -maccumulate\S+"
+    r"| -Winvalid-pch -include \S+"
 )
 REPEATED = re.compile(
     r"lastbit_scalar_fma_|_(products|solves)_(f16|f64|cf32)|primitives_scalar_fma"

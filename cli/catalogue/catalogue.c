@@ -27,7 +27,7 @@ const struct function *find_function(const char *name, const char *type)
         if (matches(f, name, type))
             return f;
         if (matches(f, name, NULL))
-            strcpy(stpcpy(types + strlen(types), " "), f->type);
+            strcat(strcat(types, " "), f->type);
     }
     if (!*types)
         refuse("unknown function '%s'; 'lastbit info' lists them", name);
@@ -45,7 +45,7 @@ const struct function *f32_form(const struct function *f)
 static struct short_text joined(struct short_text first, struct short_text last)
 {
     if (*first.text)
-        strcpy(stpcpy(first.text + strlen(first.text), " "), last.text);
+        strcat(strcat(first.text, " "), last.text);
     return *first.text ? first : last;
 }
 

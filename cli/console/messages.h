@@ -5,7 +5,12 @@
 
 enum exit_status { EXIT_PASSED = 0, EXIT_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_INTERRUPTED = 130 };
 
+#if defined(__MINGW32__) /* where the plain name means Microsoft's formats */
+#define PRINTF_LIKE __attribute__((format(gnu_printf, 1, 2)))
+#else
 #define PRINTF_LIKE __attribute__((format(printf, 1, 2)))
+#endif
+
 #define LENGTH(array) (sizeof(array) / sizeof *(array)) // NOLINT(bugprone-sizeof-expression)
 
 /* Prints "lastbit: ..." on standard error and exits with EXIT_BAD_INPUT. */

@@ -20,7 +20,7 @@ const struct sum_function *next_sum(const struct sum_function *after, const char
         if (!type || strcmp(f->type->name, type) == 0)
             return f;
         if (name)
-            strcpy(stpcpy(types + strlen(types), " "), f->type->name);
+            strcat(strcat(types, " "), f->type->name);
     }
     if (!after && *types)
         refuse("unknown type '%s' for %s, which has:%s", type, name, types);

@@ -151,7 +151,7 @@ static void append_specials(struct filler *f)
     const uint64_t sign = sign_bit(f->t), infinity = infinity_bits(f->t);
     const uint64_t specials[] = {0, sign, infinity, infinity | sign, infinity + 1, all_bits(f->t)};
     const uint64_t backgrounds[] = {sign, sign, 0, infinity | sign};
-    size_t choice = draw_up_to(f->random, LENGTH(backgrounds));
+    uint64_t choice = draw_up_to(f->random, LENGTH(backgrounds));
     if (choice == LENGTH(backgrounds))
         append_ordinary(f, 0, 1);
     while (f->filled < f->n)

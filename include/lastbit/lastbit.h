@@ -19,7 +19,7 @@
    Cholesky.
 
    A NaN result is always the positive quiet NaN. errno and the exception flags mean nothing after
-   a call. Every call is safe from several threads. */
+   a call, but none traps on valid arguments. Every call is safe from several threads. */
 #ifndef LASTBIT_H
 #define LASTBIT_H
 

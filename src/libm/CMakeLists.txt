@@ -1,7 +1,7 @@
 set(units ${generated})
 list(FILTER units INCLUDE REGEX "/libm/.*\\.c$")
 lastbit_library(m constants.c ${units})
-target_compile_options(lastbit_m PRIVATE -fno-builtin -fno-plt -fno-semantic-interposition -Wno-missing-prototypes -Wno-psabi)
+target_compile_options(lastbit_m PRIVATE -fno-builtin -fno-plt -Wno-missing-prototypes -Wno-psabi)
 target_link_libraries(lastbit_m PUBLIC m)
 
 # What a program is compiled with. Its own arithmetic is not fused, and the compiler does not

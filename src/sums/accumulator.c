@@ -166,7 +166,7 @@ lb_status lb_accumulate(const lb_reduction *reduction, const void *x, const void
 static lb_status add(void *a, int operation, int type, size_t n, const void *x, const void *y)
 {
     const lb_reduction r = {operation, type, 0, 1, (lb_i64)n, {0, 1}, {0, 1}, {0, 0}};
-    return n > INT64_MAX ? LB_FULL_ACCUMULATOR : lb_accumulate(&r, x, y, a);
+    return r.n < 0 ? LB_FULL_ACCUMULATOR : lb_accumulate(&r, x, y, a);
 }
 
 #define DEFINE(name, T, type)                                                                      \

@@ -31,6 +31,20 @@ def test_c_and_cxx(shell, compile, language, compiler):
         shell.run("./a.out")
 
 
+def test_console(shell, library):
+    """A line that starts with $ is a command, and the lines after it are what it prints."""
+    (shell.folder / "examples").symlink_to(ROOT / "examples")
+    shell.write("program.f90", "use lastbit\nif (lb_exp10(2.0) < 99) error stop\nend\n")
+    places = {
+        "LD_LIBRARY_PATH": str(library.parent),
+        "PKG_CONFIG_PATH": f"{library.parent}/pkgconfig",
+    }
+    for command, printed in re.findall(
+        r"^\$ (.*)\n((?:[^$].*\n)*)", "".join(blocks("console")), re.M
+    ):
+        assert shell.run("bash", "-c", command, env=places).stdout == printed
+
+
 def test_shell(shell, library):
     shell.write("mine.cl", "float my_exp(float x) { return exp(x); }")
     call = "cblas_strsv(102, 122, 111, 131, 1, &a, 1, &x, 1)"

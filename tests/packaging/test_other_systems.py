@@ -14,7 +14,8 @@ pytestmark = pytest.mark.skipif(
 
 RUN_WASI = """const { WASI } = require("node:wasi");
 const wasi = new WASI({ version: "preview1", args: process.argv.slice(2), returnOnExit: false });
-WebAssembly.instantiate(require("node:fs").readFileSync(process.argv[2]), { wasi_snapshot_preview1: wasi.wasiImport })
+const code = require("node:fs").readFileSync(process.argv[2]);
+WebAssembly.instantiate(code, { wasi_snapshot_preview1: wasi.wasiImport })
     .then(({ instance }) => wasi.start(instance));
 """
 
@@ -30,6 +31,7 @@ def install(shell, toolchain):
     options += [
         "-DLASTBIT_WERROR=ON",
         "-DLASTBIT_DIGESTS=ON",
+        "-DLASTBIT_BATCH=0",
         "-DLASTBIT_CUDA=OFF",
         "-DCMAKE_INSTALL_LIBDIR=lib",
     ]

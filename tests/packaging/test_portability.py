@@ -5,7 +5,9 @@ import platform
 import pytest
 
 from helpers.digests import DIGESTS, check_digests
-from helpers.shell import LASTBIT, ROOT
+from helpers.pricers import C_PRICER, FORTRAN_PRICER, PRICE
+from helpers.shell import LASTBIT, ROOT, package_flags
+from helpers.vector_loops import build_loops, vectorised
 
 on_x86_64 = pytest.mark.skipif(platform.machine() != "x86_64", reason="this is not x86-64")
 
@@ -22,7 +24,27 @@ def test_x86_64_without_avx_or_fma(shell):
 def test_arm_at_ofast(shell):
     options = ["--toolchain", ROOT / "cmake/aarch64.cmake", "-DCMAKE_C_FLAGS_RELEASE=-Ofast"]
     options += [f"-DLASTBIT_{part}=OFF" for part in ("REFERENCE", "OPENCL", "CUDA")]
-    options += ["-DLASTBIT_WERROR=ON", "-DLASTBIT_BATCH=0"]
-    built = shell.build(ROOT, *options, targets=["short_digests"])
+    options += ["-DLASTBIT_WERROR=ON", "-DLASTBIT_BATCH=0", "-DCMAKE_INSTALL_LIBDIR=lib"]
+    options += ["-DLASTBIT_COMMAND=OFF", "-DLASTBIT_DIGESTS=ON", "--install-prefix", shell.folder]
+    built = shell.build(ROOT, *options, targets=["short_digests", "install"])
     emulator = ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"]
     check_digests(shell.run(*emulator, built / "short_digests"), "scalar neon")
+
+    library = shell.folder / "lib/liblastbit.so"
+    flags = package_flags(shell, library, "lastbit-m")
+    names = build_loops(shell, "aarch64-linux-gnu-gcc", *flags, mixed=False)
+    assert vectorised(shell, "n") == set(names)
+    assert shell.run(*emulator, "a.out").stdout == "scalar neon "
+    for compiler, source, package in (
+        ("gcc", C_PRICER, "m"),
+        ("gfortran", FORTRAN_PRICER, "m-fortran"),
+    ):
+        for level in ("-O0", "-O3"):
+            shell.run(
+                f"aarch64-linux-gnu-{compiler}",
+                level,
+                source,
+                *package_flags(shell, library, f"lastbit-{package}"),
+            )
+            assert shell.run(*emulator, "a.out").stdout == PRICE
+        assert vectorised(shell, "n") == {"exp", "log", "cos"}

@@ -3,9 +3,19 @@
 import sys
 
 from helpers.digests import DIGESTS, check_digests
-from helpers.shell import EXAMPLE, EXAMPLE_OUTPUT, ROOT
+from helpers.shell import BUILD, EXAMPLE, EXAMPLE_OUTPUT, ROOT
+from helpers.vector_loops import build_loops
 
 PARENT = ROOT / "tests/packaging/parent"
+LOOP_FLAGS = [f"-I{ROOT}/include/lastbit/m", f"-I{ROOT}/include", f"-I{BUILD}/generated/include"]
+LOOP_FLAGS += [
+    "-fno-builtin",
+    f"-L{BUILD}",
+    f"-Wl,-rpath,{BUILD}",
+    "-llastbit_m",
+    "-llastbit",
+    "-lm",
+]
 CXX_PROJECT = f"""cmake_minimum_required(VERSION 3.21)
 project(only CXX)
 find_package(lastbit REQUIRED COMPONENTS blas linalg opencl)
@@ -26,10 +36,13 @@ def check_shared(shell, compiler):
     mode_after_loading = f"import ctypes; print(ctypes.CDLL('{library}').lb_selftest())"
     assert shell.run(sys.executable, "-c", mode_after_loading).stdout == "0\n"
     check_digests(shell.run(DIGESTS, env={"LD_PRELOAD": str(library)}), "scalar")
+    return library
 
 
 def test_by_clang(shell):
-    check_shared(shell, "clang")
+    library = check_shared(shell, "clang")
+    build_loops(shell, "gcc", *LOOP_FLAGS)
+    shell.run("./a.out", env={"LD_PRELOAD": str(library)})
 
 
 def test_by_gcc_and_then_static(shell):

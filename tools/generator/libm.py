@@ -123,7 +123,8 @@ def _macro(name: Name, prefix: str, argument: str) -> str:
     """`argument` is a pattern, in which x is a parameter."""
     parameters, kind = [f"lb_{o.name}_" for o in name.f.inputs], name.f.type
     passed = (argument.format(x=x, c=kind.c, name=kind.name) for x in parameters)
-    return f"#define {c.call(prefix + name.text, parameters)} {c.call(f'__builtin_{name.text}', passed)}"
+    builtin = c.call(f"__builtin_{name.text}", passed)
+    return f"#define {c.call(prefix + name.text, parameters)} {builtin}"
 
 
 def _headers(all_names: list[Name]) -> dict[str, str]:

@@ -77,7 +77,7 @@ def call(function: str, *operands: Any) -> Any:
     def tensor(place: int, x: Any) -> Any:
         if isinstance(x, Tensor):
             return x
-        if not isinstance(x, int | float | complex):
+        if not isinstance(x, int | float | complex | torch.SymInt):
             raise TypeError(f"lastbit.torch takes tensors and numbers, not {type(x).__name__}")
         is_exponent = function in TAKE_EXPONENTS or (function == "pow" and is_large_int(x))
         if place == 1 and is_exponent and isinstance(x, int):
