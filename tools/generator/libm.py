@@ -68,15 +68,18 @@ def _scalar(name: Name) -> list[str]:
 
     test = f"LIKELY({exceptions.is_quiet(f)} && rounds_to_nearest())"
     value = f"{test} ? {c.call(f.symbol, passed)} : {c.call(f'{f.stem}_carefully', passed)}"
-    if name.stem == "lgamma":
-        kind, sign = f.type.c, f"*sign = sign_of_gamma_{f.type.name}(x);"
-        reentrant = c.definition(
-            f"LB_API {kind} {name.text}_r({kind} x, int *sign)", [sign, f"return {value};"]
-        )
+    if name.stem == "lgamma":  # Neither calls the other, which might be the system's.
+        sign, kind = f"sign_of_gamma_{f.type.name}(x);", f.type.c
+        forms = {
+            f"{name.text}({kind} x)": "signgam",
+            f"{name.text}_r({kind} x, int *sign)": "*sign",
+        }
         return [
             careful,
-            reentrant,
-            c.definition(f"LB_API {_head(f, name.text)}", [f"return {name.text}_r(x, &signgam);"]),
+            *(
+                c.definition(f"LB_API {kind} {head}", [f"{place} = {sign}", f"return {value};"])
+                for head, place in forms.items()
+            ),
         ]
     if f.type.parts == 1:
         return [
