@@ -8,6 +8,7 @@ if(PROJECT_IS_TOP_LEVEL AND CMAKE_SYSTEM_NAME STREQUAL Linux)
 endif()
 
 option(LASTBIT_BLAS "Build liblastbit_blas and liblastbit_linalg" ${top_level_on_linux})
+option(LASTBIT_AVX512 "Build the AVX-512 back end, on x86-64" ON)
 option(LASTBIT_LIBM "Build liblastbit_m" ${PROJECT_IS_TOP_LEVEL})
 option(LASTBIT_OPENCL "Build liblastbit_opencl, if OpenCL is found" ${PROJECT_IS_TOP_LEVEL})
 option(LASTBIT_CUDA "Build liblastbit_cuda, if nvcc is found" ${PROJECT_IS_TOP_LEVEL})
@@ -68,6 +69,7 @@ function(lastbit_target target)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include
         ${PROJECT_SOURCE_DIR}/src ${LASTBIT_GENERATED}/include ${LASTBIT_GENERATED})
     target_compile_definitions(${target} PRIVATE LB_NO_VECTOR_CALLS) # or GCC would define them itself
+    target_compile_definitions(${target} PRIVATE $<$<NOT:$<BOOL:${LASTBIT_AVX512}>>:LB_NO_AVX512>)
     set(flags "SHELL:-ffp-contract=off -fno-fast-math -ffp-contract=off" -fno-math-errno
         -Wall -Wextra -Wshadow -Wconversion -Wmissing-prototypes -Werror=double-promotion)
     if(MINGW)

@@ -9,9 +9,10 @@ endmacro()
 set(LASTBIT_BUILDS)
 set(builds_and_lanes)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-    # The baseline spends its time in emulating fma, so it is built small. The sanitizers see its twin.
+    # The baseline spends its time in emulating fma, so it is built small. The sanitizers see its twin, so
+    # it is then not worth optimising.
     lastbit_build(scalar scalar -DLB_COMPACT $<$<CONFIG:Release>:-O2>
-        $<$<BOOL:${LASTBIT_SANITIZE}>:-fno-sanitize=all>)
+        $<$<BOOL:${LASTBIT_SANITIZE}>:-fno-sanitize=all> $<$<BOOL:${LASTBIT_SANITIZE}>:-O0>)
     lastbit_build(scalar_fma scalar -mfma)
     # Left to itself, GCC copies lane values in 16-byte pieces, so that loading one back stalls. It
     # builds integer constants inside loops, on the port that shuffles need. And it orders
@@ -31,7 +32,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
         set(unaligned_moves -Wa,-muse-unaligned-vector-move)
     endif()
     lastbit_build(avx2 avx2 -mfma -mavx2 -mf16c ${whole_moves} ${unaligned_moves})
-    lastbit_build(avx512 avx512 -mfma -mavx512f -mavx512dq -mavx512bw -mavx512vl ${unaligned_moves})
+    if(LASTBIT_AVX512)
+        lastbit_build(avx512 avx512 -mfma -mavx512f -mavx512dq -mavx512bw -mavx512vl ${unaligned_moves})
+    endif()
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
     lastbit_build(scalar scalar)
     lastbit_build(neon neon)

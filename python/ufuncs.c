@@ -29,7 +29,7 @@ const struct ufunc *row_of(const PyUFuncObject *ufunc)
 
 const struct loop *loop_named(const char *name, size_t length)
 {
-    size_t low = 0, high = sizeof loops_by_name / sizeof *loops_by_name;
+    size_t low = 0, high = sizeof loops_by_name / sizeof(struct loop *);
     while (low < high) {
         const struct loop *middle = loops_by_name[(low + high) / 2];
         int order = strncmp(middle->name, name, length);

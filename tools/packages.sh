@@ -9,7 +9,7 @@ packages="gcc libc6-dev make cmake python3 pkg-config libmpfr-dev libmpc-dev lib
     libopenblas0-pthread libblis4-pthread oclgrind libomp-dev libopenmpi-dev openmpi-bin
     gcc-aarch64-linux-gnu libc6-dev-arm64-cross git dpkg-dev file python3-dev python3-venv
     gfortran gfortran-aarch64-linux-gnu"
-[ "$1" != ci ] || packages="$packages clang-format clang-tidy sollya"
+[ "$1" != ci ] || packages="$packages clang-format clang-tidy ninja-build sollya"
 [ "$1" != cross ] || packages="$packages gcc-mingw-w64-x86-64-posix wine wine64 lld wasi-libc
     libclang-rt-dev-wasm32 nodejs"
 

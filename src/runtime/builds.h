@@ -10,11 +10,16 @@
    value or 0 if that is one number, ...). Baseline x86-64 has no FMA instruction, so its scalar
    code is built twice. */
 #if defined(__x86_64__)
+#ifdef LB_NO_AVX512
+#define LB_AVX512_BUILD(X, ...)
+#else
+#define LB_AVX512_BUILD(X, ...) X(avx512, "avx512", 128, __VA_ARGS__)
+#endif
 #define LB_BUILDS(X, ...)                   \
     X(scalar, "scalar", 0, __VA_ARGS__)     \
     X(scalar_fma, "scalar", 0, __VA_ARGS__) \
     X(avx2, "avx2", 64, __VA_ARGS__)        \
-    X(avx512, "avx512", 128, __VA_ARGS__)
+    LB_AVX512_BUILD(X, __VA_ARGS__)
 #elif defined(__aarch64__)
 #define LB_BUILDS(X, ...) X(scalar, "scalar", 0, __VA_ARGS__) X(neon, "neon", 32, __VA_ARGS__)
 #else

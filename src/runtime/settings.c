@@ -36,7 +36,7 @@ static void detect_processor(void)
     best_build = LB_BUILD_avx2;
     if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
         __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl"))
-        best_build = LB_BUILD_avx512;
+        best_build = LB_BUILD_COUNT - 1; /* which is AVX-512, unless that was left out */
 #elif defined(__aarch64__)
     best_build = LB_BUILD_neon;
 #endif

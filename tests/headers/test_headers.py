@@ -28,12 +28,12 @@ def test_generic_names(shell, compile, compiler):
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
 def test_generic_names_refuse_what_would_lose_digits_or_a_part(shell, compile, compiler):
-    compile(f"{compiler} -std=c11", shell.write("use.c", program("lb_erf(1.0)")))
+    compile(f"{compiler} -std=c11", shell.write("use.c", program("(void)lb_erf(1.0)")))
     calls = ["lb_erf(1.0L)", "lb_erf((float _Complex)1)", "lb_add(1.0, (long double _Complex)1)"]
     calls += ["lb_erf(__extension__(__float128)1)", "lb_add(LB_F16_MAX, LB_BF16_MAX)"]
     calls += ["lb_mul(1.0, 1.0L)", "lb_div((long double _Complex)1, 1)", "lb_mul(LB_F16_MAX, 2)"]
     for call in calls:
-        compile(f"{compiler} -std=c11", shell.write("use.c", program(call)), status=1)
+        compile(f"{compiler} -std=c11", shell.write("use.c", program(f"(void){call}")), status=1)
 
 
 @pytest.mark.parametrize("nested", ["lb_add({}, 1.0)", "lb_add(1.0, {})", "lb_fma({}, 1.0, 1.0)"])

@@ -9,6 +9,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("LASTBIT_BUILD", ROOT / "build"))
 LASTBIT = BUILD / "lastbit"
+# A further build of the library leaves out the AVX-512 back end if this processor cannot run it.
+HAS_AVX512 = "avx512vl" in Path("/proc/cpuinfo").read_text()
+WHAT_RUNS = f"LASTBIT_AVX512={'ON' if HAS_AVX512 else 'OFF'}"
 EXAMPLE = ROOT / "examples/first.c"
 EXAMPLE_OUTPUT = "3\n1 0\n0 1 2 3\n"
 

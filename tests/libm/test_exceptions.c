@@ -141,7 +141,7 @@ TEST(nor_does_one_of_moderate_size)
 TEST(a_true_error_traps_in_a_one_value_call_and_not_in_an_array)
 {
     volatile double arguments[] = {-1, 0, 1000};
-    double x[] = {-1, 0, INFINITY};
+    double x[] = {-1, 0, HUGE_VAL};
     turn_traps_on();
     lb_log_f64_array(3, x, x);
     assert_int_equal(lb_selftest(), 0);
@@ -247,7 +247,7 @@ TEST(lgamma_gives_glibcs_sign)
 {
     double (*reentrant)(double, int *) = dlsym(open_ours(), "lgamma_r");
     float (*plain)(float) = dlsym(open_ours(), "lgammaf");
-    const double x[] = {0, -0.0, 2.5, -0.5, -1.5, -1, -2, -1e300, INFINITY, -INFINITY, NAN};
+    const double x[] = {0, -0.0, 2.5, -0.5, -1.5, -1, -2, -1e300, HUGE_VAL, -HUGE_VAL, nan("")};
     for (size_t i = 0; i < LENGTH(x); i++) {
         int sign = 0, right = 0;
         reentrant(x[i], &sign);

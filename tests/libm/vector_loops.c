@@ -11,7 +11,7 @@
 
 #include <lastbit/lastbit.h>
 
-enum { GROUP = 16, GROUPS = 512, N = GROUP * GROUPS };
+enum { GROUP = 16, GROUPS = 192, N = GROUP * GROUPS };
 
 static uint64_t draw(void)
 {

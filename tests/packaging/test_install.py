@@ -35,8 +35,11 @@ def test_the_command_finds_its_library(shell, library):
 
 def test_the_library_exports_its_own_names_and_neither_prints_nor_exits(shell, library):
     symbols = shell.run("nm", "-D", library).stdout
-    assert [name for name in re.findall(r" [TDB] (\w+)", symbols) if name[:3] != "lb_"] == []
-    allowed = r"fmaf?|getenv|aligned_alloc|free|mem(cpy|move|set)|str(cmp|tol)|__\w+"
+    defined = re.findall(r" [TDB] (\w+)", symbols)
+    assert [name for name in defined if not re.match(r"(_ZGV.N\d+v+_)?lb_", name)] == []
+    allowed = (
+        r"fe(holdexcept|setenv)|getenv|aligned_alloc|free|mem(cpy|move|set)|str(cmp|tol)|__\w+"
+    )
     allowed += r"|pthread_(create|join|sigmask|setcancelstate)|sig(fill|del)set|clock_gettime"
     allowed += r"|pthread_mutex_(lock|unlock|destroy)|memcmp"
     allowed += r"|pthread_attr_(init|destroy|setaffinity_np)|sched_([gs]etaffinity|getcpu)"

@@ -3,7 +3,7 @@
 import sys
 
 from helpers.digests import DIGESTS, check_digests
-from helpers.shell import BUILD, EXAMPLE, EXAMPLE_OUTPUT, ROOT
+from helpers.shell import BUILD, EXAMPLE, EXAMPLE_OUTPUT, ROOT, WHAT_RUNS
 from helpers.vector_loops import build_loops
 
 PARENT = ROOT / "tests/packaging/parent"
@@ -25,8 +25,8 @@ target_link_libraries(first lastbit::lastbit lastbit::blas lastbit::linalg lastb
 """
 
 
-def check_shared(shell, compiler):
-    options = [f"-DREPOSITORY={shell.repository()}", f"-DCMAKE_C_COMPILER={compiler}"]
+def check_shared(shell, compiler, *more):
+    options = [f"-DREPOSITORY={shell.repository()}", f"-DCMAKE_C_COMPILER={compiler}", *more]
     parent = shell.build(PARENT, *options, "-DBUILD_SHARED_LIBS=ON", "-DLASTBIT_BATCH=0")
     assert shell.run(parent / "first").stdout == EXAMPLE_OUTPUT
     built = parent / "_deps/lastbit-build"
@@ -40,13 +40,13 @@ def check_shared(shell, compiler):
 
 
 def test_by_clang(shell):
-    library = check_shared(shell, "clang")
+    library = check_shared(shell, "clang", "-DLASTBIT_WERROR=ON")
     build_loops(shell, "gcc", *LOOP_FLAGS)
     shell.run("./a.out", env={"LD_PRELOAD": str(library)})
 
 
 def test_by_gcc_and_then_static(shell):
-    check_shared(shell, "gcc")
+    check_shared(shell, "gcc", f"-D{WHAT_RUNS}")
 
     # The objects are the same, so this build has little left to compile.
     options = [f"-DLASTBIT_{name}=ON" for name in ("BLAS", "OPENCL", "INSTALL")]

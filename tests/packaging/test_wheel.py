@@ -3,10 +3,14 @@
 import re
 import sys
 
-from helpers.shell import ROOT
+from helpers.shell import ROOT, WHAT_RUNS
 
 # An unoptimised build has the same bits, and is much quicker to make.
-UNOPTIMISED = {"SKBUILD_CMAKE_BUILD_TYPE": "None", "PYTHONPATH": ""}
+UNOPTIMISED = {
+    "SKBUILD_CMAKE_BUILD_TYPE": "None",
+    "SKBUILD_CMAKE_DEFINE": WHAT_RUNS,
+    "PYTHONPATH": "",
+}
 SMOKE = """
 import importlib.util, lastbit
 assert not importlib.util.find_spec("ml_dtypes")

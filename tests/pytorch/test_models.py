@@ -1,6 +1,7 @@
 """A model's results for one prompt have one hash. `make model-check` adds the real models."""
 
 import os
+import runpy
 import sys
 
 import pytest
@@ -122,18 +123,20 @@ def test_the_error_is_no_larger_than_pytorchs(name):
     assert ours[0] <= theirs[0]
 
 
-def test_the_training_example(shell):
+def test_the_training_example(shell, capsys):
     slowest = {
         "LASTBIT_BACKEND": "scalar",
         "ATEN_CPU_CAPABILITY": "default",
         "OMP_NUM_THREADS": "1",
     }
-    for settings in (slowest, {"OMP_NUM_THREADS": "2", "LASTBIT_THREADS": "2"}):
-        lines = shell.run(
-            sys.executable, ROOT / "examples/train.py", env=settings
-        ).stdout.splitlines()
-        assert float(lines[-2].split()[-1]) < float(lines[0].split()[-1]) / 2
-        assert lines[-1].split()[-1] == TRAINED
+    printed = shell.run(sys.executable, ROOT / "examples/train.py", env=slowest).stdout
+    lines = printed.splitlines()
+    assert float(lines[-2].split()[-1]) < float(lines[0].split()[-1]) / 2
+    assert lines[-1].split()[-1] == TRAINED
+    torch.set_num_threads(2)
+    lastbit.set_threads(2)
+    runpy.run_path(str(ROOT / "examples/train.py"))
+    assert capsys.readouterr().out == printed
 
 
 @downloads

@@ -47,7 +47,8 @@ def mark(f: Function) -> str:
 
 
 def forms_of(f: Function, builds: list[str]) -> list[Form]:
-    forms = [form for form in FORMS if form.build in builds and is_served(f)]
+    """A library without the AVX-512 back end still has the forms that such code calls."""
+    forms = [form for form in FORMS if form.build.replace("512", "2") in builds and is_served(f)]
     return [form for form in forms if not (form.letter == "n" and _is_mixed(f))]
 
 
@@ -79,7 +80,11 @@ def passing(f: Function, form: Form, name: str) -> str:
 
 
 def if_served(text: str) -> str:
-    return f"#if LB_HAS_VECTOR_ABI\n{text}#endif\n"
+    """The text, where there is a vector ABI. That ABI's names are among those that C reserves."""
+    reserved = "(bugprone-reserved-identifier)"
+    return (
+        f"#if LB_HAS_VECTOR_ABI\n// NOLINTBEGIN{reserved}\n{text}// NOLINTEND{reserved}\n#endif\n"
+    )
 
 
 def _kernel_name(f: Function, form: Form) -> str:
@@ -103,7 +108,7 @@ def entries(f: Function, builds: list[str]) -> list[str]:
         slow = f"{f.stem}_{form.letter}{_count(f, form)}_by_array"
         body = [passing(f, form, slow)]
         parts += [_by_array(f, form, slow)]
-        if not _is_mixed(f):
+        if form.build in builds and not _is_mixed(f):
             parts += [f"{head(f, form, _kernel_name(f, form))};\n"] * (form.letter != "d")
             choice = f"if (LIKELY(lb_chosen_build() >= LB_BUILD_{form.build}))"
             body = [choice, "    " + passing(f, form, _kernel_name(f, form)), *body]
@@ -148,8 +153,8 @@ def _whole_kernel(f: Function, form: Form) -> list[str]:
 
 
 def kernels(f: Function, build: str) -> list[str]:
-    forms = {form.bytes: form for form in forms_of(f, [build]) if not _is_mixed(f)}
-    if not forms:
+    forms = {form.bytes: form for form in FORMS if form.build == build}
+    if not forms or not is_served(f) or _is_mixed(f):
         return []
     whole = forms.pop(REGISTER_BYTES[build])
     parts = _whole_kernel(f, whole)
