@@ -5,6 +5,7 @@
 #include "arrays/vectors.h"
 #include "lanes/lanes.h"
 #include "runtime/fp_mode.h"
+#include "runtime/quiet_ranges.h"
 
 /* The lanes that are not in [low, high], found without raising a flag. */
 INLINE mask not_within(real x, scalar low, scalar high)

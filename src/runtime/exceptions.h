@@ -13,6 +13,7 @@
 
 #include "lanes/inline.h"
 #include "runtime/fp_mode.h"
+#include "runtime/quiet_ranges.h"
 
 /* Even in a compact build, since every one-value call passes through these. */
 #define ALWAYS_INLINE static inline __attribute__((always_inline, unused))

@@ -54,7 +54,8 @@ def is_quiet(f: Function) -> str:
 
     pairs = zip(f.inputs, ranges(f), strict=False)
     tests = [" || ".join(test(x, r) for r in some) for o, some in pairs for x in _parts(o)]
-    return " && ".join(f"({text})" if "||" in text else text for text in tests) or "false"
+    terms = [f"({text})" if "||" in text else text for text in tests]
+    return " && ".join(["HAS_QUIET_RANGES", *terms]) if terms else "false"
 
 
 def held_call(f: Function, places: list[str]) -> tuple[list[str], str]:

@@ -145,7 +145,8 @@ def _whole_kernel(f: Function, form: Form) -> list[str]:
         return [*parts, c.definition(head(f, form, _kernel_name(f, form)), [leave.strip()])]
     body = [f"real {x}_i = join({x}, {x});" for x in names]
     if exceptions.needs_guard(f):
-        body += [f"if (any({_is_loud(f)}))", leave, *(f"{x}_i = not_before({x});" for x in names)]
+        body += [f"if (!HAS_QUIET_RANGES || any({_is_loud(f)}))", leave]
+        body += [f"{x}_i = not_before({x});" for x in names]
     body += lanes.common_path(f) + ["if (any(rare))", leave] * f.has_rare_path
     parts *= exceptions.needs_guard(f) or f.has_rare_path
     kernel = f"__attribute__((noinline)) {head(f, form, _kernel_name(f, form))}"
