@@ -8,6 +8,8 @@ enum {
     AHEAD = 8 * sizeof(element)          /* how far ahead they are fetched into the first cache */
 };
 
+typedef scalar loose_scalar __attribute__((aligned(1))); /* a part of a `stored` */
+
 /* A multiply_add is made of terms: a part of the broadcast entry times a part of the lanes, which
    is added to a part of the sum. The first list has the broadcast entry as the first factor, and
    the second has it as the second. Each keeps multiply_add's order within each part of the sum. */
@@ -36,7 +38,7 @@ INLINE int64_t add_products(const char *const rows[], int64_t offset, const elem
         }
         UNROLL
         for (int r = 0; r < height; r++) {
-            real entry = splat(((const scalar *)(rows[r] + offset))[t.entry]);
+            real entry = splat(((const loose_scalar *)(rows[r] + offset))[t.entry]);
             sum[r][t.sum] = accumulate(sum[r][t.sum], entry, carried_value(lanes), t.negated);
         }
     }
