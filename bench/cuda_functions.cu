@@ -1,11 +1,11 @@
 /* Calls per SM per cycle, ours beside CUDA's own, with arguments in registers. */
-#include <algorithm>
+#include <string>
 
 #include <cuda/std/complex>
 
 #include <lastbit/device.h>
 
-#include "helpers/cuda_support.h"
+#include "cuda_timing.h"
 
 constexpr int threads = 1024, calls = 4096;
 
@@ -76,9 +76,17 @@ template <class T> __device__ T sum_of_parts(cuda::std::complex<T> z)
 
 CONTESTS(CALLS)
 
-static void print_row(const char *name, double ours, double theirs)
+static void print_row(const std::string &name, const std::string &type, double ours, double theirs)
 {
-    std::printf("%-12s %8.3f %8.3f %7.2f\n", name, ours, theirs, ours / theirs);
+    std::printf("%-6s %-5s %8.3f %8.3f %7.2f\n", name.c_str(), type.c_str(), ours, theirs,
+                ours / theirs);
+    bool is_complex = type[0] == 'c';
+    if (name == "log10" && type == "f32")
+        goal("log10 in a kernel beside CUDA's", "f32", ours / theirs, 0.9);
+    if (is_complex && name == "asinh") /* CCCL's published figures */
+        goal("asinh in calls per SM per cycle", type.c_str(), ours, type == "cf32" ? 0.63 : 0.255);
+    if (is_complex && (name == "div" || name == "sqrt" || name == "log"))
+        goal((name + " in a kernel beside cuda::std").c_str(), type.c_str(), ours / theirs, 1);
 }
 
 int main()
@@ -86,8 +94,8 @@ int main()
     cudaDeviceProp gpu = first_gpu();
     int sms = gpu.multiProcessorCount;
     std::printf("%s: calls per SM per cycle\n%21s %8s %7s\n", gpu.name, "lastbit", "CUDA", "ratio");
-#define ROW(name, type, T, ...)                                    \
-    print_row(#name " " #type, rate<T, ours_##name##_##type>(sms), \
+#define ROW(name, type, T, ...)                                 \
+    print_row(#name, #type, rate<T, ours_##name##_##type>(sms), \
               rate<T, theirs_##name##_##type>(sms));
     CONTESTS(ROW)
 }

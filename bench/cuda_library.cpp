@@ -1,43 +1,11 @@
 /* liblastbit_cuda: array calls beside a copy on the device, and solves and products beside cuBLAS.
- */
-#include <algorithm>
+   A goal is judged by the lesser of the ratios for A and for its transpose. */
+#include <cmath>
 #include <vector>
 
 #include <cublas_v2.h>
 
-#include "helpers/cuda_support.h"
-
-/* The best of several runs, in microseconds. */
-template <class Work, class Reset> static double timed(Work work, Reset reset)
-{
-    cudaEvent_t start = nullptr, end = nullptr;
-    must(cudaEventCreate(&start));
-    must(cudaEventCreate(&end));
-    float best = 1e30F, taken = 0;
-    for (int run = 0; run < 10; run++) {
-        reset();
-        must(cudaEventRecord(start));
-        work();
-        must(cudaEventRecord(end));
-        must(cudaEventSynchronize(end));
-        must(cudaEventElapsedTime(&taken, start, end));
-        best = std::min(best, taken);
-    }
-    must(cudaEventDestroy(start));
-    must(cudaEventDestroy(end));
-    return 1e3 * best;
-}
-
-template <class T> struct device_array {
-    T *at = nullptr; // NOLINT(misc-non-private-member-variables-in-classes)
-    explicit device_array(const std::vector<T> &values)
-    {
-        must(cudaMalloc(&at, values.size() * sizeof(T)));
-        must(cudaMemcpy(at, values.data(), values.size() * sizeof(T), cudaMemcpyDefault));
-    }
-    device_array(const device_array &) = delete;
-    ~device_array() { cudaFree(at); }
-};
+#include "cuda_timing.h"
 
 static void bench_arrays()
 {
@@ -82,10 +50,10 @@ static void must(cublasStatus_t status)
 template <class T, class Ours, class Trsv, class Trsm, class Batched>
 static void bench_solves(const char *type, Ours ours, Trsv trsv, Trsm trsm, Batched batched)
 {
-    static const int shapes[][3] = {{4, 1, 100000}, {8, 1, 100000},  {16, 1, 100000},
-                                    {32, 1, 20000}, {64, 1, 10000},  {256, 1, 1000},
-                                    {8, 8, 50000},  {32, 32, 10000}, {64, 64, 4000},
-                                    {512, 1, 1},    {2048, 1, 1},    {2048, 2048, 1}};
+    static const int shapes[][3] = {{4096, 1, 1},    {32, 1, 10000}, {4, 1, 100000}, {8, 1, 100000},
+                                    {16, 1, 100000}, {64, 1, 10000}, {256, 1, 1000}, {8, 8, 50000},
+                                    {32, 32, 10000}, {64, 64, 4000}, {512, 1, 1},    {2048, 1, 1},
+                                    {2048, 2048, 1}};
     cublasHandle_t handle = nullptr;
     must(cublasCreate(&handle));
     std::printf("\n%-4s %5s %6s %7s %6s %10s %10s %6s\n", type, "n", "sides", "systems", "op",
@@ -105,6 +73,7 @@ static void bench_solves(const char *type, Ours ours, Trsv trsv, Trsm trsm, Batc
         auto reset = [&] {
             must(cudaMemcpyAsync(b.at, given.at, b_size * count * sizeof(T), cudaMemcpyDefault));
         };
+        double least = INFINITY;
         for (cublasOperation_t op : {CUBLAS_OP_N, CUBLAS_OP_T}) {
             const T one = 1;
             const auto left = CUBLAS_SIDE_LEFT;
@@ -128,14 +97,19 @@ static void bench_solves(const char *type, Ours ours, Trsv trsv, Trsm trsm, Batc
                 reset);
             std::printf("%10d %6d %7d %6s %10.1f %10.1f %6.2f\n", n, sides, count,
                         op == CUBLAS_OP_N ? "A" : "A^T", mine, theirs, theirs / mine);
+            least = std::min(least, theirs / mine);
         }
+        if (n == 4096)
+            goal("trsv at n = 4096 beside cuBLAS", type, least, 1);
+        if (n == 32 && sides == 1)
+            goal("10,000 solves of n = 32 beside cuBLAS", type, least, 1);
     }
     must(cublasDestroy(handle));
 }
 
 /* Column-major products, of which the thin ones are a few rows of activations times weights. */
-template <class T, class Ours, class Theirs>
-static void bench_products(const char *type, Ours ours, Theirs theirs)
+template <class T, class Ours, class Gemm, class Batched>
+static void bench_products(const char *type, Ours ours, Gemm gemm, Batched batched)
 {
     static const int shapes[][4] = {
         {256, 256, 256, 1}, {1024, 1024, 1024, 1}, {4096, 4096, 4096, 1}, {3072, 1, 768, 1},
@@ -147,11 +121,9 @@ static void bench_products(const char *type, Ours ours, Theirs theirs)
     for (const auto &shape : shapes) {
         const int m = shape[0], n = shape[1], k = shape[2], count = shape[3];
         const int64_t a_size = int64_t(m) * k, b_size = int64_t(k) * n, c_size = int64_t(m) * n;
-        std::vector<T> entries((a_size + b_size + c_size) * count);
-        for (size_t i = 0; i < entries.size(); i++)
-            entries[i] = T(i % 13) / 13;
-        device_array<T> memory(entries);
+        device_array<T> memory(random_values<T>((a_size + b_size + c_size) * count));
         T *a = memory.at, *b = a + a_size * count, *c = b + b_size * count;
+        double least = INFINITY;
         for (cublasOperation_t op : {CUBLAS_OP_N, CUBLAS_OP_T}) {
             const T one = 1, zero = 0;
             const int lda = op == CUBLAS_OP_N ? m : k,
@@ -164,25 +136,31 @@ static void bench_products(const char *type, Ours ours, Theirs theirs)
                 [] {});
             double peer = timed(
                 [&] {
-                    must(theirs(handle, op, CUBLAS_OP_N, m, n, k, &one, a, lda, a_size, b, k,
-                                b_size, &zero, c, m, c_size, count));
+                    must(count > 1 ? batched(handle, op, CUBLAS_OP_N, m, n, k, &one, a, lda, a_size,
+                                             b, k, b_size, &zero, c, m, c_size, count)
+                                   : gemm(handle, op, CUBLAS_OP_N, m, n, k, &one, a, lda, b, k,
+                                          &zero, c, m));
                 },
                 [] {});
             std::printf("%10d %5d %5d %8d %4s %10.1f %10.1f %6.2f\n", m, n, k, count,
                         op == CUBLAS_OP_N ? "A" : "A^T", mine, peer, peer / mine);
+            least = std::min(least, peer / mine);
         }
+        if (n == 4096 && sizeof(T) == 4)
+            goal("gemm at n = 4096 beside cuBLAS without TF32", type, least, 0.7);
     }
     must(cublasDestroy(handle));
 }
 
 int main()
 {
+    setenv("NVIDIA_TF32_OVERRIDE", "0", 1);
     std::puts(first_gpu().name);
     bench_arrays();
     bench_solves<float>("f32", lb_cuda_trsm_batch_f32, cublasStrsv, cublasStrsm,
                         cublasStrsmBatched);
     bench_solves<double>("f64", lb_cuda_trsm_batch_f64, cublasDtrsv, cublasDtrsm,
                          cublasDtrsmBatched);
-    bench_products<float>("f32", lb_cuda_gemm_batch_f32, cublasSgemmStridedBatched);
-    bench_products<double>("f64", lb_cuda_gemm_batch_f64, cublasDgemmStridedBatched);
+    bench_products<float>("f32", lb_cuda_gemm_batch_f32, cublasSgemm, cublasSgemmStridedBatched);
+    bench_products<double>("f64", lb_cuda_gemm_batch_f64, cublasDgemm, cublasDgemmStridedBatched);
 }
