@@ -7,6 +7,7 @@ CTEST = ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
 
 .PHONY: build run test test-rebuilds model-check cross-check ulp bench sweep record ties symbols sycl-check clean
 .PHONY: gpu-check gpu-build gpu-tests gpu-bench gpu-verify gpu-verify-fast-math gpu-sanitize
+.NOTPARALLEL: # targets share build folders, and a timing needs the machine to itself
 
 build:
 	@cmake -S . -B $(BUILD) $(OPTIONS)
@@ -77,34 +78,22 @@ ties: build
 symbols: build
 	nm -D --defined-only -j $(BUILD)/liblastbit*.so | grep -E '^\w+$$' | LC_ALL=C sort -u -o tests/data/symbols.txt - tests/data/symbols.txt
 
-# Everything that needs an NVIDIA GPU. It installs nothing, needs no reference library, and goes on
-# past a failure. Each step is a target too.
+# Everything that needs an NVIDIA GPU: docs/gpus.md has the steps and these variables. It installs
+# nothing. A step's own target allows it ten times as long.
+COMMIT ?= $(shell git describe --always --dirty 2>/dev/null)
+GPU_CHECK = python3 -B tools/gpu_check.py --jobs $(JOBS) --commit "$(COMMIT)" \
+    $(if $(RESULTS),--results "$(RESULTS)") $(if $(TOTAL),--total $(TOTAL)) $(if $(HUNTER),--hunter "$(HUNTER)")
+
 gpu-check:
-	@$(MAKE) --keep-going gpu-tests gpu-bench gpu-verify gpu-verify-fast-math gpu-sanitize
+	@$(GPU_CHECK) --patience $(or $(PATIENCE),1) $(STEPS)
 
+gpu-tests gpu-bench gpu-verify gpu-verify-fast-math gpu-sanitize:
+	@$(GPU_CHECK) --patience $(or $(PATIENCE),10) $(@:gpu-%=%)
+
+# This one needs no card. The checks give the card's architecture in GPU_OPTIONS.
 gpu-build:
-	@$(MAKE) build BUILD=build-gpu OPTIONS="-DLASTBIT_REFERENCE=OFF -DLASTBIT_CUDA_CHECKS=ON $(OPTIONS)"
-
-gpu-tests: gpu-build
-	for name in arrays both_sides classes products solves sums; do build-gpu/cuda_$$name || exit; done
-
-gpu-bench: gpu-build
-	build-gpu/cuda_bench_functions
-	build-gpu/cuda_bench_library
-
-gpu-verify: gpu-build
-	build-gpu/lastbit verify --backend cuda --exhaustive
-
-gpu-verify-fast-math: gpu-build
-	build-gpu/lastbit verify --backend cuda --exhaustive --flags --use_fast_math
-
-gpu-sanitize: gpu-build
-	compute-sanitizer --error-exitcode 1 --tool memcheck build-gpu/cuda_solves
-	compute-sanitizer --error-exitcode 1 --tool racecheck build-gpu/cuda_solves few
-	compute-sanitizer --error-exitcode 1 --tool memcheck build-gpu/cuda_products
-	compute-sanitizer --error-exitcode 1 --tool racecheck build-gpu/cuda_products few
-	compute-sanitizer --error-exitcode 1 --tool memcheck build-gpu/cuda_sums few
-	compute-sanitizer --error-exitcode 1 --tool racecheck build-gpu/cuda_sums few
+	@$(MAKE) build BUILD=build-gpu OPTIONS="-DLASTBIT_CUDA_CHECKS=ON -DLASTBIT_REFERENCE=ON \
+	    $(patsubst %,-DLASTBIT_%=OFF,AVX512 BLAS LIBM OPENCL PYTHON) $(GPU_OPTIONS) $(OPTIONS)"
 
 # Needs oneAPI's icpx and a SYCL device, such as conda-forge's dpcpp_impl_linux-64 and intel-opencl-rt.
 sycl-check:
