@@ -54,46 +54,46 @@ def _head(f: Function, name: str, suffix: str = "") -> str:
     return f"void {c.call(name, parameters + [o.pointer + o.name for o in f.outputs])}"
 
 
+def _entries(name: Name) -> dict[str, list[str]]:
+    """The heads of a name's C functions, each with what it does before our call."""
+    f = name.f
+    if name.stem == "lgamma":  # Neither calls the other, which might be the system's.
+        sign, kind = f"sign_of_gamma_{f.type.name}(x)", f.type.c
+        return {
+            _head(f, name.text): [f"signgam = {sign};"],
+            f"{kind} {name.text}_r({kind} x, int *sign)": [f"*sign = {sign};"],
+        }
+    if f.type.parts == 1:
+        return {_head(f, name.text): []}
+    conversions = [
+        f"const {o.type.c} {o.name} = lb_{o.type.name}_from_native({o.name}_given);"
+        for o in f.inputs
+    ]
+    return {_head(f, name.text, "_given"): conversions}
+
+
 def _scalar(name: Name) -> list[str]:
     """A quiet argument needs no more than our call."""
     f, returns = name.f, len(name.f.outputs) == 1
     places = [f"*{o.name}" if o.is_result and not returns else o.name for o in f.operands]
     passed = [o.name for o in (f.inputs if returns else f.operands)]
     statements, outcome = exceptions.held_call(f, places)
-    body = [f"{f.outputs[0].type.c} out;"] * returns + statements
-    body += [f"set_errno({outcome}, {str(f.tiny in UNDERFLOWS).lower()});"] + [
-        "return out;"
-    ] * returns
+    body = [*statements, f"set_errno({outcome}, {str(f.tiny in UNDERFLOWS).lower()});"]
+    if returns:
+        body = [f"{f.outputs[0].type.c} out;", *body, "return out;"]
     careful = c.definition(f"OUT_OF_LINE {c.value_head(f, f'{f.stem}_carefully')}", body)
 
     test = f"LIKELY({exceptions.is_quiet(f)} && rounds_to_nearest())"
     value = f"{test} ? {c.call(f.symbol, passed)} : {c.call(f'{f.stem}_carefully', passed)}"
-    if name.stem == "lgamma":  # Neither calls the other, which might be the system's.
-        sign, kind = f"sign_of_gamma_{f.type.name}(x);", f.type.c
-        forms = {
-            f"{name.text}({kind} x)": "signgam",
-            f"{name.text}_r({kind} x, int *sign)": "*sign",
-        }
-        return [
-            careful,
-            *(
-                c.definition(f"LB_API {kind} {head}", [f"{place} = {sign}", f"return {value};"])
-                for head, place in forms.items()
-            ),
-        ]
-    if f.type.parts == 1:
-        return [
-            careful,
-            c.definition(f"LB_API {_head(f, name.text)}", [f"{'return ' * returns}{value};"]),
-        ]
-    body = [
-        f"const {o.type.c} {o.name} = lb_{o.type.name}_from_native({o.name}_given);"
-        for o in f.inputs
-    ]
-    value = f"lb_native_from_{f.type.name}({value})" if f.outputs[0].type.parts == 2 else value
+    if f.outputs[0].type.parts == 2:
+        value = f"lb_native_from_{f.type.name}({value})"
+    ending = f"return {value};" if returns else f"{value};"
     return [
         careful,
-        c.definition(f"LB_API {_head(f, name.text, '_given')}", [*body, f"return {value};"]),
+        *(
+            c.definition(f"LB_API {head}", [*start, ending])
+            for head, start in _entries(name).items()
+        ),
     ]
 
 

@@ -48,7 +48,8 @@ def mark(f: Function) -> str:
 
 def forms_of(f: Function, builds: list[str]) -> list[Form]:
     """A library without the AVX-512 back end still has the forms that such code calls."""
-    forms = [form for form in FORMS if form.build.replace("512", "2") in builds and is_served(f)]
+    callers = [*builds, "avx512"] if "avx2" in builds else builds
+    forms = [form for form in FORMS if form.build in callers and is_served(f)]
     return [form for form in forms if not (form.letter == "n" and _is_mixed(f))]
 
 
@@ -109,7 +110,8 @@ def entries(f: Function, builds: list[str]) -> list[str]:
         body = [passing(f, form, slow)]
         parts += [_by_array(f, form, slow)]
         if form.build in builds and not _is_mixed(f):
-            parts += [f"{head(f, form, _kernel_name(f, form))};\n"] * (form.letter != "d")
+            if form.letter != "d":  # which shares the kernel that "c" has declared
+                parts += [f"{head(f, form, _kernel_name(f, form))};\n"]
             choice = f"if (LIKELY(lb_chosen_build() >= LB_BUILD_{form.build}))"
             body = [choice, "    " + passing(f, form, _kernel_name(f, form)), *body]
         parts += [c.definition(f"LB_API {head(f, form, name_of(f, form, f.symbol))}", body)]
@@ -139,7 +141,9 @@ def _whole_kernel(f: Function, form: Form) -> list[str]:
     careful, names = f"{f.stem}_carefully", [o.name for o in f.inputs]
     loop = f"{f.symbol}_loop_{form.build}"
     by_loop = c.call("by_loop", [loop, str(len(names)), f"(reg[]){{{', '.join(names)}}}"])
-    parts = [c.definition(f"OUT_OF_LINE {head(f, form, careful)}", [f"return {by_loop};"])]
+    parts = []
+    if exceptions.needs_guard(f) or f.has_rare_path:
+        parts += [c.definition(f"OUT_OF_LINE {head(f, form, careful)}", [f"return {by_loop};"])]
     leave = "    " + passing(f, form, careful)
     if exceptions.needs_guard(f) and not exceptions.ranges(f):
         return [*parts, c.definition(head(f, form, _kernel_name(f, form)), [leave.strip()])]
@@ -147,8 +151,9 @@ def _whole_kernel(f: Function, form: Form) -> list[str]:
     if exceptions.needs_guard(f):
         body += [f"if (!HAS_QUIET_RANGES || any({_is_loud(f)}))", leave]
         body += [f"{x}_i = not_before({x});" for x in names]
-    body += lanes.common_path(f) + ["if (any(rare))", leave] * f.has_rare_path
-    parts *= exceptions.needs_guard(f) or f.has_rare_path
+    body += lanes.common_path(f)
+    if f.has_rare_path:
+        body += ["if (any(rare))", leave]
     kernel = f"__attribute__((noinline)) {head(f, form, _kernel_name(f, form))}"
     return [*parts, c.definition(kernel, [*body, "return part(y, 0);"])]
 
