@@ -1,4 +1,6 @@
-/* |z|, with the bits and the error of hypot. */
+/* |z|, with the bits of hypot, whose file derives the error.
+
+   Budget: 0.93 ulp. */
 #pragma once
 
 #include "real/hypot.h"

@@ -1,4 +1,8 @@
-/* acos z = -i acosh z in the upper half plane, and it commutes with conjugation. */
+/* acos z = -i acosh z in the upper half plane, and it commutes with conjugation.
+
+   Its parts are those of acosh but for their signs, so the error is the one in asinh_core.h.
+
+   Budget: 0.78 ulp. */
 #pragma once
 
 #include "complex/acosh.h"

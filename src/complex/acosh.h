@@ -1,5 +1,10 @@
 /* acosh(x + iy) = u + i (pi/2 -+ v) for y >= 0, with the core's u and v for |x|. The second part is
-   the angle of the point (x, cosh u cos v), so nothing is subtracted. */
+   the angle of the point (x, cosh u cos v), so nothing is subtracted.
+
+   Error: asinh_core.h's sums hold for both parts, since its bound on v holds for the angle of any
+   point with these sides.
+
+   Budget: 0.78 ulp. */
 #pragma once
 
 #include "complex/asinh_core.h"

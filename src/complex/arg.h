@@ -1,4 +1,6 @@
-/* arg z, with the bits and the error of atan2. */
+/* arg z, with the bits of atan2, whose file derives the error.
+
+   Budget: 0.76 ulp. */
 #pragma once
 
 #include "real/atan2.h"

@@ -1,4 +1,8 @@
-/* asin z = -i asinh(iz). */
+/* asin z = -i asinh(iz).
+
+   Its parts are those of asinh, exchanged, so the error is the one in asinh_core.h.
+
+   Budget: 0.78 ulp. */
 #pragma once
 
 #include "complex/asinh.h"

@@ -1,5 +1,9 @@
 /* asinh z = u + iv. It is odd and commutes with conjugation, so the core's quadrant is all there is
-   to it. v is proportional to a tiny x. */
+   to it. v is proportional to a tiny x.
+
+   Error: asinh_core.h derives it for both parts, on both paths.
+
+   Budget: 0.78 ulp. */
 #pragma once
 
 #include "complex/asinh_core.h"

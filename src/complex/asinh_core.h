@@ -8,8 +8,19 @@
 
    Only t cancels, and it is a double word that is exact enough beside |t + 2iy| even at x = 1.
 
-   Error: the root leaves sinh u and cos v good to 0.02 ulp, and the real cores add 0.14 (u) and
-   0.12 (v) to the final half. Rounding again into the subnormals makes that up to 0.82. */
+   Error, in units of 2^-p of each value: the low words that are rounded in t are under both
+   2^(1 - p) and (1 - x)^2 + y^2, so t is good to 0.001 of |t + 2iy|. The root leaves sinh u and
+   cos v good to 0.02 each. u is relatively no more sensitive than sinh u, and fine_asinh.h adds
+   0.17, which makes 0.19.
+
+   The side cosh u cos v is good to 0.045, and an angle is relatively no more sensitive than its
+   side. atan_core.h has 0.14, and 0.07 more since that side's low word is up to 7 units of it. So v
+   is good to 0.26. Each part has the final half too.
+
+   Bringing a point into range changes a part by 0.03 at most, at a branch point, where the angle's
+   series does not show. A subnormal part is proportional to a tiny one of z, so that no series
+   shows in it, and it has only the root's 0.045. It is rounded again: 0.545 / 2 + 0.5 = 0.773
+   ulp. */
 #pragma once
 
 #include "complex/fine_asinh.h"

@@ -1,4 +1,8 @@
-/* atan z = -i atanh(iz). */
+/* atan z = -i atanh(iz).
+
+   Its parts are those of atanh, exchanged, and that file derives the error.
+
+   Budget: 0.76 ulp. */
 #pragma once
 
 #include "complex/atanh.h"

@@ -4,7 +4,16 @@
 
    Only t cancels, and it is a double word that is exact enough beside |t + 2iy| even at x = 1.
 
-   Error: the real cores' 0.1 and 0.12 ulp and the final half; 0.82 for a subnormal result. */
+   Error: q is a quotient of sums of positive terms, good to a few u^2. The real part has dw_log's
+   0.1 u, and up to 0.01 u from holding a small q as 1 + q. Under LOG_NEAR_ONE it has only the
+   missing q^2 / 3, which is 0.006 u. The low words that are rounded in t are under both 2u and
+   (1 - x)^2 + y^2, so t is good to 0.001 u of |t + 2iy|. The imaginary part then has atan_core.h's
+   0.14 u, and 0.01 u for t's low word. Each has the final half too.
+
+   A subnormal part is proportional to a tiny one of z, or to 1 / |z|^2, so neither series shows in
+   it. It is rounded again: 0.51 / 2 + 0.5.
+
+   Budget: 0.76 ulp. */
 #pragma once
 
 #include "complex/inverse_range.h"

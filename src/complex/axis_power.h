@@ -1,8 +1,11 @@
 /* z^w for a real w and a z on an axis. The angle is w times a whole number of quarter turns, which
    is reduced exactly, and the size is a real power.
 
-   Error, in u = 2^-p of each part: the size is good to 0.29 as in real pow, and the phasor and the
-   product to 0.17. So each part is faithful, and exact if it is representable. */
+   Error, relative to each part: the size has the 0.19 u of real/pow.h, and 0.023 u from rounding
+   its low word. In polar_core.h's terms the angle's low word is under 0.87 u, so the phasor is good
+   to 0.19 u, and the product adds 0.045 u. That is 0.45 ulp and the final half, and a subnormal
+   part is rounded again: 0.95 / 2 + 0.5. So each part is faithful, and exact if it is
+   representable. */
 #pragma once
 
 #include "complex/polar_core.h"

@@ -1,4 +1,8 @@
-/* cos z = cosh(iz). */
+/* cos z = cosh(iz).
+
+   Turning z is exact, so the error is the one in sinh_core.h.
+
+   Budget: 0.98 ulp. */
 #pragma once
 
 #include "complex/cosh.h"

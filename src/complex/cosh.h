@@ -1,4 +1,6 @@
-/* cosh(x + iy) = cosh x cos y + i sinh x sin y, with the core's error. */
+/* cosh(x + iy) = cosh x cos y + i sinh x sin y. sinh_core.h derives the error.
+
+   Budget: 0.98 ulp. */
 #pragma once
 
 #include "complex/sinh_core.h"

@@ -1,10 +1,14 @@
 /* (a + ib) / (c + id) = ((ac + bd) + i (bc - ad)) / (c^2 + d^2).
 
-   The numerators and the norm are double words, and one Newton correction rounds each quotient.
+   The numerators and the norm are double words, and one Newton correction rounds each quotient. An
+   exact zero has the sign that the textbook numerator has in IEEE arithmetic.
 
-   Error: half an ulp and a few u^2 (u = 2^-p); up to 3/4 where a scaled result is rounded again
-   into the subnormals. An exact zero has the sign that the textbook numerator has in IEEE
-   arithmetic. */
+   Error: the numerators are good to a few u^2 of themselves however much they cancel, and so are
+   the norm and the corrected quotient. Above DOT_SMALLEST, underflow adds under 0.01 ulp. So a part
+   has 0.51 ulp. The rare path divides significands, where nothing underflows, and rounds a
+   subnormal part again: 0.5 / 2 + 0.5, and a few u^2.
+
+   Budget: 0.751 ulp. */
 #pragma once
 
 #include "arith/dot.h"

@@ -7,8 +7,14 @@
    Domain: the larger part of each operand, and of the quotient, is in [2^(EMIN + p), 2^(EMAX - 1));
    the dividend may also be zero.
 
-   Error: in ulps of the quotient's larger part, 1 from r in the numerator, 1 from rounding that,
-   1.5 from the denominator and 0.5 from the division: 4. The smaller part may cancel entirely. */
+   Error, in ulps of the quotient's larger part M: r is off by at most u/2. Since |a| and |b| are at
+   most M |c| (1 + |r|), and the denominator is c (1 + r^2), that costs (1 + 2|r|) / (2
+   (1 + r^2)) <= 0.81 ulp through both of them. Rounding the numerator and the denominator adds 1
+   each, which makes 2.81. The division adds 0.5, or 1 where those errors have carried the quotient
+   into the next binade. In the domain, underflow does not show. The smaller part may cancel
+   entirely.
+
+   Budget: 3.82 ulp. */
 #pragma once
 
 #include "lanes/lanes.h"

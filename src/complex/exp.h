@@ -1,6 +1,10 @@
 /* e^(x + iy) = e^x (cos y + i sin y). Where e^x alone would overflow it keeps its own exponent.
 
-   Error: 0.1 ulp from e^x, the core's 0.2 and the final half; 0.9 for a subnormal result. */
+   Error: e^x has exp_core's 0.07 u, and 0.023 u from rounding its low word. polar_core.h adds
+   0.325 u. That is 0.42 ulp and the final half, and a subnormal part is rounded again:
+   0.92 / 2 + 0.5.
+
+   Budget: 0.96 ulp. */
 #pragma once
 
 #include "complex/polar_core.h"

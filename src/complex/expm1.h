@@ -3,9 +3,23 @@
    The real part cancels along the curve e^x cos y = 1. Beside it, that part is -e^x times the gap
    e^-x - cos y, from exp_gap.h. Special values are those of exp, less 1.
 
-   Error, in u = 2^-p: the real part's terms are good to 0.0015 u e^x, and to 0.1 u of themselves,
-   which is under 0.4 ulp wherever it is not in doubt. The gap and its factor add up to 0.2, and so
-   do the imaginary part's factors. Each has the final half too, and a subnormal result 0.9. */
+   Error of the real part: away from the curve, m has expm1_core's 0.08 u, and v has fine_phasor.h's
+   0.06 u. Nearer to it their absolute errors count. Those are 0.0013 u e^x in m, which counts cos y
+   times, and 0.0008 u in the cosine, which counts e^x times, and the low terms have five roundings
+   of their own. The result is kept where it is at least |v| / 2, or e^x / 256. Along the edge of
+   that region, half an ulp of each intermediate value adds up to 0.31 ulp at most, near
+   0.455 + 0.878i: 0.09 from the cosine, 0.13 from m and 0.09 from the low terms. That maximum was
+   located numerically.
+
+   Inside the edge, the gap is good to 0.1 u under exp_gap.h's assumption, e^x to 0.093 u, and their
+   product adds 0.045 u. Near the origin, x - y^2 / 2 is rounded once. So the real part has under
+   0.35 ulp and the final half, and a subnormal one under 0.85 / 2 + 0.5.
+
+   The imaginary part has exp_core's 0.07 u, the sine's 0.06 u and under 0.08 u from the product.
+   But the rare path takes it from exp, as it does the real part beyond POLAR_LARGE, so exp.h's sum
+   is the largest.
+
+   Budget: 0.96 ulp. */
 #pragma once
 
 #include "complex/exp.h"

@@ -1,8 +1,10 @@
 /* The angle for powers, whose exponent multiplies its error. It is atan_core's method with sixteen
    pivots, c = j/16, so that |t| <= 1/31, and with t^3 / 3 as a double word.
 
-   Error: what is rounded is under 2^-16 of the angle. With the fit, it is good to 2^-36 in f32 and
-   2^-67 in f64. */
+   Error, relative to the angle: t is good to a few u^2, and the terms after t^3 / 3 are under 2^-22
+   of the angle, so their roundings do not show. In f32 the fit leaves 0.00011 u. The pivot's low
+   word is under 2^-16 of the angle, and its four roundings add 0.00006 u. So the angle is good to
+   0.0002 u in f32, and to 0.00001 u in f64. */
 #pragma once
 
 #include "real/atan_core.h"

@@ -1,8 +1,9 @@
-/* u = asinh s = log(s + cosh u), where s is a double word.
+/* asinh s = log(s + sqrt(1 + s^2)), where s is a double word.
 
-   cosh u carries an absolute error near u/256 (u = 2^-p), which is 0.06 ulp of the result at
-   s = 1/16 and more below; there a series takes over, whose terms after the first are under
-   1/1500 of the result. Above, the logarithm adds its 0.08 ulp. */
+   Error: dw_sqrt leaves 0.004 u of the root, and so at most 0.004 u in the logarithm. That is
+   0.065 u of the result at s = 1/16, and dw_log adds 0.1 u: 0.17 u in all. Below 1/16 the root's
+   share would grow, so a series takes over. Its terms after the first are under 1/1500 of the
+   result, so their roundings, the low word of s that they lack, and the fit come to 0.02 u. */
 #pragma once
 
 #include "real/log_core.h"

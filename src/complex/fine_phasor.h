@@ -5,8 +5,12 @@
 
    where the second term is a double word. C's high word lies on a grid, so that adding 1 is exact.
 
-   Error, in u = 2^-p: what is rounded is under 1/6000. So the cosine is good to 0.0007 u, and to
-   0.03 u of itself and of its distance from 1 or -1. The sine is good to 0.06 u of itself. */
+   Error: |h| <= pi/32, so the last two terms are under 1/6000. They have five roundings, and with
+   the fits the cosine's absolute error is under 0.0008 u. Beside a zero of the cosine, or of its
+   distance from 1 or -1, those terms fall faster than that value does. So the worst is at pi/32
+   from the zero, where the cosine is good to 0.01 u of itself, and the distance to 0.035 u. The
+   reduction's 0.03 u shows only in a tiny angle, and counts twice in the distance, which makes
+   0.06 u. The sine's low word is up to 1/100 of it, and it is good to 0.06 u of itself too. */
 #pragma once
 
 #include "complex/polar_core.h"

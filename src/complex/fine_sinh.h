@@ -5,8 +5,8 @@
        2 sinh x = (S - T) + S r + T r + (S fine_excess(r) - T fine_excess(-r)).
 
    Error: the first three terms are summed exactly. Each product in the bracket is under 1/160 of
-   the result and has about four roundings: 0.08 ulp with the fit. 2 cosh x has the exponential's
-   0.07 ulp, and 0.03 from summing the low words. */
+   the result and has about five roundings, which makes 0.08 u with the fit. 2 cosh x has exp_core's
+   0.07 u, and two roundings of a low word under 0.023 of it. So both are good to 0.12 u. */
 #pragma once
 
 #include "real/exp_core.h"

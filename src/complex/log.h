@@ -1,4 +1,6 @@
-/* The natural logarithm, with the core's error. */
+/* The natural logarithm. log_core.h derives the error, which is largest for a subnormal part.
+
+   Budget: 0.76 ulp. */
 #pragma once
 
 #include "complex/log_core.h"

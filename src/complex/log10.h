@@ -1,4 +1,6 @@
-/* log z / log 10, with the core's error. */
+/* log z / log 10. log_core.h derives the error, which is largest for a subnormal part.
+
+   Budget: 0.76 ulp. */
 #pragma once
 
 #include "complex/log_core.h"

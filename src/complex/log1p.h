@@ -1,5 +1,8 @@
-/* log(1 + z), with 1 + x as a double word. Beside |1 + z| = 1, t is 2x + x^2 + y^2. The error is
-   the core's, and the special values are those of log(1 + z). */
+/* log(1 + z), with 1 + x as a double word. Beside |1 + z| = 1, t is 2x + x^2 + y^2. The special
+   values are those of log(1 + z). log_core.h derives the error, which is largest for a subnormal
+   part.
+
+   Budget: 0.76 ulp. */
 #pragma once
 
 #include "complex/log_core.h"

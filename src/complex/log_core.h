@@ -3,8 +3,17 @@
    The norm is a double word, good to a few u^2 (u = 2^-p). Within LOG_NEAR_ONE of 1 that is not
    enough, and the rare path sums t = norm - 1 without error.
 
-   Error: the logarithm's 0.08 ulp, or 0.1 from the norm beside that threshold; the angle's 0.12;
-   twice as much, and 0.03, in another base; and the final half. */
+   Error of the real part: dw_log has 0.1 u. The roundings of the low words are under 4 u^2, which
+   is 0.008 u of a logarithm at that threshold. Inside it there is only the missing t^2 / 3, which
+   is 0.006 u. Scaling adds a multiple of log 2, which never cancels much of the rest.
+
+   The imaginary part has atan_core.h's 0.14 u, and 0.01 u more for the low word of log1p's 1 + x.
+   In another base, the low word of either part is under 1/48 of it. Its product is rounded, and the
+   product of the low words is dropped, which adds 0.045 u. So a part has at most 0.2 ulp and the
+   final half.
+
+   A subnormal part is proportional to a tiny y or t, so no series shows in it. It is rounded again:
+   0.5 / 2 + 0.5, and a few u^2. */
 #pragma once
 
 #include "arith/expansion.h"

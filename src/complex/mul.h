@@ -1,7 +1,11 @@
-/* (a + ib) (c + id) = (ac - bd) + i (ad + bc), with each part summed as a double word.
+/* (a + ib) (c + id) = (ac - bd) + i (ad + bc), with each part summed as a double word. An exact
+   zero has the sign that the formula gives in IEEE arithmetic.
 
-   Error: half an ulp and a few u^2 (u = 2^-p); up to 3/4 where a scaled result is rounded again
-   into the subnormals. An exact zero has the sign that the formula gives in IEEE arithmetic. */
+   Error: dw_dot is good to a few u^2 of each part however much it cancels, and above DOT_SMALLEST
+   underflow adds under 0.002 ulp. So a part has 0.502 ulp. The rare path sums significands, where
+   nothing underflows, and rounds a subnormal part again: 0.5 / 2 + 0.5, and a few u^2.
+
+   Budget: 0.751 ulp. */
 #pragma once
 
 #include "arith/dot.h"

@@ -2,8 +2,13 @@
 
    Domain: finite operands whose larger parts have a product under 2^(EMAX - 1).
 
-   Error: an unfused product is at most sqrt 2 times the result's larger part, so its rounding is at
-   most 1 ulp of that, and the fused one adds 0.5. The smaller part may cancel entirely. */
+   Error, in ulps of the result's larger part: an unfused product is at most the product of the
+   moduli, which is at most sqrt 2 times that part. So it lies at most one binade higher, and its
+   rounding is at most 1 ulp. The fused one adds 0.5. If the first error carries the sum past a
+   power of two, it is by under 1 ulp, so the sum rounds back to that power. The smaller part may
+   cancel entirely.
+
+   Budget: 1.5 ulp. */
 #pragma once
 
 #include "lanes/lanes.h"

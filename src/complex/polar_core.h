@@ -1,8 +1,19 @@
 /* a cos y + i b sin y, the form of exp, sinh, cosh, pow and polar.
 
-   Error: relative to their values, the cosine is good to 0.12 u and the sine to 0.07 u (u = 2^-p),
-   the reduction to 0.03 u, and the product's low terms to 0.05 u. A relative error of e u is at
-   most e ulp, so that is 0.2 ulp, besides the error of a or b and the final half. */
+   Error, relative to each value, with the reduced angle h + l: both series are worst at h = pi/4.
+   In the cosine's, the roundings of z, z^2, C(z) and their product come to 0.09 u with the fit. It
+   also takes l sin h as l h, which costs 0.11 |l|. Up to ANGLE_MODERATE, |l| is at most 0.51 u, so
+   the cosine is good to 0.15 u. Beyond, the angle is a product that is not normalised, |l| is up to
+   1.7 u, and the cosine is good to 0.28 u.
+
+   The sine's series has 0.02 u from its roundings, up to 0.04 u from its fit, and 0.023 |l|. That
+   is 0.07 u up to ANGLE_MODERATE, and 0.1 u beyond. The reduction's own 0.03 u shows only in a tiny
+   angle, where the series' errors do not. So either part of a phasor is good to 0.28 u, and the two
+   together to 0.38 u.
+
+   The low word of a or b is under 0.023 of it. leg rounds its product, and drops the product of the
+   low words, which adds 0.045 u. So a part has 0.325 ulp, besides the error of a or b and the final
+   half. The rare path only scales, but it rounds a subnormal part again. */
 #pragma once
 
 #include "arith/scaled.h"

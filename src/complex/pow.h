@@ -2,9 +2,18 @@
    small whole w is done by multiplying, and a real power of a z on an axis has a method of its own.
    Both are exact where the result is representable.
 
-   Error, in u = 2^-p of |z^w|: log z is good to 2^-34 of itself in f32 and 2^-67 in f64, so up to
-   POW_REACH the exponent is good to 0.25, with its roundings. exp adds 0.3. In ulps of the larger
-   part that is at most sqrt 2 times as much, and the final half: 1.3. */
+   Error: an error d in the exponent moves the result by |d z^w|, which is at most sqrt 2 |d| of its
+   larger part. In f32, log z is good to 0.0015 u of its modulus: 0.001 u from fine_log.h, and the
+   rest from the norm's low word beside z = 1. The angle is better than that. In f64 it is good to
+   0.00012 u. The products add a few u^2, so up to POW_REACH |d| is under 0.2 u, which is 0.283 ulp.
+   Beyond, multiwords give it to 2^-8 u.
+
+   Then each part has exp_core's 0.07 u, 0.016 u from adding to r, and 0.023 u from the size's low
+   word. The angle is moderate, so polar_core.h adds 0.15 u and 0.045 u. That is 0.59 ulp of the
+   larger part, and the final half. A subnormal result has 1.09 / 2 + 0.5, which is less, and so
+   have the other two methods, whose files say why.
+
+   Budget: 1.1 ulp. */
 #pragma once
 
 #include "complex/axis_power.h"

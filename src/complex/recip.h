@@ -1,7 +1,11 @@
-/* 1 / (c + id) = (c - id) / (c^2 + d^2), as in div.h but with nothing to cancel.
+/* 1 / (c + id) = (c - id) / (c^2 + d^2), as in div.h but with nothing to cancel. Each part has the
+   sign of that of conj z, also where 1 / 0 = inf + i0 and 1 / infinity = 0.
 
-   Error: half an ulp and a few u^2 (u = 2^-p); up to 3/4 for a subnormal result. Each part has the
-   sign of that of conj z, also where 1 / 0 = inf + i0 and 1 / infinity = 0. */
+   Error: the norm and the corrected quotient are good to a few u^2, and underflow adds under
+   0.01 ulp to the final half. The rare path is div.h's, and rounds a subnormal part again:
+   0.5 / 2 + 0.5, and a few u^2.
+
+   Budget: 0.751 ulp. */
 #pragma once
 
 #include "complex/div.h"

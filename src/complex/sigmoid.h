@@ -6,8 +6,21 @@
    beside the curve where it vanishes it comes from exp_gap.h. Far out the result is e^z, or 1 with
    the imaginary part of -e^-z, and the special values follow from that.
 
-   Error, in u = 2^-p: m is good to 0.08, t, V and the sine to 0.06 each, and the sum to 0.1. That
-   is under 0.35 ulp, and the final half. A subnormal result, or one from far out, has exp's 0.9. */
+   Error, relative to each value: m has expm1_core's 0.08 u, and t, which is summed in the same way,
+   0.002 u. V and the sine have fine_phasor.h's 0.06 u. The denominator's terms are positive, so it
+   has 0.16 u at most. So the imaginary part has 0.23 u, and for x >= 0 the real part has 0.24 u.
+
+   For x < 0 the sum t + cos y is kept where it is at least V / 2, t / 2 or 2^-7. In the first case
+   it is m + V, with |m| at most three times the sum and V twice, which makes 0.36 u. In the second
+   the errors are far smaller, and in the third the absolute ones of 0.0013 u and 0.001 u make
+   0.3 u. Where the terms cancel so far, 2 t V leads the denominator, which then has 0.07 u. Where
+   they do not, the sum has 0.22 u at most. Smaller sums are good to 0.1 u under exp_gap.h's
+   assumption. So a part has at most 0.43 ulp and the final half.
+
+   A subnormal part that is proportional to a tiny y is rounded again: 0.73 / 2 + 0.5. Far out, the
+   result is within e^-48 of one from exp, so exp.h's sum is the largest.
+
+   Budget: 0.96 ulp. */
 #pragma once
 
 #include "complex/exp.h"

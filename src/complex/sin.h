@@ -1,4 +1,8 @@
-/* sin z = -i sinh(iz). */
+/* sin z = -i sinh(iz).
+
+   Its parts are those of sinh, exchanged, so the error is the one in sinh_core.h.
+
+   Budget: 0.98 ulp. */
 #pragma once
 
 #include "complex/sinh.h"

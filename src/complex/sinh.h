@@ -1,4 +1,6 @@
-/* sinh(x + iy) = sinh x cos y + i cosh x sin y, with the core's error. */
+/* sinh(x + iy) = sinh x cos y + i cosh x sin y. sinh_core.h derives the error.
+
+   Budget: 0.98 ulp. */
 #pragma once
 
 #include "complex/sinh_core.h"

@@ -1,8 +1,9 @@
 /* What sinh and cosh share: with x >= 0, each is a cos y + i b sin y, where a and b are sinh x and
    cosh x in one order or the other.
 
-   Error: 0.16 ulp from sinh x or cosh x, the polar core's 0.2 and the final half; 0.93 for a
-   subnormal result. */
+   Error: a and b are good to 0.12 u, by fine_sinh.h. Beyond POLAR_LARGE they are e^x / 2, which is
+   good to 0.093 u. polar_core.h adds 0.325 u. That is 0.445 ulp and the final half, and a subnormal
+   part is rounded again: 0.945 / 2 + 0.5 = 0.973. */
 #pragma once
 
 #include "complex/fine_sinh.h"

@@ -1,6 +1,9 @@
 /* The square root of x + iy. That of |x| + i|y| has the same parts, exchanged if x < 0.
 
-   Error: the core's 0.02 ulp and the final half; 0.76 for a subnormal result. */
+   Error: sqrt_core.h's 0.02 ulp and the final half. The rare path scales by powers of two, and a
+   subnormal part is rounded again: 0.52 / 2 + 0.5.
+
+   Budget: 0.76 ulp. */
 #pragma once
 
 #include "arith/scaled.h"

@@ -1,4 +1,9 @@
-/* tan z = -i tanh(iz). */
+/* tan z = -i tanh(iz).
+
+   Its parts are those of tanh, exchanged, and that file derives the error. So for |x| above
+   ANGLE_MODERATE, the imaginary part's budget rests on the search alone.
+
+   Budget: 0.99 ulp. */
 #pragma once
 
 #include "complex/tanh.h"

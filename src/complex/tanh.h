@@ -4,9 +4,21 @@
 
    where no sum cancels. All of it is in double words, and one division serves both parts.
 
-   Error, in u = 2^-p: h is good to 0.16 and the phasor to 0.12 and 0.07. Where h^2 leads the
-   denominator, h's error counts up to twice, but the cosine is then small or h is large, and either
-   is good to half as much. That leaves 0.4 ulp and the final half. */
+   Error: the double words add only a few u^2, so what counts are the relative errors of h, cos y
+   and sin y. Let w be the share of E cos^2 y in the denominator. In the real part, the cosine's
+   error counts 2w times, and h's at most once. In the imaginary part, those of the cosine and the
+   sine count at most once each. There h's counts (1 - w) (1 + 1/E) times, which is above 1.05 only
+   where the cosine is so small that the phasor has under 0.1 u in all. h has expm1_core's 0.08 u.
+
+   Up to |y| = ANGLE_MODERATE, polar_core.h gives 0.15 u for one of the phasor's parts and 0.07 u
+   for the other. So the real part has 0.38 ulp and the imaginary one 0.31, besides the final half.
+   A subnormal part is rounded again: 0.88 / 2 + 0.5 = 0.94.
+
+   Beyond, those figures are 0.28 u and 0.1 u. The imaginary part has 0.47 ulp, which is 0.985 in
+   the end for a subnormal one. But the real part has 0.64 and the final half, which is more than
+   the promise. So for such a y, the real part's budget rests on the search alone.
+
+   Budget: 0.99 ulp. */
 #pragma once
 
 #include "complex/polar_core.h"

@@ -1,7 +1,12 @@
 /* acosh x = log(x + sqrt(x^2 - 1)). x^2 - 1 is exact as a double word until x is so large that the
    1 does not show.
 
-   Error: the root's 0.01 ulp, the logarithm's 0.08 and the final half. */
+   Error: dw_sqrt leaves 0.004 u of the root. That counts root / (x + root) = (1 - e^(-2y)) / 2
+   times in the result y, which is under y. dw_log adds 0.1 u. From x^2 = 2^p up the 1 may be lost,
+   which is under 0.03 u of a logarithm so large that its other errors are under 0.001 u. The rare
+   path has log_core's error alone. Each has the final half too.
+
+   Budget: 0.61 ulp. */
 #pragma once
 
 #include "real/asinh_core.h"

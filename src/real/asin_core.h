@@ -2,8 +2,12 @@
    z = s^2. Beyond, acos |x| = 2 asin s, with z = (1 - |x|) / 2, exact, and s = sqrt z a double
    word.
 
-   Error: s z P(z) is up to 1/22 of asin s and has four roundings. The low word of s is good only to
-   an eighth of itself, and is taken to first order. With the fit, that is under 0.23 ulp. */
+   Error, relative to asin s: s z P(z) is up to 1/22 of it, so each rounding in that term costs
+   0.046 u. Up to 1/2 there are four, in z, P, s z and their product, and z counts 1.13 times:
+   0.19 u. Beyond, z is exact, which leaves 0.14 u. There the low word of s is multiplied by a crude
+   inverse, which is up to 1/8 too large, and not by the derivative 1 / sqrt(1 - z), which is up to
+   1.155. The difference of those factors times half an ulp of s is at most 0.09 u. The fit adds
+   0.083 u in f32 and 0.009 u in f64. So the core is good to 0.32 u in f32, and 0.24 u in f64. */
 #pragma once
 
 #include "arith/polynomial.h"

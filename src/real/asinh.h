@@ -1,7 +1,16 @@
 /* asinh |x| = log(|x| + sqrt(1 + x^2)), with the root as a double word. Its low word is good to a
    fraction x^2 / 4 of itself, so the result keeps its relative accuracy as x gets small.
 
-   Error: the root's 0.06 ulp, the logarithm's 0.08 and the final half. */
+   Error: the root's low word is up to 1.5 u of it. It comes from a crude inverse, which is too
+   large by (m - 1) (2 - m) / 2 of itself, where m is the root's significand. An error d in the root
+   is d / (|x| + root) in the logarithm. That is nearly 0.1 u of the result from x = 0.5 to 1, and
+   less on either side. dw_log adds 0.1 u. The roundings of the low words are a few u^2, which is
+   under 0.003 u of a result above ASINH_LINEAR. Then comes the final half.
+
+   Up to ASINH_LINEAR, x is within x^2 / 6 <= u/12 of the result. The rare path has log_core's error
+   alone.
+
+   Budget: 0.71 ulp. */
 #pragma once
 
 #include "real/asinh_core.h"

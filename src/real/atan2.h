@@ -1,6 +1,11 @@
 /* The angle of (x, |y|), with the sign of y.
 
-   Error: the core's 0.12 ulp and the final half; 0.75 where the result's low word is subnormal. */
+   Error: atan_core.h's 0.14 ulp and the final half. The rare path's scaling is exact unless the
+   result vanishes. Near underflow the angle is the quotient t alone, whose low word is rounded to a
+   multiple of the least subnormal. Where an ulp is one such step, that is the only rounding. Where
+   it is two, it adds 0.25 ulp to the final half, and the remainder's underflow adds 0.001.
+
+   Budget: 0.76 ulp. */
 #pragma once
 
 #include "arith/exponent.h"

@@ -7,8 +7,15 @@
    The numerator is exact by Sterbenz's lemma and t is a double word. The high words of pi/2 and
    2 atan(1/2) lie on a grid coarse enough that their multiples add exactly.
 
-   Error: the polynomial term t^3 P(t^2) is under 1/48 of the result and has about four roundings,
-   and its fit adds 0.03 ulp: under 0.12 ulp in all. */
+   Error, relative to the angle: t is good to a few u^2. For c = 0, the term t^3 P(t^2) is under
+   1/48 of the angle and has four roundings, in t^2, P and the two products: 0.083 u. The low word
+   of t is up to 2u of it, and lacks its factor's term in t^4: 0.008 u. The fit adds 0.047 u in f32,
+   and 0.004 u in f64. For c = 1/2 the term is under 1/67 of the angle, but is rounded up to three
+   more times as the low words are summed. That is 0.105 u at t = 1/3, where the low word and the
+   fit add 0.03 u, and 0.09 u at t = -2/9, where they add 0.05 u. So the angle is good to 0.14 u.
+
+   In dw_angle, each u of a side that lies in its low word adds 0.01 u, through the same missing
+   term. */
 #pragma once
 
 #include "arith/polynomial.h"

@@ -1,11 +1,16 @@
 /* atanh |x| = log(1 + q) / 2, with q = 2|x| / (1 - |x|) as a double word.
 
-   Error: the logarithm's 0.08 ulp and the final half. */
+   Error: 1 - |x| is exact as a double word, so q is good to a few u^2, and 1 + q holds it to
+   0.003 u or better. dw_log has 0.1 u. Above 2^p, 1 + q may be off by 1, which is under 0.07 u of a
+   logarithm so large that its other errors are under 0.001 u. Halving is exact, and the final half
+   is all that is left. Below ATANH_LINEAR the result is x.
+
+   Budget: 0.61 ulp. */
 #pragma once
 
 #include "real/log_core.h"
 
-/* Below this x^3 / 3 is under 1/40 ulp, and 1 + q would hold q too coarsely. */
+/* Below this x^3 / 3 is under 1/24 ulp, and 1 + q would hold q too coarsely. */
 #define ATANH_LINEAR POW2(-DIGITS / 2 - 2)
 
 INLINE real real_atanh(real x, mask *rare)

@@ -6,8 +6,16 @@
    that is the seed, and in f64 the first improves it. No step divides, and none comes near to
    underflow or overflow.
 
-   Error in f32: the correction to x z^2 is under 1/13 of the result, and its roundings and the fit
-   add up to 0.33 ulp. In f64 it is under 2^-21, and they add 0.01. Each has the final half too. */
+   Error in f32: y = x z^2 is exact as a double word, and |e| <= 0.104, so the correction y e P(e)
+   is under 1/14 of the result. The two roundings of e are u/16 each, and count 2 / (3 (1 - e))
+   times: 0.094 u. Four errors are each at most u of the correction, or 0.072 u of the result: y's
+   low word, which is not corrected, and the roundings of y e, of P and of their product. The fit
+   adds 0.024 u. That is 0.406 ulp, and the final half.
+
+   In f64, |e| <= 2^-20, so those roundings do not show, and the fit leaves 0.001 u. The rare path
+   scales by powers of two, and no result is subnormal.
+
+   Budget: 0.91 ulp in f32, 0.502 ulp in f64. */
 #pragma once
 
 #include "arith/dword.h"

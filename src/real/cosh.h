@@ -1,5 +1,9 @@
-/* cosh x. Error: the core's 0.35 ulp and the final half. Beyond EXP_NORMAL it is e^|x| / 2, halved
-   before it can overflow. */
+/* cosh x. Beyond EXP_NORMAL it is e^|x| / 2, halved before it can overflow.
+
+   Error: sinh_core.h's 0.31 ulp and the final half. The rare path has only exp_core's 0.07 ulp and
+   the final half.
+
+   Budget: 0.81 ulp. */
 #pragma once
 
 #include "real/sinh_core.h"

@@ -1,6 +1,10 @@
 /* cos(pi x). Halfway between whole numbers it is +0: adding +0 clears the quadrant's sign.
 
-   Error: the core's 0.26 ulp and the final half. */
+   Error: the reduction and both series are those of sinpi.h, which derives their 0.31 ulp. The
+   final half follows. The rare path first takes away an even number, exactly, and no result is
+   subnormal.
+
+   Budget: 0.81 ulp. */
 #pragma once
 
 #include "real/reduce_half_turns.h"

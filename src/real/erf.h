@@ -1,9 +1,19 @@
 /* The error function, from a polynomial in each of 8 equal cells, or 16 in f64.
 
-   Error in f32: the step from the centre is under half of the result, so its rounding is 0.25 ulp;
-   the slope's roundings, the fit and the value add 0.15. In f64: what follows the first two terms
-   is up to 1/16 of the result and has four roundings, 0.25 ulp. Each has the final half too.
-   Within a few binades of underflow, the low terms are rounded more coarsely and add up to 0.45. */
+   Error in f32: t is exact, and the result is value + step. Over the table's cells the sum is
+   largest at the end of the second, x = 0.80, where t = 0.40 and an ulp is u. The step is under
+   1/2, so its rounding is 0.25 ulp. The slope's roundings count t times and add 0.14, and the fit
+   with the value's own error adds 0.02. That is 0.41 ulp and the final half. In the first cell the
+   value is zero, so a tiny result is rounded only once.
+
+   In f64: the first two terms are exact as a double word. The rest is largest beside the result at
+   the start of the second cell, x = 0.195, where it is 1/17 of it and has five roundings: 0.2 ulp,
+   and the final half. But near underflow the low terms are rounded to multiples of the least
+   subnormal. That is worst where an ulp is two such steps. The low word of the product with x then
+   costs 0.25 ulp, and the first coefficient's low word, 0.123 u of it, is lost: 0.873 with the
+   final half.
+
+   Budget: 0.91 ulp in f32, 0.88 ulp in f64. */
 #pragma once
 
 #include "arith/exponent.h"

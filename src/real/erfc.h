@@ -2,10 +2,21 @@
    each of 8 cells, or 16 in f64, that widen with |x|. In f32 that gives log R, which joins the
    exponent. In f64 the cells are too wide for that to be accurate, so it gives R as a double word.
 
-   Error in f32: the exponent's roundings and the fit add 0.38 ulp, and the exponential 0.07. In
-   f64: the rest of R is up to 1/14 of it, and adds 0.15 ulp with the fit; the exponential adds
-   0.09, and the product of the low words 0.15. Each has the final half too. 2 - erfc x and a
-   subnormal result halve that sum and add a half. */
+   Error in f32: an absolute error in the exponent is a relative one in the result. Over the table's
+   cells the sum is largest near x = 4.63. The slope's roundings add 0.2 u there, and taking away
+   x^2 leaves a number above 1/4, whose rounding is 0.25 u. The two roundings of r add 0.032 u, the
+   fit 0.022 u, and exp_core 0.07 u. With the final half, that is 1.08 ulp, which is more than the
+   promise. So the f32 budget rests on the exhaustive run alone, in which those errors never all
+   meet.
+
+   In f64: R's first two terms are exact as a double word. The rest is largest at x = 1/4, where it
+   is 1/14 of R and its five roundings come to 0.26 u. With the fit, R is good to 0.27 u, and to
+   0.17 u from x = 0.3 on. x^2 is exact, and adding its low word to r costs 0.016 u. exp_core has
+   0.07 u. times_exp has two roundings of a term under 0.023 of the result, and drops the excess
+   times R's low word, which is as large: 0.069 u. That is 0.425 ulp and the final half. 2 - erfc x
+   and a subnormal result are rounded again, to an ulp at least twice as large: 0.925 / 2 + 0.5.
+
+   Budget: 0.91 ulp in f32, 0.97 ulp in f64. */
 #pragma once
 
 #include "arith/piecewise.h"

@@ -1,8 +1,20 @@
 /* e^(x^2) erfc x. It is erfc.h's R(x) for a moderate x >= 0, and 2 e^(x^2) - R(-x) for x < 0.
    Further out it is (1 + v P(v)) / (x sqrt pi), with v = 1 / x^2.
 
-   Error: R's 0.45 ulp in f32 and 0.15 in f64, or under 0.05 further out, and the final half. For
-   x < 0, the exponential adds up to 0.18 as R's share falls. A subnormal result has 0.8. */
+   Error: in f64, R is good to 0.27 u, as erfc.h shows. In f32 no x^2 is taken away, so R has the
+   slope's 0.2 u at most, 0.032 u from r, 0.022 u from the fit, and 0.093 u from exp_core with its
+   low word's rounding: 0.35 u. For x >= 0 the final half follows.
+
+   For x < 0, E = 2 e^(x^2) has those 0.093 u, and 0.016 u from the square's low word. Summing the
+   low words adds 0.023 u of E, and 0.023 u of R in f32 or 0.07 u in f64. So the error is under
+   0.132 u E + 0.38 u R. While the result is in [1, 2), an ulp is 2u and E = result + R, with R <= 1
+   and E < 2.7, which makes 0.37 ulp. From 2 up, R is under 0.31 of the result, which makes 0.3 ulp.
+   Each has the final half too.
+
+   Further out, v P(v) is under 1/200, so its roundings and the fit add under 0.06 ulp. At a huge x
+   it vanishes, and a subnormal result is rounded twice: 0.5 / 2 + 0.5.
+
+   Budget: 0.87 ulp. */
 #pragma once
 
 #include "real/erfc.h"

@@ -2,9 +2,24 @@
    Giles, "Approximating the erfinv function" (2011). G is smooth and grows like sqrt w, so it has a
    polynomial in each of 8 cells, or 16 in f64, that widen with w.
 
-   Error: the logarithm's 0.08 ulp counts at most 0.6 times. The step from a cell's centre is under
-   1/10 of G, and its roundings add 0.3 ulp in f32 and 0.1 in f64. The product adds its final half,
-   and a subnormal result is rounded again. */
+   Error: 1 - x^2 is good to a few u^2 as a double word, and w has dw_log's 0.1 u at most. That
+   counts w G' / G times, which is under 0.01 where the logarithm is worst and never above 0.6, so
+   it adds under 0.01 u.
+
+   In f32, the step from a cell's centre is up to 1/6 of G. Over the table's cells the sum is
+   largest at x = 0.9745, where the step is just above 1/4 and an ulp is 2u. The slope's roundings
+   add 0.07 ulp there, the step's 0.125, and that of its product with x 0.063. The low word of w,
+   taken along the chord, adds 0.01 and the fit 0.02. With w's share that is 0.3 ulp, and the final
+   half.
+
+   In f64, the distance t from the centre is rounded, which costs u |t| G' / G <= 0.13 u. What
+   follows G's first two terms is under 1/100 of it, and adds 0.05 u. That is 0.19 ulp, and the
+   final half.
+
+   A tiny x is lifted to where G is constant, and good to 0.02 u. A subnormal result is rounded
+   again: 0.52 / 2 + 0.5.
+
+   Budget: 0.8 ulp in f32, 0.76 ulp in f64. */
 #pragma once
 
 #include "arith/piecewise.h"

@@ -1,9 +1,10 @@
-/* e^x - c for x <= 0, where c is 1 - e^y or |cos y|, to 0.1 u of itself (u = 2^-p) however much it
-   cancels. logaddexp, and the real parts of complex expm1 and sigmoid, vanish where such a gap
-   does.
+/* e^x - c for x <= 0, where c is 1 - e^y or |cos y|, to 0.1 u of itself however much it cancels.
+   logaddexp, and the real parts of complex expm1 and sigmoid, vanish where such a gap does.
 
-   Series in double words give each term to 32 u^2. That settles all gaps down to GAP_CLOSE of their
-   terms, and multiwords settle the rest. */
+   Error: series in double words give each of the two terms to 32 u^2. That is u/16 of a gap that is
+   GAP_CLOSE of its terms, and the test for doubt allows the angle's reduction the same share.
+   Multiwords settle the smaller gaps to p + 8 bits. It is assumed, and not proved, that no pair of
+   floats cancels further than mw_gap's most limbs can follow. */
 #pragma once
 
 #include "arith/by_lane.h"

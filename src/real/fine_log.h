@@ -5,8 +5,14 @@
 
    with r^2, the first two terms of the bracket, and their product all as double words.
 
-   Error: what is rounded is under 2^-16 of the logarithm, except for the table's low words in f32.
-   With the fit, it is good to 2^-34 in f32 and 2^-67 in f64. */
+   Error: r^3 P(r) is under 2^-16.7 of the logarithm and has about seven roundings, which come to
+   0.00007 u. The fit adds 0.00013 u in f32 and 0.00005 u in f64. In f32 the base's low word counts
+   too. It is up to 1/6500 of the logarithm, just under 1, and has two roundings in the tables and
+   three here: 0.0008 u. So the logarithm is good to 0.001 u of itself in f32, and 0.00012 u in f64.
+
+   The gamma function needs two more figures. For x outside (1/4, 4), that low word is under 1/20000
+   of the logarithm, which in f32 is then good to 0.0002 u of itself. In f64 its absolute error is
+   always under 0.00002 u. */
 #pragma once
 
 #include "real/log_core.h"

@@ -10,9 +10,15 @@
 
        (z - 1/2) (log z - 1) + (log(2 pi) - 1) / 2 + 1 / (12 z) + S(1 / z^2) / z^3.
 
-   Error, in u = 2^-p: the factor is good to 0.001 u of itself. The exponent has z times the fine
-   logarithm's error, which is under 0.002 u in all for z up to 20, and 0.1 u as far as Gamma(z) is
-   in range. */
+   Error of the exponent, which is absolute: it is mostly z times the fine logarithm's. In f32 that
+   is 0.0002 u z log z, which is 0.035 u at z = 45, and in f64 it is 0.00002 u z, which is 0.004 u
+   at z = 187. The fit and the roundings of the last term add 0.0003 u in f32, and 0.0001 u in f64.
+
+   The factor is good to 0.0002 u of itself, most of which comes from the plain steps of the sine's
+   series. But it is not normalised, and its low word holds every rounding of the high ones. Beside
+   a = 0, that of P's middle factor b counts P' / P times, which makes 3.7 u in f32 and 10.4 u in
+   f64. That of b^2 adds 1.3 u or 4.7 u, each product u, the sine up to 4u and the quotient 2u. So
+   the low word is up to 12 u of the factor in f32 and 24 u in f64, and 6u where P = 1. */
 #pragma once
 
 #include "real/fine_log.h"

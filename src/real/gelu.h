@@ -6,9 +6,23 @@
    term is at most half of the first. In f32, log R has cells of its own in a. In f64, the low word
    of a / sqrt 2 counts through R' = 2 x R - 2 / sqrt pi.
 
-   Error: the product with a and the difference are rounded only once, so the shares are erfc's. In
-   f32 the exponent's roundings and the fit add 0.42 ulp, and the exponential 0.07; in f64 all but
-   the final half come to 0.4. */
+   Error: what follows is relative to a Phi(-a), which is never above the result in size. The
+   product with a and the difference are exact in their high words, and the low term has two
+   roundings of 0.023 u.
+
+   In f32, over the table's cells the sum is largest near x = -6.73. The slope's roundings add
+   0.26 u to the exponent there, and taking away a^2 / 2 adds 0.25 u. The two roundings of r add
+   0.032 u, the fit 0.026 u, and exp_core 0.07 u. With the low term and the final half, that is
+   1.19 ulp, which is more than the promise. So the f32 budget rests on the exhaustive run alone, in
+   which those errors never all meet.
+
+   In f64, the excess times the factor's low word is dropped. Where R has erfc.h's 0.27 u, that low
+   word is under 2.5 u, and where R has 0.17 u it is under 3.7 u. So the two come to 0.33 u at most.
+   The square's low word adds 0.016 u, exp_core 0.07 u and the low term 0.046 u: 0.462 ulp, and the
+   final half. In the tail the same sum is 0.39, and a subnormal result is rounded again:
+   0.89 / 2 + 0.5. A tiny x gives x / 2, rounded once.
+
+   Budget: 0.97 ulp. */
 #pragma once
 
 #include "real/erfc.h"

@@ -1,7 +1,12 @@
 /* x (1 + tanh u) / 2 = x / (1 + e^(-2u)), with u = sqrt(2 / pi) (x + 0.044715 x^3) as a double
    word. Both constants are taken as the exact numbers that are written here.
 
-   Error: silu's, and 0.02 ulp from adding the exponent's low word. */
+   Error, in units of 2^-p: the terms of the exponent have one sign, and it is good to 0.001 until
+   the result vanishes. Adding its low word to r costs 0.016. The rest is as in silu.h, whose
+   denominator and tail each have 0.12, and off_zero adds 0.01 near zero. That is under 0.15 ulp and
+   the final half. In the tail a subnormal result is rounded again: 0.637 / 2 + 0.5.
+
+   Budget: 0.82 ulp. */
 #pragma once
 
 #include "real/silu.h"

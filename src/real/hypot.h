@@ -1,7 +1,12 @@
 /* sqrt(a^2 + b^2), with the sum taken as a double word and rounded once.
 
-   Error: half an ulp in the sum is at most 1/sqrt(8) = 0.354 ulp in its root, and the root adds
-   its own half: under 0.86. Rounding again into the subnormals makes that at most 0.93. */
+   Error: the double word is good to a few u^2, or to 0.001 ulp where its low word is subnormal.
+   Take the sum s in [1, 4), so that an ulp of its root is 2u. Rounding s moves the root by at most
+   u / (2 sqrt s) below 2, and by u / sqrt s from there on. That is most at s = 2, where it is
+   0.354 ulp. The root's own rounding makes it 0.855. The rare path scales by powers of two, and
+   rounds a subnormal result again: 0.855 / 2 + 0.5.
+
+   Budget: 0.93 ulp. */
 #pragma once
 
 #include "arith/dword.h"

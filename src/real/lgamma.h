@@ -3,8 +3,18 @@
    The core's two terms cancel beside the zeros: at 1, at 2, and once in each half unit below -2.
    There the result is a series in s = (x - zero) slope, with the zero held in three words.
 
-   Error: the core and the factor's logarithm are good to 0.003 u (u = 2^-p) where they cancel,
-   which is 0.4 ulp at LGAMMA_SMALL. The series is good to 0.1 ulp. Each has the final half too. */
+   Error: the core's errors are absolute here, so they count most at the least result that the
+   common path keeps, LGAMMA_SMALL, whose ulp is u/64. In f32, a float gives a result under 1/32
+   only where z <= 9. There the exponent is good to 0.0043 u, the factor to 0.0002 u, and the
+   factor's logarithm, which is under 11, to 0.0022 u. That is 0.0067 u, or 0.43 ulp. In f64,
+   z <= 19 and the sum is 0.0008 u, or 0.05 ulp. Larger results gain far more than the errors do.
+
+   In the series, the terms after s are under 1/48 of the result. They have three roundings, and
+   they lack the low word of s, which is up to 3u of it and counts twice. That is 9u/48, or 0.19 ulp
+   with the fit. At a tiny or a huge x, the logarithm and the missing terms add under 0.002 ulp.
+   Each path has the final half too, and no result is subnormal.
+
+   Budget: 0.93 ulp in f32, 0.7 ulp in f64. */
 #pragma once
 
 #include "real/gamma_core.h"

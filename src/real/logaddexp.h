@@ -3,9 +3,18 @@
    The two terms cancel along the curve e^a + e^b = 1. Beside it, the result is log(1 + t), with
    t = e^a + e^b - 1 from exp_gap.h.
 
-   Error: L is good to 0.17 u (u = 2^-p), and is at most twice the result, which makes 0.34 ulp.
-   Beside the curve, t and its logarithm add up to 0.25. Each has the final half too, and a
-   subnormal result 0.85. */
+   Error: the difference is exact as a double word. L has exp_core's 0.07 u, 0.016 u from adding the
+   difference's low word to r, and dw_log1p's 0.1 u. Its low word is under 1/59 of it, and is
+   rounded in the sum: 0.017 u. That is 0.21 u of L. The common path keeps the results that are at
+   least L / 2 in size, so it has 0.42 ulp and the final half.
+
+   Where the arguments are far apart and top is tiny, e^bottom has exp_core's 0.07 u and two
+   roundings of a low word under 0.023 of it. Those 0.12 u count at most twice in the same way.
+   Beside the curve, t is good to 0.1 u, which counts at most 1.2 times since the result is under
+   0.35 in size, and dw_log1p adds 0.1 u. So the rare path has 0.24 ulp and the final half, and a
+   subnormal result is rounded again: 0.74 / 2 + 0.5. It shares exp_gap.h's assumption.
+
+   Budget: 0.92 ulp. */
 #pragma once
 
 #include "real/exp_gap.h"

@@ -1,7 +1,12 @@
 /* log(x / (1 - x)). With s the lesser of x and 1 - x, which is exact, its size is
    log(1 + (1 - 2s) / s). Nothing cancels, even beside 1/2.
 
-   Error: the logarithm's 0.08 ulp and the final half. */
+   Error: 1 - 2s is exact as a double word, and the quotient t is good to a few u^2. dw_log1p has
+   0.1 u. Above 2^p, its 1 + t may be off by 1, which is under 0.07 u of a logarithm so large that
+   its other errors are under 0.001 u. The rare path's log x is off by x < 2^-(p + 16), and has
+   log_core's smaller error. No result is subnormal, so the final half is all that is left.
+
+   Budget: 0.61 ulp. */
 #pragma once
 
 #include "real/log_core.h"

@@ -1,9 +1,13 @@
 /* x^y = e^(y log x). The powers 2, 1/2 and -1 are correctly rounded instead, so that they equal a
    product, a square root and a quotient.
 
-   Error: the exponent reaches 104 in f32 and 745 in f64, which makes the fine logarithm's error at
-   most 0.2 ulp of the result. The exponential adds 0.09 and the final half. Rounding again into the
-   subnormals halves that sum and adds a half. */
+   Error: an absolute error in the exponent is a relative one in the result. Until the result
+   overflows or vanishes, the exponent is under 104 in f32 and 746 in f64. So fine_log's 0.001 u and
+   0.00012 u of it come to 0.104 u at most, and the product with y adds a few u^2 of it. Adding its
+   low word to r costs 0.016 u, and exp_core has 0.07 u. That is 0.19 ulp and the final half, and a
+   subnormal result is rounded again: 0.69 / 2 + 0.5.
+
+   Budget: 0.85 ulp. */
 #pragma once
 
 #include "real/exp_core.h"

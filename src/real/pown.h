@@ -1,5 +1,10 @@
 /* x^n for an integer n, which is taken as a double word and gives the sign by its own last bit.
-   Wherever n is a float too, the result is pow's, to the bit. The error is pow's. */
+   Wherever n is a float too, the result is pow's, to the bit.
+
+   Error: the double word holds n exactly, or is so large that the result is 0, 1 or infinite. Its
+   low word adds a few u^2 of the exponent, so the sum in pow.h holds here too.
+
+   Budget: 0.85 ulp. */
 #pragma once
 
 #include "real/pow.h"

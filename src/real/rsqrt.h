@@ -1,8 +1,12 @@
 /* 1 / sqrt(x), by Newton's method from an integer seed: halving the bits halves the logarithm.
 
-   Error: the seed is within 3.5%, and each step turns an error e into 1.5 e^2: 2^-17.7 after two
-   and 2^-34.8 after three. The last step takes its residual 1 - x y^2 exactly, so all but the final
-   half ulp is under 0.01. */
+   Error: the seed is within 3.5%, and a step turns a relative error e into 1.5 e^2, besides its
+   roundings. So e is under 2^-17.5 after f32's two steps, and 2^-34.4 after f64's three. The last
+   step takes x y as two words, so its residual (1 - x y^2) / 2 is good to 2 u e. It leaves 1.5 e^2,
+   which is 0.0008 u in f32 and less in f64, and its one rounding adds half an ulp. The rare path
+   scales by powers of two, and no result is subnormal.
+
+   Budget: 0.501 ulp. */
 #pragma once
 
 #include "arith/dword.h"

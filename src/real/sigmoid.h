@@ -1,8 +1,13 @@
 /* 1 / (1 + e^-x), with the denominator as a double word and one Newton correction of its inverse.
 
-   Error: the core's 0.07 ulp and 0.03 from two roundings of its low word, doubled at worst by the
-   change of binade, and the final half: under 0.7. Beyond EXP_NORMAL it is 1 or e^x, with exp's
-   error. */
+   Error: e^-x has exp_core's 0.07 u. Its low word is under 0.023 of it and is rounded twice, as a
+   product and in the sum with 1, which makes 0.12 u. Both terms are positive, so the denominator is
+   no worse. The correction leaves a few u^2, so the total is 0.12 ulp and the final half.
+
+   Beyond EXP_NORMAL the result is 1 or e^x, to 2^-125 of itself. That has exp_core's 0.07 ulp and
+   the final half, and a subnormal result is rounded again: 0.57 / 2 + 0.5.
+
+   Budget: 0.79 ulp. */
 #pragma once
 
 #include "real/exp_core.h"

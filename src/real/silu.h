@@ -1,7 +1,13 @@
 /* x / (1 + e^-x), with sigmoid's denominator.
 
-   Error: sigmoid's. In the tail, the exponential's 0.07 ulp, the product's 0.05 and the final half,
-   which rounding again into the subnormals makes 0.82. */
+   Error: the denominator is good to 0.12 u, as sigmoid.h shows, and off_zero adds 0.008 u. The
+   quotient is rounded once, even where it is subnormal, which makes 0.63 ulp.
+
+   Beyond EXP_NORMAL the result is x or x e^x. times_exp has exp_core's 0.07 u and two roundings of
+   a term under 0.023 of the result. That is 0.12 ulp and the final half, and a subnormal result is
+   rounded again: 0.62 / 2 + 0.5.
+
+   Budget: 0.81 ulp. */
 #pragma once
 
 #include "real/ramp.h"

@@ -1,5 +1,9 @@
-/* sinh x. Error: the core's 0.35 ulp and the final half. Beyond EXP_NORMAL it is e^|x| / 2, halved
-   before it can overflow. */
+/* sinh x. Beyond EXP_NORMAL it is e^|x| / 2, halved before it can overflow.
+
+   Error: sinh_core.h's 0.42 ulp, just above x = log(2)/2, and the final half. A tiny x is its own
+   result. The rare path has only exp_core's 0.07 ulp and the final half.
+
+   Budget: 0.92 ulp. */
 #pragma once
 
 #include "real/sinh_core.h"

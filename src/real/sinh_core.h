@@ -5,8 +5,23 @@
    where A and B are 2^(k-1) -+ 2^(-k-1). Once the second power is too small to fit beside the
    first, it is left out of both, and its term is taken to first order in r.
 
-   Error: the terms of degree 0 and 1 in r are summed exactly. The others are under 1/8 of the
-   result, and their roundings, with that of r and the fits, add up to 0.35 ulp. */
+   Error: the terms of degree 0 and 1 in r are summed exactly. With z = r^2 <= 0.121, what is left
+   is a z C(z) + b r z S(z), where a and b are A and B in one order or the other. Each rounding is
+   at most half an ulp of what it rounds, and all are largest at r = -log(2)/2, where the result is
+   least. There they come to these ulps of the result:
+
+                                      sinh, k = 1    k >= 2
+       r, rounded, in both series        0.095        0.08
+       z                                 0.039        0.03
+       C(z)                              0.09         0.065
+       a z                               0.063        0.068
+       the sum of both series            0.063        0.032
+       the odd series' five roundings    0.052        0.02
+       the fits                          0.01         0.01
+       in all                            0.42         0.31
+
+   Where the second power is left out, a z is exact, and the entry for it is that power's missing
+   term in r^2. The other cases, which are k = 0 and cosh at k = 1, have under 0.2. */
 #pragma once
 
 #include "real/exp_core.h"

@@ -1,8 +1,14 @@
 /* log(1 + e^x) = max(x, 0) + log(1 + e^-|x|), with the exponential and the logarithm as double
    words.
 
-   Error: the exponential's 0.07 ulp, the logarithm's 0.08 and the final half. Below
-   -SOFTPLUS_NORMAL it is e^x, with exp's error. */
+   Error: t = e^-|x| has exp_core's 0.07 u, and log(1 + t) is relatively no more sensitive than t.
+   dw_log1p adds 0.1 u. Its low word is under 1/59 of it, and is rounded in the sum with a positive
+   x: 0.02 u. Nothing cancels, so that is 0.19 ulp and the final half.
+
+   Beyond SOFTPLUS_NORMAL the result is x or e^x, to 2^-93 of itself. That has exp_core's 0.07 ulp
+   and the final half, and a subnormal result is rounded again: 0.57 / 2 + 0.5.
+
+   Budget: 0.79 ulp. */
 #pragma once
 
 #include "real/exp_core.h"

@@ -1,9 +1,16 @@
 /* tanh |x|. In f32 it has a polynomial in each of 16 cells that widen with |x|. In f64 those would
    be long, so it is m / (m + 2), with m = e^(2|x|) - 1 as a double word.
 
-   Error in f32: 0.3 ulp from the slope's roundings, 0.1 from the fit and the value, and the final
-   half. In f64: expm1_core's 0.08 ulp, doubled at worst by the change of binade, and the final
-   half. S - 1 is inexact only above 2^p, where the quotient hardly depends on m. */
+   Error in f32: t is exact, and value + t slope is rounded once. The slope's last rounding counts
+   |t| times. Over the table's cells that is most at the end of the second, x = 0.23, where |t| u/2
+   is 0.23 ulp. The slope's inner roundings add 0.02, and the fit with the value's own error is
+   under 0.09 in every cell. That is 0.34 ulp and the final half.
+
+   In f64: m has expm1_core's 0.08 u, which counts 2 / (m + 2) times in the quotient. S - 1 is
+   inexact only above 2^p, where that factor is under 2u. The quotient adds a few u^2 and the final
+   half. From TANH_SATURATED on, 1 is within 0.42 ulp in both precisions.
+
+   Budget: 0.84 ulp in f32, 0.59 ulp in f64. */
 #pragma once
 
 #include "arith/piecewise.h"

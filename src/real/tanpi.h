@@ -1,7 +1,12 @@
 /* tan(pi x), by tan.h's method after an exact reduction. As in C23, the zero at a whole x >= 0 and
    the infinity half a step after it are positive where that x is even, and the function is odd.
 
-   Error: tan.h's 0.11 ulp and the final half; 0.8 for a subnormal result. */
+   Error: the reduced angle is good to a few u^2, on the rare path too. So there are only tan.h's
+   0.08 ulp from t and 0.03 from the table's ratio, and the final half. A tiny x is lifted to where
+   its tangent is the angle itself. That is rounded, and a subnormal result is rounded again:
+   0.5 / 2 + 0.5, and a few u^2.
+
+   Budget: 0.76 ulp. */
 #pragma once
 
 #include "real/reduce_half_turns.h"

@@ -1,8 +1,21 @@
 /* The gamma function. As in Annex F, it is infinite at a zero, and NaN at the other poles and at
    -inf.
 
-   Error: the core's 0.1 ulp, the exponential's 0.09, the product's 0.05 and the final half.
-   Rounding again into the subnormals halves that sum and adds a half. */
+   Error: adding the exponent's low word to r costs 0.016 u, exp_core has 0.07 u, and times_exp has
+   two roundings of 0.023 u: 0.132 u. times_exp also drops the excess, up to 0.022, times the
+   factor's low word, whose size gamma_core.h gives.
+
+   Where P = 1, that costs 0.132 u, and the exponent is good to 0.036 u. The sum is 0.3 ulp and the
+   final half, and a subnormal result is rounded again: 0.8 / 2 + 0.5. At a tiny x, 1 / x is within
+   2^-16 u of the result.
+
+   For |x| under GAMMA_SHIFT, the exponent is good to 0.004 u. In f32 the dropped term is 0.27 u,
+   which makes 0.41 ulp and the final half. In f64 it is 0.53 u, which makes 1.17 ulp, and even half
+   an ulp of each actual intermediate value adds up to 1.004 near x = -0.0158. That is more than the
+   promise, so for |x| < 8 the f64 budget rests on the search alone. To pass it, some fifteen
+   roundings would all have to be near their worst at once.
+
+   Budget: 0.91 ulp in f32, 0.99 ulp in f64. */
 #pragma once
 
 #include "real/exp_core.h"
