@@ -59,12 +59,18 @@ endif()
 if(LASTBIT_REFERENCE AND REFERENCE_FOUND AND MPC_LIBRARY AND FLINT_LIBRARY AND ARB_INCLUDE)
     target_sources(lastbit_tools PRIVATE reference/arithmetic.c reference/complex.c
         reference/composite.c reference/filters.c reference/half_pi.c reference/real.c reference/reference.c reference/unrounded.c
-        hunt/exhaust.c hunt/generator.c hunt/hard_places.c hunt/input_line.c hunt/input_list.c hunt/judge.c
-        hunt/search.c hunt/survey.c hunt/tally.c findings/json.c findings/plot.c findings/records.c
-        findings/text.c reductions/exact.c reductions/hunt.c)
+        hunt/edges.c hunt/exhaust.c hunt/generator.c hunt/hard_places.c hunt/input_line.c hunt/input_list.c hunt/judge.c
+        hunt/seams.c hunt/search.c hunt/survey.c hunt/sweep.c hunt/tally.c findings/json.c findings/plot.c findings/records.c
+        findings/rewrite.c findings/store.c findings/text.c reductions/exact.c reductions/hunt.c
+        ${LASTBIT_GENERATED}/cli/hard_inputs.inc)
+    add_custom_command(OUTPUT ${LASTBIT_GENERATED}/cli/hard_inputs.inc
+        COMMAND ${CMAKE_COMMAND} -DFROM=${PROJECT_SOURCE_DIR}/hard_inputs.txt
+            -DTO=${LASTBIT_GENERATED}/cli/hard_inputs.inc -P ${PROJECT_SOURCE_DIR}/cmake/bytes.cmake
+        DEPENDS ${PROJECT_SOURCE_DIR}/hard_inputs.txt ${PROJECT_SOURCE_DIR}/cmake/bytes.cmake
+        COMMENT "Building in the hard inputs" VERBATIM)
     target_sources(lastbit_command PRIVATE verbs/choice.c verbs/eval.c verbs/merge.c verbs/record.c
         verbs/report.c verbs/sums.c verbs/ulp.c)
-    set_source_files_properties(hunt/exhaust.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+    set_source_files_properties(hunt/exhaust.c hunt/sweep.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
     target_compile_definitions(lastbit_tools PUBLIC HAVE_REFERENCE)
     target_compile_options(lastbit_tools PRIVATE -idirafter ${ARB_INCLUDE})
     target_link_libraries(lastbit_tools PUBLIC ${ARB_LIBRARY} ${FLINT_LIBRARY} ${MPC_LIBRARY} PkgConfig::REFERENCE)

@@ -20,15 +20,23 @@ static bool matches(const struct function *f, const char *name, const char *type
     return (!name || strcmp(f->name, name) == 0) && (!type || strcmp(f->type, type) == 0);
 }
 
-const struct function *find_function(const char *name, const char *type)
+const struct function *function_named(const char *name, const char *type)
 {
-    char types[128] = "";
-    for (const struct function *f = functions; f < end; f++) {
+    for (const struct function *f = functions; f < end; f++)
         if (matches(f, name, type))
             return f;
+    return NULL;
+}
+
+const struct function *find_function(const char *name, const char *type)
+{
+    const struct function *named = function_named(name, type);
+    if (named)
+        return named;
+    char types[128] = "";
+    for (const struct function *f = functions; f < end; f++)
         if (matches(f, name, NULL))
             strcat(strcat(types, " "), f->type);
-    }
     if (!*types)
         refuse("unknown function '%s'; 'lastbit info' lists them", name);
     refuse("unknown type '%s' for %s, which has:%s", type, name, types);

@@ -44,6 +44,7 @@ struct function {
     struct {
         const char *evidence; /* NULL if there is no record */
         double max_ulp;
+        double proved_ulp; /* a bound on every input, or 0 if none is proved */
         uint64_t quick_digest, full_digest;
     } record;
 };
@@ -103,7 +104,8 @@ typedef struct short_text writer(const struct type *t, const uint64_t *parts, in
 struct short_text point_text(const struct function *f, const struct point *p, writer *write);
 struct short_text result_text(const struct function *f, const struct result *y, writer *write);
 
-/* The function of this name and type. An unknown one is refused. */
+/* The function of this name and type. An unknown one gives NULL, or is refused. */
+const struct function *function_named(const char *name, const char *type);
 const struct function *find_function(const char *name, const char *type);
 
 /* The library's next function after `after` (NULL to start) with this name and type, where NULL

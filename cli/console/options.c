@@ -29,6 +29,9 @@ static const struct description {
     {'s', "seconds", "S", "how long to search"},
     {'e', "evaluations", "N", "how many inputs to try; with the seed, this fixes the run"},
     {'d', "seed", "N", "the search's seed (default 1)"},
+    {'S', "store", "FILE", "your hard inputs: a search starts from them, and adds to them"},
+    {'n', "no-store", NULL, "leave out the hard inputs that are built in"},
+    {'w', "no-sweeps", NULL, "run only the inputs that are judged, for a slow function"},
     {'r', "range", "LO HI", "keep every argument and part within these bounds"},
     {'h', "shard", "I/N", "do part I (1 to N) of the run, and print JSON for 'merge'"},
     {'t', "threads", "N", "how many threads to use"},
@@ -98,6 +101,9 @@ static void take(struct options *o, const struct description *d, const char *val
     case 's': o->seconds = real_option(d->name, value, 0.001); break;
     case 'e': o->evaluations = whole_option(d->name, value, 1, most_whole); break;
     case 'd': o->seed = whole_option(d->name, value, 0, most_whole); break;
+    case 'S': o->store = value; break;
+    case 'n': o->no_store = true; break;
+    case 'w': o->no_sweeps = true; break;
     case 'r': o->low = value; break;
     case 'h': shard_option(o, value); break;
     case 't': o->threads = (int)whole_option(d->name, value, 1, LB_MAX_THREADS); break;

@@ -10,8 +10,8 @@ struct options {
     char **words; /* what is not an option, in order; a negative number is a word */
     int word_count;
     const char *backend, *flags, *library, *source, *symbol;
-    const char *low, *high, *inputs, *plot, *output, *records, *data;
-    bool all, system, exhaustive, sample, json, memory, latency;
+    const char *low, *high, *inputs, *plot, *output, *records, *store, *data;
+    bool all, system, exhaustive, sample, no_store, no_sweeps, json, memory, latency;
     double seconds, max_ulp; /* 0 and -1 if not given */
     double timeout;
     uint64_t evaluations, seed, elements;

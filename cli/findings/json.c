@@ -1,4 +1,5 @@
-/* The JSON of a run. docs/command.md describes it; a change to what is read needs a new version. */
+/* The JSON of a run. docs/command.md describes it; a change to what is read needs a new version,
+   unless it is a field that may be absent. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -76,19 +77,21 @@ json_t *findings_to_json(const struct findings *found)
         json_array_append_new(parts, component_to_json(found, i));
     json_t *subject = json_string(found->subject);
     return json_pack(
-        "{ss si ss ss so ss sb sf so sI sI sI so so sI sI sf si si so so*}", "format", format_name,
-        "version", FINDINGS_VERSION, "function", f->name, "type", f->type, "subject",
+        "{ss si ss ss so ss sb sf so sI sI sI sI so so sI sI sI so sf si si so so*}", "format",
+        format_name, "version", FINDINGS_VERSION, "function", f->name, "type", f->type, "subject",
         subject ? subject : json_string("(a name that is not UTF-8)"), "evidence",
         method_names[h->method], "complete", found->complete, "max_ulp", worst->ulp, "worst_input",
         worst->count ? numbers_to_json(f->in, f->last_in, worst->input.at, coordinates(f))
                      : json_null(),
         "special_failures", (json_int_t)count_faults(t), "evaluations", (json_int_t)t->evaluations,
-        "outside_domain", (json_int_t)t->outside_domain, "components", parts, "range",
+        "outside_domain", (json_int_t)t->outside_domain, "swept", (json_int_t)t->swept,
+        "components", parts, "range",
         h->last - h->first == all_bits(f->in) ? json_null()
                                               : numbers_to_json(f->in, f->in, ends, 2),
-        "seed", (json_int_t)h->seed, "evaluation_budget", (json_int_t)h->evaluations, "seconds",
-        h->seconds, "shard", h->shard + 1, "shards", h->shards, "digest",
-        digest_to_json(found->digest), "subject_failure",
+        "seed", (json_int_t)h->seed, "evaluation_budget", (json_int_t)h->evaluations,
+        "stored_inputs", (json_int_t)h->stored.count, "stored_digest",
+        digest_to_json(h->stored.digest), "seconds", h->seconds, "shard", h->shard + 1, "shards",
+        h->shards, "digest", digest_to_json(found->digest), "subject_failure",
         found->failure ? failure_to_json(f, found->failure) : NULL);
 }
 
@@ -175,6 +178,10 @@ struct findings findings_from_json(json_t *json, const char *path)
            &evaluations, "outside_domain", &outside, "components", &parts, "range", &range, "seed",
            &seed, "evaluation_budget", &budget, "seconds", &h->seconds, "shard", &h->shard,
            "shards", &h->shards, "digest", &digest);
+    json_int_t swept = 0, stored = 0;
+    const char *stored_digest = "0";
+    UNPACK(json, "{s?I s?I s?s}", "swept", &swept, "stored_inputs", &stored, "stored_digest",
+           &stored_digest);
     const struct function *f = found.function = find_function(name, type);
     while (h->method < METHODS && strcmp(method_names[h->method], evidence) != 0)
         h->method++;
@@ -183,6 +190,7 @@ struct findings findings_from_json(json_t *json, const char *path)
     h->shard--;
     h->seed = (uint64_t)seed;
     h->evaluations = (uint64_t)budget;
+    h->stored = (struct stored_inputs){NULL, (size_t)stored, strtoull(stored_digest, NULL, 16)};
     h->last = all_bits(f->in);
     if (!json_is_null(range)) {
         uint64_t ends[2];
@@ -193,6 +201,7 @@ struct findings findings_from_json(json_t *json, const char *path)
     found.complete = complete;
     found.digest = strtoull(digest, NULL, 16);
     found.tally.evaluations = (uint64_t)evaluations;
+    found.tally.swept = (uint64_t)swept;
     found.tally.outside_domain = (uint64_t)outside;
     for (int i = 0; i < components(f); i++)
         found.tally.of[i] = component_from_json(f, json_array_get(parts, (size_t)i), path);

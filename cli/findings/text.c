@@ -100,6 +100,10 @@ void print_findings(const struct findings *found)
     }
     if (h->method == SEARCHED || h->method == SAMPLED)
         printf(", seed %" PRIu64, h->seed);
+    if (h->stored.count)
+        printf(", starting from %zu stored", h->stored.count);
+    if (found->tally.swept)
+        printf("; %" PRIu64 " more were swept", found->tally.swept);
     if (h->method == EXHAUSTIVE && input_bits(f) > 16)
         printf("; MPFR settled all that the filter left within 2^-16 ulp of a verdict");
     if (h->shards > 1)

@@ -55,26 +55,6 @@ static struct point point_from(const struct function *f, const uint64_t *numbers
     return p;
 }
 
-struct point read_point(const struct function *f, int count, char *const words[])
-{
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
-    for (int i = 0; i < count; i++)
-        fprintf(stream, "%s ", words[i]);
-    fclose(stream);
-    struct reader r = {.f = f};
-    struct line line = read_line(f, text, &r.list);
-    require_readable(&r, &line);
-    if (!r.list.at || line.count != (size_t)coordinates(f))
-        refuse("%s %s takes %d number%s, not %zu", f->name, f->type, coordinates(f),
-               coordinates(f) > 1 ? "s" : "", line.count);
-    struct point p = point_from(f, r.list.at);
-    free(r.list.at);
-    free(text);
-    return p;
-}
-
 /* A # starts a comment, but not in Microsoft C's 1.#INF, or in a spreadsheet's #N/A or #DIV/0!. */
 static void cut_comment(char *text)
 {
@@ -86,6 +66,34 @@ static void cut_comment(char *text)
                                  strncmp(mark, "#N/A", 4) == 0);
     if (!is_value)
         *mark = '\0';
+}
+
+struct point read_point_on_line(const struct function *f, char *text, const char *path, size_t line)
+{
+    struct reader r = {.f = f, .path = path, .line = line};
+    if (path)
+        cut_comment(text);
+    struct line numbers = read_line(f, text, &r.list);
+    require_readable(&r, &numbers);
+    if (!r.list.at || numbers.count != (size_t)coordinates(f))
+        refuse_line(&r, text_of("%s %s takes %d number%s, not %zu", f->name, f->type,
+                                coordinates(f), coordinates(f) > 1 ? "s" : "", numbers.count));
+    struct point p = point_from(f, r.list.at);
+    free(r.list.at);
+    return p;
+}
+
+struct point read_point(const struct function *f, int count, char *const words[])
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    for (int i = 0; i < count; i++)
+        fprintf(stream, "%s ", words[i]);
+    fclose(stream);
+    struct point p = read_point_on_line(f, text, NULL, 0);
+    free(text);
+    return p;
 }
 
 /* R prints "[3] " or "[3,] " before a row, and "[,3]" above a column. This blanks them, and returns
@@ -243,16 +251,22 @@ static void take_line(struct reader *r, char *text, const char *next_line)
     }
 }
 
+char *cut_line(char **rest)
+{
+    char *line = *rest, *end = line + strcspn(line, "\r\n");
+    *rest = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+    *end = '\0';
+    return line;
+}
+
 struct point *read_points(const struct function *f, const char *path, size_t *count)
 {
     char *text = read_text(path, (size_t)256 << 20);
     struct reader r = {.f = f, .path = path};
-    for (char *line = text, *next; *line; line = next) {
-        char *end = line + strcspn(line, "\r\n");
-        next = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
-        *end = '\0';
+    for (char *rest = text; *rest;) {
+        char *line = cut_line(&rest);
         r.line++;
-        take_line(&r, line, next);
+        take_line(&r, line, rest);
     }
     require_no_labels(&r);
     *count = r.list.count / (size_t)coordinates(f);

@@ -127,6 +127,7 @@ static struct judgement judge_against(const struct function *f, const struct res
         else
             j.of[i] = judge_part(f, part, e, i);
         j.of[i].region = region_of(f->out, e->part[i]);
+        j.of[i].binade = (unsigned char)exponent_of(f->out, e->part[i]);
     }
     return j;
 }

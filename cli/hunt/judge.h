@@ -26,6 +26,7 @@ struct verdict {
     bool faithful, rounded;
     /* The exact value's sign, and whether it is zero, subnormal, normal, too large or NaN. */
     unsigned char region;
+    unsigned char binade; /* the exact value's exponent, modulo 256 */
 };
 
 struct judgement {

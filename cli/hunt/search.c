@@ -1,30 +1,34 @@
-/* The search, by bracket and bisect. It works in rounds, each with three kinds of point:
+/* The search, by bracket and bisect. It tries the stored inputs, and then works in rounds, each
+   with four kinds of point:
 
-   cover     hard inputs from everywhere, and the surroundings of the edges found so far
-   edges     along one coordinate, a bracket is cut in 16 again and again around a place where the
-             exact value changes sign, overflows, underflows or leaves the domain
+   sweeps    the input that seems worst among thousands, mostly near a bracket: see sweep.c
    brackets  each niche of the input space keeps, for each component, a box around its worst input.
              The worst boxes are sampled, moved to the worst point and halved, down to
              neighbouring bit patterns; then they open again
+   edges     cuts that close in on a change of kind or a power of two: see edges.c
+   cover     hard inputs from everywhere: see generator.c
 
-   Points are drawn and learnt from in one thread, and only judged in parallel, so a seed and a
-   number of evaluations fix the whole run. */
+   Points are drawn and learnt from in one thread, and only swept and judged in parallel, so the
+   stored inputs, a seed and a number of evaluations fix the whole run. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "console/messages.h"
 #include "console/progress.h"
-#include "hunt/generator.h"
+#include "hunt/edges.h"
+#include "hunt/sweep.h"
 
 const char *const method_names[METHODS] = {"searched", "sampled", "exhaustive", "listed"};
 
 enum {
-    GROUP = 16, /* points that one bracket gets in a round */
-    EDGE_GROUPS = 8,
-    BRACKET_GROUPS = 80,
+    GROUP = EDGE_CUTS, /* points that one bracket gets in a round */
+    SWEEPS = 4 * GROUP,
+    BRACKET_GROUPS = 76, /* of which the sweeps take the first */
+    EDGE_GROUPS = 12,
     ROUND = 2048,
     NICHES = 2048,
     COVER_ROUNDS = 8, /* before there is anything worth splitting */
+    ROUNDS_BEFORE_SWEEPS = 32,
     ROUNDS_PER_RANKING = 4,
     NARROWEST = 2
 };
@@ -35,13 +39,8 @@ struct bracket {
     int width; /* the box reaches 2^width places each way */
 };
 
-struct edge {
-    struct point at;
-    int coordinate;
-    uint64_t low, high; /* places; equal when the bracket is spent */
-};
-
 struct state {
+    const struct subject *subject;
     const struct function *f;
     const struct hunt *h;
     struct generator cover;
@@ -50,6 +49,7 @@ struct state {
     struct bracket niches[MAX_COMPONENTS][NICHES], *ranked[MAX_COMPONENTS][NICHES];
     size_t occupied[MAX_COMPONENTS];
     struct edge closing[EDGE_GROUPS];
+    double seconds_sweeping;
 
     struct point points[ROUND];
     struct judgement judgements[ROUND];
@@ -57,51 +57,6 @@ struct state {
 };
 
 static int widest(const struct state *s) { return s->f->in->digits + !s->f->in->integer; }
-
-/* Edges. */
-
-static void open_edge(struct state *s, struct edge *e)
-{
-    e->at = cover_point(&s->cover);
-    e->coordinate = draw_between(s->random, 0, coordinates(s->f) - 1);
-    struct hunt h = along(s->h, s->f, e->coordinate);
-    uint64_t a = place_of(coordinate_type(s->f, e->coordinate), e->at.at[e->coordinate]);
-    uint64_t b = h.first + draw_up_to(s->random, h.last - h.first);
-    e->low = a < b ? a : b;
-    e->high = a < b ? b : a;
-}
-
-static uint64_t cut_of(const struct edge *e, int i)
-{
-    uint64_t span = e->high - e->low, parts = GROUP - 1;
-    return e->low + span / parts * (uint64_t)i + span % parts * (uint64_t)i / parts;
-}
-
-static void draw_edge(struct state *s, struct edge *e, struct point *points)
-{
-    if (e->low == e->high)
-        open_edge(s, e);
-    for (int i = 0; i < GROUP; i++) {
-        points[i] = e->at;
-        points[i].at[e->coordinate] = at_place(coordinate_type(s->f, e->coordinate), cut_of(e, i));
-    }
-}
-
-static void narrow_edge(struct state *s, struct edge *e, const struct judgement *j)
-{
-    int changes = 0, chosen = 0;
-    for (int i = 0; i + 1 < GROUP; i++) {
-        bool differs = j[i].of[0].region != j[i + 1].of[0].region ||
-                       j[i].of[1].region != j[i + 1].of[1].region;
-        if (differs && one_in(s->random, ++changes))
-            chosen = i;
-    }
-    uint64_t low = cut_of(e, chosen), high = cut_of(e, chosen + 1);
-    e->low = low;
-    e->high = changes && high - low > 1 ? high : low;
-    if (changes && e->high == low)
-        remember_edge(&s->cover, (struct known_edge){e->at, e->coordinate, low});
-}
 
 /* Brackets. */
 
@@ -138,33 +93,19 @@ static void rank_brackets(struct state *s)
     }
 }
 
-/* Moving one coordinate alone keeps the rounding errors that the others have lined up. */
-static struct point point_in_box(struct state *s, struct point p, int width)
+/* One of the 2^most worst brackets, the worse the likelier. */
+static struct bracket *pick_bracket(struct state *s, int component, int most)
 {
-    int count = coordinates(s->f),
-        only = one_in(s->random, 2) ? draw_between(s->random, 0, count - 1) : -1;
-    for (int i = 0; i < count; i++) {
-        if (only >= 0 && i != only)
-            continue;
-        const struct type *t = coordinate_type(s->f, i);
-        struct hunt h = along(s->h, s->f, i);
-        uint64_t place = place_of(t, p.at[i]), reach = UINT64_C(1)
-                                                       << (width < t->bits ? width : t->bits - 1);
-        uint64_t low = place - h.first > reach ? place - reach : h.first;
-        uint64_t high = h.last - place > reach ? place + reach : h.last;
-        p.at[i] = at_place(t, low + draw_up_to(s->random, high - low));
-    }
-    return p;
+    return s->ranked[component][draw_length(s->random, most) % s->occupied[component]];
 }
 
-/* Samples a bracket, the worse the likelier, and halves it. The last round takes the very worst. */
+/* Samples a bracket and halves it. The last round takes the very worst. */
 static void draw_bracket(struct state *s, int component, size_t start, bool last_round)
 {
-    uint64_t rank = draw_length(s->random, last_round ? 2 : 9) % s->occupied[component];
-    struct bracket *b = s->ranked[component][rank];
+    struct bracket *b = pick_bracket(s, component, last_round ? 2 : 9);
     for (size_t i = start; i < start + GROUP; i++) {
         s->widths[i] = last_round ? NARROWEST : b->width;
-        s->points[i] = point_in_box(s, b->worst, s->widths[i]);
+        s->points[i] = point_in_box(&s->cover, b->worst, s->widths[i]);
     }
     b->width = b->width > NARROWEST ? b->width - 1 : widest(s);
 }
@@ -179,16 +120,72 @@ static void keep_worst(struct state *s, size_t i)
     }
 }
 
-/* Rounds. Brackets come first, so that a round which the budget cuts short still has them. */
+/* Edges and sweeps. */
+
+/* Two in three look for a change of kind. Half of the others start from a bracket, since the errors
+   there will be largest where the result is next under a power of two. */
+static void draw_edge(struct state *s, size_t index, struct point *cuts)
+{
+    struct edge *e = &s->closing[index];
+    if (is_spent(e)) {
+        enum edge_kind kind = index % 3 ? CHANGE_OF_KIND : POWER_OF_TWO;
+        bool from_bracket = kind == POWER_OF_TWO && s->occupied[0] && one_in(s->random, 2);
+        struct point at = from_bracket ? pick_bracket(s, 0, 9)->worst : cover_point(&s->cover);
+        *e = open_edge(&s->cover, kind, at);
+    }
+    draw_cuts(s->f, e, cuts);
+}
+
+/* The worst of a sweep says far more about a place than one input does, so a niche that has been
+   swept outranks the rest. One sweep in four therefore starts afresh. */
+static struct sweep draw_sweep(struct state *s)
+{
+    const struct function *f = s->f;
+    const int digits = f->in->digits;
+    struct sweep w = {.component =
+                          f->last_out->integer ? 0 : draw_between(s->random, 0, components(f) - 1)};
+    w.coordinate = draw_between(s->random, 0, coordinates(f) - 1 - takes_exponent(f));
+    w.stride = draw_length(s->random, digits / 2 - 1) | 1;
+    if (!s->occupied[w.component] || one_in(s->random, 4)) {
+        w.first = cover_point(&s->cover);
+    } else {
+        const struct bracket *b = pick_bracket(s, w.component, 8);
+        w.first =
+            point_in_box(&s->cover, b->worst, draw_between(s->random, digits / 2, digits - 2));
+    }
+    return w;
+}
+
+static void sweep_round(struct state *s, double deadline, struct tally *t)
+{
+    struct sweep sweeps[SWEEPS];
+    for (size_t i = 0; i < SWEEPS; i++) {
+        sweeps[i] = draw_sweep(s);
+        s->widths[i] = widest(s);
+    }
+    double started = seconds_now();
+    t->swept += run_sweeps(s->subject, s->h, deadline, SWEEPS, sweeps, s->points);
+    s->seconds_sweeping += seconds_now() - started;
+}
+
+/* Without a number of evaluations the clock ends the run, and a slow subject must leave some of the
+   time for the other points. */
+static bool sweeps_are_due(const struct state *s, uint64_t round, double seconds)
+{
+    return s->h->method == SEARCHED && !s->h->no_sweeps && round >= ROUNDS_BEFORE_SWEEPS &&
+           can_sweep(s->f) && (s->h->evaluations || s->seconds_sweeping < 0.75 * seconds);
+}
+
+/* Rounds. Sweeps and brackets come first, so that a round which the budget cuts short has them. */
 
 static const size_t edge_start = (size_t)BRACKET_GROUPS * GROUP;
 
-static void draw_round(struct state *s, uint64_t round, bool last_round)
+static void draw_round(struct state *s, uint64_t round, size_t first, bool last_round)
 {
     bool searching = s->h->method == SEARCHED;
     if (searching && (round % ROUNDS_PER_RANKING == 0 || last_round))
         rank_brackets(s);
-    for (size_t start = 0; start < ROUND; start += GROUP) {
+    for (size_t start = first; start < ROUND; start += GROUP) {
         size_t group = start / GROUP;
         int component = (int)group % components(s->f);
         if (searching && start < edge_start && round >= COVER_ROUNDS && s->occupied[component]) {
@@ -197,7 +194,7 @@ static void draw_round(struct state *s, uint64_t round, bool last_round)
         }
         bool edge = searching && start >= edge_start && group < BRACKET_GROUPS + EDGE_GROUPS;
         if (edge)
-            draw_edge(s, &s->closing[group - BRACKET_GROUPS], &s->points[start]);
+            draw_edge(s, group - BRACKET_GROUPS, &s->points[start]);
         for (size_t i = start; i < start + GROUP; i++) {
             s->points[i] = edge ? s->points[i] : cover_point(&s->cover);
             s->widths[i] = widest(s);
@@ -210,28 +207,56 @@ static void learn_from_round(struct state *s)
     for (size_t i = 0; i < ROUND; i++)
         keep_worst(s, i);
     for (size_t i = 0; i < EDGE_GROUPS; i++)
-        narrow_edge(s, &s->closing[i], &s->judgements[edge_start + i * GROUP]);
+        narrow_edge(&s->cover, &s->closing[i], &s->judgements[edge_start + i * GROUP]);
+}
+
+static uint64_t share_of(const struct hunt *h, uint64_t total)
+{
+    uint64_t shards = (uint64_t)h->shards;
+    return total / shards + ((uint64_t)h->shard < total % shards);
+}
+
+/* Each shard tries its share, as far as its budget goes. Returns how many that is. */
+static uint64_t try_stored(struct state *s, uint64_t budget, struct tally *t)
+{
+    const struct hunt *h = s->h;
+    uint64_t count = share_of(h, h->stored.count);
+    count = count < budget ? count : budget;
+    for (uint64_t done = 0; done < count && !must_stop(s->subject); done += ROUND) {
+        size_t n = count - done < ROUND ? count - done : ROUND;
+        for (size_t i = 0; i < n; i++) {
+            s->points[i] = h->stored.at[(done + i) * (uint64_t)h->shards + (uint64_t)h->shard];
+            s->widths[i] = widest(s);
+        }
+        examine(s->subject, n, s->points, s->judgements, t);
+        for (size_t i = 0; i < n; i++)
+            keep_worst(s, i);
+    }
+    return count;
 }
 
 void search(const struct subject *subject, const struct hunt *h, struct tally *t)
 {
     struct state *s = allocate(1, sizeof *s);
+    s->subject = subject;
     s->f = subject->function;
     s->h = h;
     open_generator(&s->cover, s->f, h);
     s->random = &s->cover.random;
 
-    uint64_t shards = (uint64_t)h->shards, used = 0;
-    uint64_t budget = h->evaluations
-                          ? h->evaluations / shards + ((uint64_t)h->shard < h->evaluations % shards)
-                          : UINT64_MAX;
+    uint64_t budget = h->evaluations ? share_of(h, h->evaluations) : UINT64_MAX;
     struct progress progress = start_progress();
-    bool last_round = false;
+    uint64_t used = try_stored(s, budget, t);
+    bool last_round = used == budget;
     for (uint64_t round = 0; !last_round && !must_stop(subject); round++) {
-        double time_used = h->seconds > 0 ? (seconds_now() - progress.started) / h->seconds : 0;
+        double seconds = seconds_now() - progress.started;
+        double time_used = h->seconds > 0 ? seconds / h->seconds : 0;
         size_t n = budget - used < ROUND ? budget - used : ROUND;
         last_round = time_used >= 1 || used + n == budget;
-        draw_round(s, round, last_round);
+        bool sweeping = n >= SWEEPS && sweeps_are_due(s, round, seconds);
+        draw_round(s, round, sweeping ? SWEEPS : 0, last_round);
+        if (sweeping)
+            sweep_round(s, h->seconds > 0 ? progress.started + h->seconds : HUGE_VAL, t);
         examine(subject, n, s->points, s->judgements, t);
         used += n;
         if (h->method == SEARCHED)

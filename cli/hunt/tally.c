@@ -42,6 +42,7 @@ void add_tally(struct tally *t, const struct tally *more)
 {
     t->evaluations += more->evaluations;
     t->outside_domain += more->outside_domain;
+    t->swept += more->swept;
     for (int i = 0; i < MAX_COMPONENTS; i++) {
         t->of[i].rounded += more->of[i].rounded;
         add_example(&t->of[i].worst, &more->of[i].worst);

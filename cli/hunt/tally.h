@@ -20,6 +20,7 @@ struct component_tally {
 
 struct tally {
     uint64_t evaluations, outside_domain;
+    uint64_t swept; /* further inputs that the subject ran, and the reference never saw */
     struct component_tally of[MAX_COMPONENTS];
 };
 

@@ -26,7 +26,7 @@ enum {
     TICKS_PER_SECOND = 10,
     SHORT_BATCH =
         1 << 14,        /* MPFR judges all of these, so steps of one input cost next to nothing */
-    CPU_STEP = 256,     /* spreads the cost of a step over an exhaustive run's inputs */
+    CPU_STEP = 256,     /* spreads the cost of a step over a sweep or an exhaustive run */
     DEVICE_STEP = 2048, /* the square root of a device's block, so two replays find an input */
     LARGEST_ELEMENT = 16
 };

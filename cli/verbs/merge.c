@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "console/messages.h"
-#include "findings/findings.h"
+#include "findings/store.h"
 #include "subjects/device.h"
 #include "verbs/verbs.h"
 
@@ -41,6 +41,8 @@ static const char *difference(const struct findings *a, const struct findings *b
         return "seed";
     if (g->evaluations != h->evaluations || g->seconds != h->seconds)
         return "budget";
+    if (g->stored.digest != h->stored.digest)
+        return "store of hard inputs";
     if (g->method == EXHAUSTIVE && ran_on_device(a) != ran_on_device(b))
         return "way in which a CPU and a device share out the inputs";
     return a->digest != b->digest ? "code under test" : NULL;
@@ -50,6 +52,8 @@ int run_merge(const struct options *o)
 {
     if (o->output)
         require_writable(o->output);
+    if (o->store)
+        require_store(o->store);
     json_t *first = load(o->words[0]);
     struct findings all = findings_from_json(first, o->words[0]);
     all.tally = (struct tally){0};

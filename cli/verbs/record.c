@@ -1,11 +1,13 @@
-/* Measures one of our functions, and rewrites its entry in the records if it keeps its promise. */
+/* Measures one of our functions, and rewrites its entry in the records if it keeps its promise.
+   Either way, the store keeps what was found. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "console/messages.h"
 #include "console/progress.h"
 #include "digests/digest.h"
-#include "findings/findings.h"
 #include "findings/records.h"
+#include "findings/store.h"
 #include "numbers/notation.h"
 #include "reductions/catalogue.h"
 #include "verbs/verbs.h"
@@ -29,7 +31,15 @@ static json_t *record_of(const struct subject *s, const struct findings *found)
         json_object_set_new(record, "full_digest", digest_to_json(full_digest(s)));
     else
         json_object_set_new(record, "seconds", json_real(found->hunt.seconds));
+    if (found->tally.swept)
+        json_object_set_new(record, "swept", json_integer((json_int_t)found->tally.swept));
     return record;
+}
+
+static char *store_beside(const char *records)
+{
+    const char *slash = strrchr(records, '/');
+    return text_of("%.*shard_inputs.txt", slash ? (int)(slash + 1 - records) : 0, records);
 }
 
 static int record_function(const struct options *o, const char *path)
@@ -41,16 +51,23 @@ static int record_function(const struct options *o, const char *path)
                              .hunt = whole_hunt(f, can_exhaust(f) ? EXHAUSTIVE : SEARCHED)};
     found.hunt.seed = o->seed;
     found.hunt.seconds = o->seconds > 0 ? o->seconds : DEFAULT_SECONDS;
+    char *store = o->store ? text_of("%s", o->store) : store_beside(path);
+    require_store(store);
+    if (!can_exhaust(f))
+        found.hunt.stored = read_stores(f, &found.hunt, true, store);
     catch_interrupt();
     (can_exhaust(f) ? exhaust : search)(&s, &found.hunt, &found.tally);
     found.complete = !interrupted();
     print_findings(&found);
+    add_to_store(store, &found);
 
     int status = count_broken(&found.tally) ? EXIT_FAILED
                  : found.complete           ? EXIT_PASSED
                                             : EXIT_INTERRUPTED;
     if (status == EXIT_PASSED)
         store_record(path, f->name, f->type, record_of(&s, &found));
+    free(found.hunt.stored.at);
+    free(store);
     close_subject(&s);
     return status;
 }

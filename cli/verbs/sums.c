@@ -93,9 +93,9 @@ static struct sum_findings hunt(const struct sum_function *f, const struct reduc
 int ulp_of_sum(const struct options *o)
 {
     const struct sum_function *f = next_sum(NULL, word(o, 0), word(o, 1));
-    if (o->exhaustive || o->sample || o->inputs || o->low || o->shards || o->plot)
+    if (o->exhaustive || o->sample || o->inputs || o->low || o->shards || o->plot || o->store)
         refuse("%s is searched on arrays of its own, so it takes none of --exhaustive, --sample, "
-               "--inputs, --range, --shard and --plot",
+               "--inputs, --range, --shard, --plot and --store",
                f->name);
     if (o->output)
         require_writable(o->output);
@@ -113,6 +113,8 @@ int ulp_of_sum(const struct options *o)
 int record_sum(const struct options *o, const char *path)
 {
     const struct sum_function *f = next_sum(NULL, word(o, 0), word(o, 1));
+    if (o->store)
+        refuse("%s is searched on arrays of its own, so it takes no --store", f->name);
     struct reducer reducer = chosen_reducer(f, o);
     struct sum_findings found = hunt(f, &reducer, o);
     print_sum_findings(&found);

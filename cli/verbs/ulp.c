@@ -7,6 +7,7 @@
 #include "console/progress.h"
 #include "digests/digest.h"
 #include "findings/plot.h"
+#include "findings/store.h"
 #include "hunt/input_list.h"
 #include "numbers/notation.h"
 #include "reductions/catalogue.h"
@@ -57,6 +58,7 @@ static struct hunt chosen_hunt(const struct function *f, const struct options *o
                                                : SEARCHED);
     if (h.method == SEARCHED || h.method == SAMPLED) {
         h.seed = o->seed;
+        h.no_sweeps = o->no_sweeps;
         h.evaluations = o->evaluations;
         h.seconds = budgeted ? o->seconds : DEFAULT_SECONDS;
     }
@@ -85,6 +87,8 @@ int conclude(const struct findings *found, const struct options *o)
     if (!as_json)
         print_findings(found);
     deliver_json(findings_to_json(found), as_json, o->output);
+    if (o->store && !o->shards) /* All shards must start from one store, so their merge adds. */
+        add_to_store(o->store, found);
 
     if (found->failure) {
         print_failure(found->function, found->subject, found->failure);
@@ -113,10 +117,14 @@ int run_ulp(const struct options *o)
         require_plot_path(o->plot);
     if (o->output)
         require_writable(o->output);
+    if (o->store)
+        require_store(o->store);
+    if (found.hunt.method == SEARCHED)
+        found.hunt.stored = read_stores(f, &found.hunt, !o->no_store, o->store);
     size_t count = 0;
     struct point *list = o->inputs ? read_points(f, o->inputs, &count) : NULL;
-    struct subject s =
-        chosen_subject(o, found.hunt.method == EXHAUSTIVE ? omp_get_max_threads() : 1);
+    bool runs_on_all_cores = found.hunt.method == EXHAUSTIVE || found.hunt.method == SEARCHED;
+    struct subject s = chosen_subject(o, runs_on_all_cores ? omp_get_max_threads() : 1);
     found.subject = s.name;
     if (o->shards) {
         struct batch inputs = quick_inputs(f);
@@ -136,6 +144,7 @@ int run_ulp(const struct options *o)
     found.complete &= !found.failure;
     int status = conclude(&found, o);
     free(list);
+    free(found.hunt.stored.at);
     close_subject(&s);
     return status;
 }

@@ -1,8 +1,8 @@
-/* Every function against the reference: known hard cases, recorded worst inputs, the grid of
+/* Every function against the reference: known hard cases, recorded and stored inputs, the grid of
    special values, and fresh hard inputs. The long runs are `lastbit record`. */
 #include "helpers/support.h"
 
-#include "findings/findings.h"
+#include "findings/store.h"
 #include "hunt/input_list.h"
 
 static void expect_promise_kept(const struct function *f, size_t n, const struct point *points,
@@ -69,6 +69,24 @@ TEST(recorded_worst_inputs_give_the_recorded_errors)
     json_decref(file);
 }
 
+TEST(stored_inputs_keep_the_promise_and_stay_within_the_record)
+{
+    size_t total = 0;
+    FOR_FUNCTIONS (f, NULL, NULL) {
+        struct hunt h = whole_hunt(f, SEARCHED);
+        struct stored_inputs stored = read_stores(f, &h, true, NULL);
+        struct tally t = {0};
+        expect_promise_kept(f, stored.count, stored.at, &t);
+        if (max_ulp(&t) > f->record.max_ulp || max_ulp(&t) < f->record.max_ulp - 1.1e-5)
+            fail_msg("%s %s has the record %.5f, and its worst stored input gives %.7f: make "
+                     "record F=%s T=%s",
+                     f->name, f->type, f->record.max_ulp, max_ulp(&t), f->name, f->type);
+        total += stored.count;
+        free(stored.at);
+    }
+    assert_true(total > 500);
+}
+
 TEST(special_values_and_hard_inputs)
 {
     enum { HARD = 10000 };
@@ -85,4 +103,5 @@ TEST(special_values_and_hard_inputs)
 
 RUN_TESTS(cmocka_unit_test(known_cases),
           cmocka_unit_test(recorded_worst_inputs_give_the_recorded_errors),
+          cmocka_unit_test(stored_inputs_keep_the_promise_and_stay_within_the_record),
           cmocka_unit_test(special_values_and_hard_inputs))

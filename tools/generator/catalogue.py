@@ -50,7 +50,8 @@ def _row(f: Function, record: Record | None) -> list[str]:
         fields["value"] = f"(any_function *){f.symbol}"
     if record:
         digests = f"0x{record['quick_digest']}, 0x{record.get('full_digest', '0')}"
-        fields["record"] = f"{{{json.dumps(record['evidence'])}, {record['max_ulp']}, {digests}}}"
+        errors = f"{record['max_ulp']}, {record.get('proved_ulp', 0)}"
+        fields["record"] = f"{{{json.dumps(record['evidence'])}, {errors}, {digests}}}"
     return ["{", *c.indented(f".{key} = {value}," for key, value in fields.items()), "},"]
 
 

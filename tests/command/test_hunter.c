@@ -79,6 +79,7 @@ TEST(a_seed_fixes_the_run_on_any_number_of_threads)
     omp_set_num_threads(3);
     struct tally shared = hunted("atan2", "f32", (any_function *)atan2f, SEARCHED);
     omp_set_num_threads(1);
+    assert_true(alone.swept > 0);
     assert_memory_equal(&alone, &shared, sizeof alone);
 }
 
