@@ -8,13 +8,20 @@ PAGE = registry.ROOT / "docs/accuracy.md"
 MARK = "<!-- The rest is made from records.json by tools/accuracy_table.py. -->\n"
 
 
+def evidence_text(record: records.Record) -> str:
+    """A proved record keeps the figures of its search, which found its largest error."""
+    if "seconds" not in record:
+        return str(record["evidence"])
+    text = "proved; searched" if record["evidence"] == "proved" else "searched"
+    text += f", {record['seconds']:.0f} s, {record['evaluations'] / 1e6:.1f} million inputs"
+    return text + (f", {record['swept'] / 1e6:,.0f} million swept" if "swept" in record else "")
+
+
 def row(function: registry.Function, record: records.Record) -> str:
-    evidence = record["evidence"]
-    if evidence == "searched":
-        evidence += f", {record['seconds']:.0f} s, {record['evaluations'] / 1e6:.1f} million inputs"
     worst = " and ".join(f"`{text}`" for text in dict.fromkeys(record["worst_inputs"]))
     cells = [function.name, function.type.name, function.promise_text, f"{record['max_ulp']:.5f}"]
-    return "| " + " | ".join([*cells, evidence, worst]) + " |\n"
+    proved = str(record.get("proved_ulp", ""))  # in full, since rounding could lower a bound
+    return "| " + " | ".join([*cells, proved, evidence_text(record), worst]) + " |\n"
 
 
 def needs_no_row(function: registry.Function, record: records.Record) -> bool:
@@ -48,8 +55,8 @@ def sums_table(recorded: dict[str, records.Record]) -> str:
 def main() -> None:
     recorded = records.load()
     table = (
-        "\n| Function | Type | Promise | Largest error, ulp | Evidence | At |\n"
-        + "|---" * 6
+        "\n| Function | Type | Promise | Largest error, ulp | Proved bound, ulp | Evidence | At |\n"
+        + "|---" * 7
         + "|\n"
     )
     for function in registry.load():

@@ -16,6 +16,18 @@ static void list_function(const char *name, const char *type, const char **previ
     *previous = name;
 }
 
+static void list_proved_bounds(void)
+{
+    const char *heading = "\nproved bounds, and the largest errors found, in ulp\n";
+    FOR_FUNCTIONS (f, NULL, NULL) {
+        if (f->record.proved_ulp == 0)
+            continue;
+        printf("%s  %-11s %-4s %-10.8g %.5f\n", heading, f->name, f->type, f->record.proved_ulp,
+               f->record.max_ulp);
+        heading = "";
+    }
+}
+
 int run_info(const struct options *o)
 {
     (void)o;
@@ -27,6 +39,8 @@ int run_info(const struct options *o)
     }
     list_opencl_devices();
     list_cuda_devices();
+
+    list_proved_bounds();
 
     printf("\nfunctions");
     const char *previous = "";

@@ -11,7 +11,7 @@
 #include "hunt/hunt.h"
 #include "verbs/verbs.h"
 
-enum { SYSTEM_EVALUATIONS = 30000, CELL_WIDTH = 40 };
+enum { SYSTEM_EVALUATIONS = 30000, CELL_WIDTH = 40, LAST_BREAK = 76 };
 
 static void print_system_error(const struct subject *theirs)
 {
@@ -98,6 +98,23 @@ static const struct function *next_shown(const struct function *f, const struct 
     return f;
 }
 
+static void print_proved_bounds(const struct options *o)
+{
+    const char *heading = "Proved for every input, in ulp:";
+    int column = 0;
+    for (const struct function *f = NULL; (f = next_shown(f, o));) {
+        if (f->record.proved_ulp == 0)
+            continue;
+        if (column > LAST_BREAK)
+            column = printf(",\n ") - 2;
+        else
+            column += printf("%s", column ? "," : heading);
+        column += printf(" %s %s %.8g", f->name, f->type, f->record.proved_ulp);
+    }
+    if (column)
+        puts(".");
+}
+
 int run_report(const struct options *o)
 {
     const struct function *f = next_shown(NULL, o);
@@ -131,6 +148,7 @@ int run_report(const struct options *o)
            "from a search\n"
            "of %d inputs just now; \"wrong\" is over 100,000 ulp or a wrong special value.\n",
            SYSTEM_EVALUATIONS);
+    print_proved_bounds(o);
     print_backends("Compared with the recorded bits:", all.ran);
     puts(".");
     for (int i = 0; all_backends[i]; i++) {

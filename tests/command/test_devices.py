@@ -1,9 +1,12 @@
 """The command on devices, and on users' own kernels."""
 
+import json
 import re
 import shutil
 
 import pytest
+
+from helpers.shell import ROOT
 
 
 @pytest.mark.skipif(not shutil.which("nvcc"), reason="there is no CUDA toolkit")
@@ -62,3 +65,8 @@ def test_report(shell):
     output = shell.lastbit("report log10")
     assert re.search(r"log10 +f32 +0\.94", output)
     assert re.search(r"scalar.*opencl", output)
+    bound = json.loads((ROOT / "records.json").read_text())["records"]["log10 f64"].get(
+        "proved_ulp"
+    )
+    shown = re.search(r"Proved for every input, in ulp: log10 f64 ([\d.]+)\.\n", output)
+    assert (shown and float(shown[1])) == bound
