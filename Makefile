@@ -5,7 +5,7 @@ JOBS ?= $(shell nproc)
 LASTBIT = $(BUILD)/lastbit
 CTEST = ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
 
-.PHONY: build run test test-rebuilds model-check cross-check ulp bench sweep record ties symbols sycl-check clean
+.PHONY: build run test test-rebuilds model-check cross-check ulp bench sweep record prove ties symbols sycl-check clean
 .PHONY: gpu-check gpu-build gpu-tests gpu-bench gpu-verify gpu-verify-fast-math gpu-sanitize
 .NOTPARALLEL: # targets share build folders, and a timing needs the machine to itself
 
@@ -38,7 +38,7 @@ cross-check:
 	@tools/packages.sh cross
 	LASTBIT_CROSS_CHECK=1 $(CTEST) --tests-regex other_systems
 
-$(BUILD)/venv/complete: tests/requirements.txt
+$(BUILD)/venv/complete: tests/requirements.txt tools/prover/requirements.txt
 	python3 -m venv $(BUILD)/venv
 	$(BUILD)/venv/bin/pip install -q uv==0.13.15
 	$(BUILD)/venv/bin/uv pip install -q --system-certs --python $(BUILD)/venv -r $<
@@ -64,10 +64,25 @@ record: build
 	    for type in $$types; do \
 	        if [ "$(or $(F),$$name) $(or $(T),$$type)" = "$$name $$type" ]; then \
 	            $(LASTBIT) record $$name $$type; \
+	            if [ $$type = f64 ] && [ -e src/real/$${name}_proof.py ]; then \
+	                $(MAKE) prove F=$$name T=f64 FLAGS=--record </dev/null; \
+	            fi; \
 	        fi; \
 	    done; \
 	done
 	python3 tools/accuracy_table.py
+
+# make prove F=exp T=f64 proves one function's error budget from its source; without F, all of them.
+prove: $(BUILD)/prover/complete
+	@tools/packages.sh prove
+	$(BUILD)/prover/bin/python -B tools/prove.py --scripts $(BUILD)/proofs $(F:%=--function %) $(T:%=--type %) $(FLAGS)
+	$(if $(filter --record,$(FLAGS)),python3 -B tools/accuracy_table.py)
+
+$(BUILD)/prover/complete: tools/prover/requirements.txt
+	@tools/packages.sh prove
+	python3 -m venv $(BUILD)/prover
+	$(BUILD)/prover/bin/pip install -q -r $<
+	@touch $@
 
 # After a unary f32 function's bits change: the inputs where its bf16 and f16 forms need mending.
 ties: build

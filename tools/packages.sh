@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the system packages that are missing, on Debian or Ubuntu; elsewhere it lists them.
-# usage: packages.sh run|test|ci|cross
+# usage: packages.sh run|test|ci|cross|prove
 set -eu
 
 packages="gcc libc6-dev make cmake python3 pkg-config libmpfr-dev libmpc-dev libflint-dev
@@ -8,10 +8,11 @@ packages="gcc libc6-dev make cmake python3 pkg-config libmpfr-dev libmpc-dev lib
 [ "$1" = run ] || packages="$packages g++ clang libcmocka-dev qemu-user libblas-test liblapack3
     libopenblas0-pthread libblis4-pthread oclgrind libomp-dev libopenmpi-dev openmpi-bin
     gcc-aarch64-linux-gnu libc6-dev-arm64-cross git dpkg-dev file python3-dev python3-venv
-    gfortran gfortran-aarch64-linux-gnu"
-[ "$1" != ci ] || packages="$packages clang-format clang-tidy ninja-build sollya"
+    gfortran gfortran-aarch64-linux-gnu gappa sollya"
+[ "$1" != ci ] || packages="$packages clang-format clang-tidy ninja-build"
 [ "$1" != cross ] || packages="$packages gcc-mingw-w64-x86-64-posix wine wine64 lld wasi-libc
     libclang-rt-dev-wasm32 nodejs"
+[ "$1" != prove ] || packages="gcc python3 python3-venv gappa sollya"
 
 if ! command -v apt-get >/dev/null; then
     echo "lastbit needs the equivalents of these Debian packages, with FLINT 3 or Arb:" $packages
@@ -32,6 +33,7 @@ install_missing() {
 }
 
 install_missing $packages
+[ "$1" != prove ] || exit 0
 # Arb is a package of its own before FLINT 3.
 [ -e /usr/include/flint/acb.h ] || install_missing libflint-arb-dev
 # CPython's own tests are in a package that is named for the system's version.

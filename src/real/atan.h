@@ -2,10 +2,12 @@
 
    The pivot c is zero below 3/32, and from there up to 12 each half of a binade has one of its own.
    By Gal's method each pivot's arctangent is very nearly a float. The numerator is exact except in
-   the last cell, and |t| is under 0.11 and under 1/5 of the result, unless c is zero and t exact.
+   the last cell, and |t| is under 0.111 and under 1/5 of the result, unless c is zero and t exact.
 
    Error: 0.2 ulp from rounding the denominator, 0.13 from the division, 0.05 from the polynomial
-   and the table, and the final half. */
+   and the table, and the final half. The proof in f64 is a little closer than that sum.
+
+   Budget: 0.88 ulp in f32, 0.86 ulp in f64. */
 #pragma once
 
 #include "arith/dword.h"
@@ -77,7 +79,8 @@ INLINE real real_atan(real x)
     real size = min(POW2(DIGITS + 6), abs(x)), pivot[2]; /* from there on it rounds to pi/2 */
     word cell = bits(clamp(size, K(0.0625), K(12.0))) >> (FRACTION - 1);
     lookup_row(atan_pivots, 2, cell, 2, pivot);
-    real t = (size - pivot[0]) / fma(size, pivot[0], K(1.0)), z = flushed_square(t, 3);
+    real denominator = fma(size, pivot[0], K(1.0));
+    real t = (size - pivot[0]) / denominator, z = flushed_square(t, 3);
     dword sum = fast_two_sum(pivot[1], t);
     return canonical(flip_sign(sum.hi + fma(t * z, polynomial(z, atan_near_poly), sum.lo), x));
 }

@@ -1,4 +1,6 @@
-/* The cosine. Its error is that of sin.h. */
+/* The cosine. Its error is that of sin.h, a quadrant later.
+
+   Budget: 0.85 ulp. */
 #pragma once
 
 #include "real/sincos_core.h"

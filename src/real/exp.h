@@ -1,7 +1,10 @@
 /* e^x. In f32 it is 2^k P(r), with x = k log 2 + r, since two more terms cost less than a table.
 
    Error in f32: 0.18 ulp from rounding r, 0.21 from P's inner steps, 0.07 from the fit, and the
-   final half. In f64: the core's 0.07 ulp and the final half. A subnormal result has 0.79. */
+   final half. In f64, and on the rare path: exp_core's 0.07 ulp and the final half. A subnormal
+   result is rounded again: 0.57 / 2 + 0.5. The proof in f64 is a little closer than that sum.
+
+   Budget: 0.96 ulp in f32, 0.78 ulp in f64. */
 #pragma once
 
 #include "real/exp_core.h"

@@ -1,7 +1,11 @@
 /* 10^x = 2^(k/16) e^r, with r = (x - k log10(2)/16) log 10.
 
-   Error: the core's 0.07 ulp, 0.03 from two more roundings in r, and the final half; 0.8 for a
-   subnormal result. */
+   Error: exp_core's 0.07 ulp counts one rounding of r. The two roundings before the product with
+   log 10 add 0.018 each, and the rounding of log 10 itself up to 0.014. With the final half that is
+   0.62 ulp, and a subnormal result is rounded again: 0.62 / 2 + 0.5. The proof in f64 is a little
+   closer than that sum.
+
+   Budget: 0.81 ulp in f32, 0.8 ulp in f64. */
 #pragma once
 
 #include "real/exp_core.h"

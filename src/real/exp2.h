@@ -1,8 +1,12 @@
 /* 2^x = 2^(k/16) 2^f, with f = x - k/16 exact. In f32 it is 2^k P(x - k) instead, since two more
    terms cost less than a table. The rare path is the exponential's, with r = f log 2.
 
-   Error in f32: 0.28 ulp from P's inner steps, 0.07 from the fit, and the final half. In f64: 0.12
-   ulp from the excess over 1, and the final half. A subnormal result has 0.79. */
+   Error in f32: 0.28 ulp from P's inner steps, 0.07 from the fit, and the final half. In f64 the
+   excess over 1 is under 0.023. It is rounded twice, and tail f is dropped: under 0.07 ulp, and the
+   final half. The rare path has as much, and a subnormal result is rounded again: 0.57 / 2 + 0.5.
+   The proof in f64 is a little closer than that sum.
+
+   Budget: 0.85 ulp in f32, 0.78 ulp in f64. */
 #pragma once
 
 #include "real/exp_core.h"

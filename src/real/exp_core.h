@@ -6,8 +6,9 @@
    where S is 2^(k/16) rounded, from a table of one octave, and tail is what that rounding lost,
    relative to S. So S and S excess are e^x as a double word.
 
-   Error: the excess is under 0.023 and has three roundings, r's among them; tail r is dropped; the
-   fit is far smaller. That is under 0.07 ulp in all. */
+   Error, relative to e^x: r, r + tail and the excess are under 2^-5, so their roundings add 0.016 u
+   each. Dropping tail r adds up to 0.018 u, and the fit and the roundings of r^2 P(r) under 0.003
+   u. That is under 0.07 u in all. */
 #pragma once
 
 #include "arith/dword.h"

@@ -1,4 +1,10 @@
-/* e^x - 1. Error: expm1_core's 0.08 ulp and the final half. Beyond EXP_NORMAL it is e^x or -1. */
+/* e^x - 1. Beyond EXP_NORMAL it is e^x or -1.
+
+   Error: expm1_core's 0.08 ulp and the final half. The rare path has exp_core's 0.07 ulp in place
+   of that, and the 1 that it drops is under 2^-125 of the result. The proof in f64 is a little
+   closer than those sums.
+
+   Budget: 0.58 ulp in f32, 0.56 ulp in f64. */
 #pragma once
 
 #include "real/exp_core.h"

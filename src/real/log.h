@@ -1,7 +1,11 @@
 /* The natural logarithm.
 
-   f32: log_direct.h's method and error budget.
-   f64: the core's 0.08 ulp and the final half. */
+   Error in f32: by log_direct.h's method, the worst place is e = 0 and f = 0.284, where the result
+   is just under 1/4. The second bracket's rounding adds 0.125 ulp there, the steps of P 0.18, and
+   the fit 0.05. In f64: log_core's 0.08 ulp, which the proof makes 0.07. Each has the final half
+   too.
+
+   Budget: 0.86 ulp in f32, 0.57 ulp in f64. */
 #pragma once
 
 #include "real/log_core.h"

@@ -1,8 +1,13 @@
 /* log10 x.
 
-   f32: log_direct.h's method and error budget.
-   f64: log x / log 10. To the core's 0.08 ulp the product adds one rounding of a term under 1/59
-   of the result, 0.02 ulp, and the final half. */
+   In f32 it is log_direct.h's method, and in f64 it is log x / log 10.
+
+   Error in f32: the worst place is e = 0 and f = -1/4, where the result is just under 1/8 in size.
+   The second bracket's rounding adds 0.125 ulp there, the steps of P 0.27, and the fit 0.07. In
+   f64: log_core's 0.08 ulp, and 0.02 from rounding a term under 1/59 of the result, which the proof
+   makes 0.08 together. Each has the final half too.
+
+   Budget: 0.97 ulp in f32, 0.58 ulp in f64. */
 #pragma once
 
 #include "real/log_core.h"

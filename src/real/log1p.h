@@ -1,8 +1,10 @@
 /* log(1 + x), with 1 + x as a double word. Above 2^p its low word may be off by 1, which no longer
    shows.
 
-   Error: the core's 0.08 ulp and the final half. For |x| near 2^-p the low word is as large as the
-   result, and its rounding adds up to a quarter. */
+   Error: dw_log's 0.1 ulp and the final half. For |x| near u the low word is as large as the
+   result. Its rounding then adds up to a quarter, and the polynomial's roundings nothing.
+
+   Budget: 0.76 ulp. */
 #pragma once
 
 #include "real/log_core.h"

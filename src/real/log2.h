@@ -1,9 +1,14 @@
 /* log2 x.
 
-   f32: log_direct.h's method and error budget. Here f C_hi can cancel more than half of e, so the
-   first bracket takes the longer way to its low word.
-   f64: log x / log 2. To the core's 0.08 ulp the product adds one rounding of a term under 1/59 of
-   the result, 0.02 ulp, and the final half. */
+   In f32 it is log_direct.h's method. Here f C_hi can cancel more than half of e, so the first
+   bracket takes the longer way to its low word. In f64 it is log x / log 2.
+
+   Error in f32: the worst place is e = 1 and f = -5/16. The second bracket's rounding adds 0.125
+   ulp there, the steps of P 0.291, and the fit 0.072. In f64: log_core's 0.08 ulp, and 0.02 from
+   rounding a term under 1/59 of the result, which the proof makes 0.06 together. Each has the final
+   half too.
+
+   Budget: 0.99 ulp in f32, 0.56 ulp in f64. */
 #pragma once
 
 #include "real/log_core.h"

@@ -4,12 +4,14 @@
 
        log x = (16 e + j) log(2)/16 + offset[j] + log(1 + r),    r = m inverse[j] - 1.
 
-   inverse[j] has so few bits that r is exact, and |r| < 0.0333. The cell around 1 has inverse 1
-   and offset 0, so nothing cancels there. The high words of log(2)/16 and offset[j] lie on a grid
+   inverse[j] has so few bits that r is exact, and |r| < 0.0342. It passes the end of the fit in
+   one cell, where the logarithm is at least 0.29 in size. The cell around 1 has inverse 1 and
+   offset 0, so nothing cancels there. The high words of log(2)/16 and offset[j] lie on a grid
    coarse enough that their sum is exact.
 
-   Error: the polynomial term r^2 P(r) is under 1/59 of the result and has about three roundings,
-   and its fit adds 0.01 ulp: under 0.08 ulp in all. */
+   Error: the polynomial term r^2 P(r) is under 1/59 of the result. It has four roundings, two of
+   which count in part, and its fit adds 0.01 u: under 0.08 u in all. dw_log rounds r too, which
+   makes 0.1 u. */
 #pragma once
 
 #include "arith/dword.h"

@@ -9,8 +9,9 @@
    the split at 11/16, f C_hi never takes enough from e L_hi to make its low word inexact in base e
    or 10.
 
-   Error: the second bracket is under 1/5 of the result, so its last three roundings add about
-   0.3 ulp to the final half, and the fit of P under 0.1. */
+   Error: the second bracket is under 1/5 of the result. Its own rounding, those of the last steps
+   of P and the fit add up to half an ulp, where the result is just under a power of two. Each
+   function gives its figures. */
 #pragma once
 
 #include "arith/dword.h"

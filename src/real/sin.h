@@ -1,5 +1,10 @@
-/* The sine. Error: the reduction's 0.02 ulp, the core's 0.26 and the final half. A large f32
-   angle's reduction can add 0.13, but only where r is so small that the core adds nothing. */
+/* The sine.
+
+   Error: the reduction's 0.02 ulp, sincos_core's 0.3 and the final half. The low word of a huge
+   angle is up to 1.6 u, which adds 0.03 to the core's dropped term. A large f32 angle's reduction
+   can add 0.13, but only where r is so small that the core adds nothing.
+
+   Budget: 0.85 ulp. */
 #pragma once
 
 #include "real/sincos_core.h"

@@ -1,4 +1,6 @@
-/* The sine and the cosine, with the bits and the errors of sin.h and cos.h. */
+/* The sine and the cosine, with the bits and the errors of sin.h and cos.h.
+
+   Budget: 0.85 ulp. */
 #pragma once
 
 #include "real/sincos_core.h"

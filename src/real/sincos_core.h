@@ -5,8 +5,10 @@
 
    where 1 - h^2/2 is itself a double word.
 
-   Error: the sine's bracket is up to 1/9 of it and has four roundings, 0.26 ulp at pi/4 with the
-   fit; the cosine's is up to 1/44 of it, 0.08 ulp. */
+   Error, for |l| <= u/2: the sine is worst at h = pi/4, where an ulp is u. There the roundings of
+   z, S(z), the bracket and its product with z add 0.062, 0.064, 0.077 and 0.063 ulp. The dropped
+   term l z^2 / 24 adds 0.008, and the fit up to 0.028: 0.3 in all. The cosine's bracket is up to
+   1/44 of it, which makes 0.08 ulp, and the dropped term l h^3 / 6 adds 0.04. */
 #pragma once
 
 #include "arith/polynomial.h"

@@ -1,10 +1,7 @@
 /* sin(pi x). At a whole x it is a zero with the sign of x: adding +0 clears the quadrant's sign.
 
-   Error: the reduced angle h + l is good to a few u^2, and |l| < 0.87 u. sincos_core.h's sine is
-   worst at h = pi/4, where an ulp is u. There the roundings of z, S(z), the bracket and its product
-   with z add 0.062, 0.064, 0.077 and 0.063 ulp. The missing term l z^2 / 24 adds 0.014, and the fit
-   up to 0.028: 0.31 in all. The cosine has 0.08 ulp, and 0.07 from the missing term l h^3 / 6. Each
-   has the final half too.
+   Error: the reduced angle h + l is good to a few u^2, and |l| < 0.87 u. That takes sincos_core.h's
+   sine from 0.3 ulp to 0.31, and its cosine to 0.15. Each has the final half too.
 
    A tiny x is lifted to where its sine is h + l. That is rounded, and a subnormal result is rounded
    again: 0.5 / 2 + 0.5.

@@ -6,7 +6,10 @@
    numerator and the denominator are double words.
 
    Error: t - r is under 1/300 of t, so with the fit and the reduction t is good to 0.08 ulp. The
-   ratio adds 0.03, a large f32 angle's reduction 0.13, and the quotient its final half. */
+   ratio adds 0.03, a large f32 angle's reduction 0.13, and the quotient its final half. The proof
+   in f64 is a little closer than that sum.
+
+   Budget: 0.74 ulp in f32, 0.6 ulp in f64. */
 #pragma once
 
 #include "arith/polynomial.h"

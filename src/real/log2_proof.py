@@ -1,0 +1,13 @@
+import gmpy2
+
+from log_core_proof import LOG_CUTS, logarithm
+from prover.algebra import Polynomial
+from prover.claims import Claim
+from prover.identity import Path
+
+
+def identity(path: Path) -> Polynomial:
+    return logarithm(path, path.x) * path.constant(1 / gmpy2.log(2))
+
+
+CLAIM = Claim(gmpy2.log2, identity, cuts=LOG_CUTS)

@@ -1,0 +1,114 @@
+"""Proves the f64 error budgets of the functions that have a NAME_proof.py beside their source."""
+
+import argparse
+import importlib
+import json
+import multiprocessing
+import shutil
+import sys
+from pathlib import Path
+
+from generator import budgets, records, registry
+from prover.case import UnprovedError
+from prover.claims import Claim, Lemma, Piece
+from prover.interpreter import UnsupportedError
+from prover.proof import Outcome, Proof
+from prover.recording import Recording
+
+PROOF_FILES = registry.SOURCES / "real"
+RECORDS = registry.ROOT / "records.json"
+sys.path.append(str(PROOF_FILES))
+
+_proofs: dict[str, Proof] = {}  # which the workers inherit
+
+
+def provable() -> dict[str, registry.Function]:
+    functions = (f for f in registry.load() if f.type.name == "f64")
+    return {f.name: f for f in functions if (PROOF_FILES / f"{f.name}_proof.py").exists()}
+
+
+def proofs_for(function: registry.Function, sources: Path, scripts: Path) -> dict[str, Proof]:
+    """The proof of a function's budget, and those of the lemmas that it rests on, by name."""
+    claim: Claim = importlib.import_module(f"{function.name}_proof").CLAIM
+    text = (sources / function.source).read_text(encoding="utf-8")
+    recording = Recording(sources, function.source, function.algorithm)
+    budget = budgets.stated(text, function.name, function.bits)
+    proofs = {function.name: Proof(claim, recording, budget, scripts / function.name)}
+    lemmas: list[Lemma] = list(claim.lemmas)
+    for lemma in lemmas:
+        recording = Recording(sources, lemma.header, lemma.function, *lemma.constants)
+        proofs[lemma.function] = Proof(lemma, recording, 0, scripts / lemma.function)
+        lemmas += lemma.lemmas
+    return proofs
+
+
+def _prove_piece(task: tuple[str, Piece]) -> Outcome | str:
+    try:
+        return _proofs[task[0]].prove(task[1])
+    except UnprovedError as error:
+        return f"[{task[1][0].hex()}, {task[1][1].hex()}]: {error}"
+
+
+def prove_all() -> bool:
+    """Prints a line for each proof, and one for each piece that fails."""
+    holds, assumptions = True, set[str]()
+    with multiprocessing.get_context("fork").Pool() as pool:
+        pending = {
+            name: pool.map_async(_prove_piece, [(name, p) for p in proof.statement.pieces()], 1)
+            for name, proof in _proofs.items()
+        }
+        for name, pieces in pending.items():
+            outcomes = [o for o in pieces.get() if isinstance(o, Outcome)]
+            failures = [o for o in pieces.get() if isinstance(o, str)]
+            bound = _proofs[name].bound
+            what = f"{name} f64 under {float(bound)} ulp" if bound else f"the lemma on {name}"
+            cases = sum(outcome.cases for outcome in outcomes)
+            print(f"NOT proved: {what}" if failures else f"proved: {what}, in {cases} cases")
+            print("".join(f"    on {failure}\n" for failure in failures), end="", flush=True)
+            assumptions.update(*(outcome.assumptions for outcome in outcomes))
+            holds &= not failures
+    print("".join(f"assumed: {theorem}\n" for theorem in sorted(assumptions)), end="")
+    return holds
+
+
+def compare_with_records(bounds: dict[str, float], rewrite: bool) -> None:
+    recorded = records.load()
+    for key, bound in bounds.items():
+        if bound < recorded[key]["max_ulp"]:
+            sys.exit(
+                f"{key} has had an error above {bound} ulp, so the proof or the record is wrong"
+            )
+        if bound != recorded[key].get("proved_ulp") and not rewrite:
+            sys.exit(f"The record of {key} lacks this bound: add FLAGS=--record")
+        recorded[key] |= {"evidence": "proved", "proved_ulp": bound}
+    if rewrite:
+        file = {"format": "lastbit records", "version": records.VERSION, "records": recorded}
+        RECORDS.write_text(json.dumps(file, indent=2, sort_keys=True), encoding="utf-8")
+
+
+def main() -> None:
+    functions = provable()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--function", choices=functions, help="all of them by default")
+    parser.add_argument("--type", choices=["f64"], help="the others are exhausted or searched")
+    parser.add_argument("--record", action="store_true", help="put the bounds in records.json")
+    parser.add_argument("--scripts", type=Path, required=True, help="a folder for Gappa's scripts")
+    options = parser.parse_args()
+    if missing := [tool for tool in ("gappa", "sollya") if not shutil.which(tool)]:
+        sys.exit(f"The proofs need {' and '.join(missing)}: run tools/packages.sh prove")
+
+    names = [options.function] if options.function else list(functions)
+    try:
+        for name in names:
+            _proofs.update(proofs_for(functions[name], registry.SOURCES, options.scripts))
+    except (budgets.BudgetError, UnsupportedError) as error:
+        sys.exit(f"{name}: {error}")
+    for script in (s for proof in _proofs.values() for s in proof.scripts.glob("*.gappa")):
+        script.unlink()
+    if not prove_all():
+        sys.exit(1)
+    compare_with_records({f"{n} f64": float(_proofs[n].bound) for n in names}, options.record)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Proves error bounds from the algorithms' own source. docs/proofs.md describes the method."""

@@ -1,0 +1,157 @@
+"""The recording lane type. Running an algorithm on it gives the graph of its operations."""
+
+import functools
+import os
+import struct
+import subprocess
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .interpreter import Call, Pointer, Program
+
+REALS = ["lane_fma", "lane_abs", "min", "max", "choose", "zero_where", "canonical", "from_bits"]
+REALS += ["to_real"]
+WORDS = ["bits", "shift_signed"]
+MASKS = ["lt", "le", "eq", "exceeds", "unordered", "below", "has_bits", "both", "either", "invert"]
+
+
+def bits_of(x: float) -> int:
+    return int.from_bytes(struct.pack(">d", x), "big")
+
+
+def float_of(bits: int) -> float:
+    return float(struct.unpack(">d", (bits % 2**64).to_bytes(8, "big"))[0])
+
+
+def _operator(name: str) -> Callable[["Lane", "Lane | int"], "Lane"]:
+    return lambda a, b: lane(a.kind, name, a, b if isinstance(b, Lane) else word(b))
+
+
+@dataclass(frozen=True, eq=False)
+class Lane:
+    """A real, word or mask, known by the operation that gave it."""
+
+    __match_args__ = ("operation", "operands")
+    kind: str
+    operation: str
+    operands: tuple[Any, ...]
+
+    __add__, __sub__, __mul__, __truediv__ = map(_operator, "+-*/")
+    __and__, __or__, __xor__ = map(_operator, "&|^")
+
+    def __rsub__(self, other: int) -> "Lane":
+        return word(other) - self
+
+    def __neg__(self) -> "Lane":
+        return lane(self.kind, "negate", self)
+
+    def __lshift__(self, places: int) -> "Lane":
+        return lane("word", "<<", self, places)
+
+    def shifted_right(self, places: int) -> "Lane":
+        return lane("word", ">>", self, places)
+
+    def __bool__(self) -> bool:
+        raise TypeError("a lane cannot steer control flow")
+
+
+@functools.cache
+def lane(kind: str, operation: str, *operands: Any) -> Lane:
+    """The same operation on the same operands is always the same object."""
+    return Lane(kind, operation, operands)
+
+
+def word(n: int) -> Lane:
+    return lane("word", "constant", n % 2**64)
+
+
+def real(x: float) -> Lane:
+    return lane("real", "from_bits", word(bits_of(x)))
+
+
+def _lookup(table: Pointer, width: int, index: Lane) -> Lane:
+    column = tuple(real((table + width * row).read()) for row in range(16))
+    return lane("real", "lookup", column, index)
+
+
+def _primitive(kind: str, name: str) -> Callable[..., Lane]:
+    def record(*operands: Any) -> Lane:
+        if name != "shift_signed":
+            operands = tuple(o if isinstance(o, Lane) else word(o) for o in operands)
+        return lane(kind, name, *operands)
+
+    return record
+
+
+PRIMITIVES: dict[str, Callable[..., Any]] = {"splat": real, "splat_word": word, "lookup": _lookup}
+PRIMITIVES |= {
+    name: _primitive(kind, name)
+    for kind, names in [("real", REALS), ("word", WORDS), ("mask", MASKS)]
+    for name in names
+}
+ARGUMENT, NEVER = lane("real", "argument"), lane("mask", "never")
+
+
+def choose(mask: Lane, a: Lane, b: Lane) -> Lane:
+    return lane(a.kind, "choose", mask, a, b)
+
+
+def _program(sources: Path, header: str, *flags: str) -> Program:
+    back_end = Path(__file__).with_name("recording.h")
+    command = [os.environ.get("CC", "cc"), "-E", "-nostdinc", "-w", f"-I{sources}", *flags]
+    command += ["-include", str(back_end), str(sources / header)]
+    text = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+    return Program(text, PRIMITIVES)
+
+
+def variable(call: Call, name: str) -> Lane:
+    """A lane by a name such as "r.hi" or "row.0"."""
+    value: Any = call.variables
+    for part in name.split("."):
+        value = (value + int(part)).read() if part.isdigit() else value[part]
+    assert isinstance(value, Lane)
+    return value
+
+
+@dataclass
+class Run:
+    """A function, run on the argument."""
+
+    result: Any
+    flag: Lane  # the mask that it sets: `rare`, or `known`
+    calls: list[Call]
+
+
+class Recording:
+    """A real f64 function of one argument and perhaps some constants, as it is built for CPUs and
+    for devices. `results` has its value for every way in which a back end picks among its paths."""
+
+    def __init__(self, sources: Path, header: str, function: str, *constants: int) -> None:
+        self.results: list[Lane] = []
+        self.calls: list[Call] = []
+        for flags in (["-DLB_SLOW_SUBNORMALS"], []):
+            program = _program(sources, header, *flags)
+            names = (function + suffix for suffix in ["", "_wider", "_everyday", "_rare"])
+            common, wider, everyday, rare = (self.run(program, n, constants) for n in names)
+            assert common, f"{header} does not define {function}"
+            self.common, self.rare = common, rare or common
+            off_path = [self.rare.result]
+            if everyday:
+                off_path.append(choose(everyday.flag, everyday.result, self.rare.result))
+            for otherwise in off_path if isinstance(common.result, Lane) else []:
+                self.results.append(choose(common.flag, otherwise, common.result))
+                if wider:
+                    widened = choose(wider.flag, otherwise, wider.result)
+                    self.results += [widened, choose(common.flag, widened, common.result)]
+        self.results = list(dict.fromkeys(self.results))
+        self.tables = {name: table.within for name, table in program.globals.items()}
+
+    def run(self, program: Program, name: str, constants: tuple[int, ...]) -> Run | None:
+        if name not in program.functions:
+            return None
+        flag, program.calls = Pointer([NEVER]), []
+        result = program.call(name, *[ARGUMENT, *constants, flag][: len(program.parameters(name))])
+        self.calls += program.calls
+        return Run(result, flag.read(), program.calls)
