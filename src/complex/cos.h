@@ -2,7 +2,7 @@
 
    Turning z is exact, so the error is the one in sinh_core.h.
 
-   Budget: 0.98 ulp. */
+   Budget: 0.91 ulp. */
 #pragma once
 
 #include "complex/cosh.h"

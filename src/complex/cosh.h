@@ -1,6 +1,6 @@
 /* cosh(x + iy) = cosh x cos y + i sinh x sin y. sinh_core.h derives the error.
 
-   Budget: 0.98 ulp. */
+   Budget: 0.91 ulp. */
 #pragma once
 
 #include "complex/sinh_core.h"

@@ -1,10 +1,10 @@
 /* e^(x + iy) = e^x (cos y + i sin y). Where e^x alone would overflow it keeps its own exponent.
 
    Error: e^x has exp_core's 0.07 u, and 0.023 u from rounding its low word. polar_core.h adds
-   0.325 u. That is 0.42 ulp and the final half, and a subnormal part is rounded again:
-   0.92 / 2 + 0.5.
+   0.195 u. That is 0.29 ulp and the final half, and a subnormal part is rounded again:
+   0.79 / 2 + 0.5.
 
-   Budget: 0.96 ulp. */
+   Budget: 0.9 ulp. */
 #pragma once
 
 #include "complex/polar_core.h"

@@ -1,9 +1,9 @@
 /* r (cos y + i sin y), for r of either sign, with the special values of exp.
 
-   Error: r is exact and has no low word, so there is only the phasor's 0.28 ulp from polar_core.h,
-   and the final half. A subnormal part is rounded again: 0.78 / 2 + 0.5.
+   Error: r is exact and has no low word, so there is only the phasor's 0.15 ulp from polar_core.h,
+   and the final half. A subnormal part is rounded again: 0.65 / 2 + 0.5.
 
-   Budget: 0.89 ulp. */
+   Budget: 0.83 ulp. */
 #pragma once
 
 #include "complex/polar_core.h"

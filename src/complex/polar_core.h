@@ -2,17 +2,15 @@
 
    Error, relative to each value, with the reduced angle h + l: both series are worst at h = pi/4.
    In the cosine's, the roundings of z, z^2, C(z) and their product come to 0.09 u with the fit. It
-   also takes l sin h as l h, which costs 0.11 |l|. Up to ANGLE_MODERATE, |l| is at most 0.51 u, so
-   the cosine is good to 0.15 u. Beyond, the angle is a product that is not normalised, |l| is up to
-   1.7 u, and the cosine is good to 0.28 u.
+   also takes l sin h as l h, which costs 0.11 |l|. As |l| is at most 0.51 u, the cosine is good to
+   0.15 u. For that, a huge angle is normalised first.
 
    The sine's series has 0.02 u from its roundings, up to 0.04 u from its fit, and 0.023 |l|. That
-   is 0.07 u up to ANGLE_MODERATE, and 0.1 u beyond. The reduction's own 0.03 u shows only in a tiny
-   angle, where the series' errors do not. So either part of a phasor is good to 0.28 u, and the two
-   together to 0.38 u.
+   is 0.07 u. The reduction's own 0.03 u shows only in a tiny angle, where the series' errors do
+   not.
 
    The low word of a or b is under 0.023 of it. leg rounds its product, and drops the product of the
-   low words, which adds 0.045 u. So a part has 0.325 ulp, besides the error of a or b and the final
+   low words, which adds 0.045 u. So a part has 0.195 ulp, besides the error of a or b and the final
    half. The rare path only scales, but it rounds a subnormal part again. */
 #pragma once
 
@@ -73,11 +71,11 @@ INLINE scaled_phasor any_phasor(dword y)
     real sign = canonical(y.hi);
     scaled size = lift(choose(is_finite(y.hi), abs(y.hi), K(1.0)), K(0.0), POLAR_TINY);
     real lo = choose(angle_is_rare(y.hi), K(0.0), flip_sign(y.lo, sign));
-    angle a = angle_plus_low(reduce_moderate(size.value.hi), lo);
+    angle a = reduce_moderate(size.value.hi);
     mask huge = gt(size.value.hi, ANGLE_MODERATE);
     if (any(huge))
         a = angle_choose(huge, reduce_rare(size.value.hi), a);
-    scaled_phasor p = {phasor_of(a, sign), size.shift};
+    scaled_phasor p = {phasor_of(angle_plus_low(a, lo), sign), size.shift};
     return p;
 }
 

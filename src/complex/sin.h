@@ -2,7 +2,7 @@
 
    Its parts are those of sinh, exchanged, so the error is the one in sinh_core.h.
 
-   Budget: 0.98 ulp. */
+   Budget: 0.91 ulp. */
 #pragma once
 
 #include "complex/sinh.h"

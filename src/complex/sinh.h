@@ -1,6 +1,6 @@
 /* sinh(x + iy) = sinh x cos y + i cosh x sin y. sinh_core.h derives the error.
 
-   Budget: 0.98 ulp. */
+   Budget: 0.91 ulp. */
 #pragma once
 
 #include "complex/sinh_core.h"

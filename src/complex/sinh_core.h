@@ -2,8 +2,8 @@
    cosh x in one order or the other.
 
    Error: a and b are good to 0.12 u, by fine_sinh.h. Beyond POLAR_LARGE they are e^x / 2, which is
-   good to 0.093 u. polar_core.h adds 0.325 u. That is 0.445 ulp and the final half, and a subnormal
-   part is rounded again: 0.945 / 2 + 0.5 = 0.973. */
+   good to 0.093 u. polar_core.h adds 0.195 u. That is 0.315 ulp and the final half, and a subnormal
+   part is rounded again: 0.815 / 2 + 0.5 = 0.908. */
 #pragma once
 
 #include "complex/fine_sinh.h"

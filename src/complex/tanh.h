@@ -10,15 +10,11 @@
    sine count at most once each. There h's counts (1 - w) (1 + 1/E) times, which is above 1.05 only
    where the cosine is so small that the phasor has under 0.1 u in all. h has expm1_core's 0.08 u.
 
-   Up to |y| = ANGLE_MODERATE, polar_core.h gives 0.15 u for one of the phasor's parts and 0.07 u
-   for the other. So the real part has 0.38 ulp and the imaginary one 0.31, besides the final half.
-   A subnormal part is rounded again: 0.88 / 2 + 0.5 = 0.94.
+   polar_core.h gives 0.15 u for one of the phasor's parts and 0.07 u for the other. So the real
+   part has 0.38 ulp and the imaginary one 0.31, besides the final half. A subnormal part is rounded
+   again: 0.88 / 2 + 0.5.
 
-   Beyond, those figures are 0.28 u and 0.1 u. The imaginary part has 0.47 ulp, which is 0.985 in
-   the end for a subnormal one. But the real part has 0.64 and the final half, which is more than
-   the promise. So for such a y, the real part's budget rests on the search alone.
-
-   Budget: 0.99 ulp. */
+   Budget: 0.94 ulp. */
 #pragma once
 
 #include "complex/polar_core.h"

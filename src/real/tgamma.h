@@ -3,19 +3,17 @@
 
    Error: adding the exponent's low word to r costs 0.016 u, exp_core has 0.07 u, and times_exp has
    two roundings of 0.023 u: 0.132 u. times_exp also drops the excess, up to 0.022, times the
-   factor's low word, whose size gamma_core.h gives.
+   factor's low word, whose size gamma_core.h gives. In f64 that could break the promise, so the
+   factor is normalised, and the dropped term is 0.022 u. With the exponent's 0.004 u the sum is
+   0.16 ulp and the final half, and a subnormal result is rounded again: 0.66 / 2 + 0.5.
 
-   Where P = 1, that costs 0.132 u, and the exponent is good to 0.036 u. The sum is 0.3 ulp and the
-   final half, and a subnormal result is rounded again: 0.8 / 2 + 0.5. At a tiny x, 1 / x is within
-   2^-16 u of the result.
+   In f32 where P = 1, the dropped term is 0.132 u, and the exponent is good to 0.036 u. The sum is
+   0.3 ulp and the final half, which is 0.9 for a subnormal result. For |x| under GAMMA_SHIFT those
+   figures are 0.27 u and 0.004 u, which makes 0.41 ulp and the final half.
 
-   For |x| under GAMMA_SHIFT, the exponent is good to 0.004 u. In f32 the dropped term is 0.27 u,
-   which makes 0.41 ulp and the final half. In f64 it is 0.53 u, which makes 1.17 ulp, and even half
-   an ulp of each actual intermediate value adds up to 1.004 near x = -0.0158. That is more than the
-   promise, so for |x| < 8 the f64 budget rests on the search alone. To pass it, some fifteen
-   roundings would all have to be near their worst at once.
+   At a tiny x, 1 / x is within 2^-16 u of the result.
 
-   Budget: 0.91 ulp in f32, 0.99 ulp in f64. */
+   Budget: 0.91 ulp in f32, 0.83 ulp in f64. */
 #pragma once
 
 #include "real/exp_core.h"
@@ -28,7 +26,8 @@
 
 INLINE real tgamma_from(word k, real r, gamma_parts parts, real x)
 {
-    real size = times_exp(k, r + parts.exponent.lo, parts.factor);
+    dword factor = F32 ? parts.factor : normalised(parts.factor);
+    real size = times_exp(k, r + parts.exponent.lo, factor);
     return flip_sign(size, sign_of_gamma(x));
 }
 
