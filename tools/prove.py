@@ -1,6 +1,7 @@
 """Proves the f64 error budgets of the functions that have a NAME_proof.py beside their source."""
 
 import argparse
+import hashlib
 import importlib
 import json
 import multiprocessing
@@ -42,6 +43,14 @@ def proofs_for(function: registry.Function, sources: Path, scripts: Path) -> dic
     return proofs
 
 
+def digest_of(proofs: dict[str, Proof]) -> str:
+    """Of all that the proofs depend on: the code, the bound, the proof files and the prover."""
+    files = [*PROOF_FILES.glob("*_proof.py"), *(registry.ROOT / "tools/prover").glob("*.*")]
+    texts = [path.read_text(encoding="utf-8") for path in sorted(files)]
+    texts += [f"{proof.bound} {proof.recording.code}" for proof in proofs.values()]
+    return hashlib.sha256("".join(texts).encode()).hexdigest()[:16]
+
+
 def _prove_piece(task: tuple[str, Piece]) -> Outcome | str:
     try:
         return _proofs[task[0]].prove(task[1])
@@ -71,16 +80,16 @@ def prove_all() -> bool:
     return holds
 
 
-def compare_with_records(bounds: dict[str, float], rewrite: bool) -> None:
+def compare_with_records(proved: dict[str, records.Record], rewrite: bool) -> None:
     recorded = records.load()
-    for key, bound in bounds.items():
-        if bound < recorded[key]["max_ulp"]:
+    for key, fields in proved.items():
+        if fields["proved_ulp"] < recorded[key]["max_ulp"]:
             sys.exit(
-                f"{key} has had an error above {bound} ulp, so the proof or the record is wrong"
+                f"{key} has had an error above that bound, so the proof or the record is wrong"
             )
-        if bound != recorded[key].get("proved_ulp") and not rewrite:
+        if fields["proved_ulp"] != recorded[key].get("proved_ulp") and not rewrite:
             sys.exit(f"The record of {key} lacks this bound: add FLAGS=--record")
-        recorded[key] |= {"evidence": "proved", "proved_ulp": bound}
+        recorded[key] |= {"evidence": "proved", **fields}
     if rewrite:
         file = {"format": "lastbit records", "version": records.VERSION, "records": recorded}
         RECORDS.write_text(json.dumps(file, indent=2, sort_keys=True), encoding="utf-8")
@@ -92,22 +101,29 @@ def main() -> None:
     parser.add_argument("--function", choices=functions, help="all of them by default")
     parser.add_argument("--type", choices=["f64"], help="the others are exhausted or searched")
     parser.add_argument("--record", action="store_true", help="put the bounds in records.json")
+    parser.add_argument("--changed", action="store_true", help="skip what is as its record says")
     parser.add_argument("--scripts", type=Path, required=True, help="a folder for Gappa's scripts")
     options = parser.parse_args()
     if missing := [tool for tool in ("gappa", "sollya") if not shutil.which(tool)]:
         sys.exit(f"The proofs need {' and '.join(missing)}: run tools/packages.sh prove")
 
-    names = [options.function] if options.function else list(functions)
-    try:
-        for name in names:
-            _proofs.update(proofs_for(functions[name], registry.SOURCES, options.scripts))
-    except (budgets.BudgetError, UnsupportedError) as error:
-        sys.exit(f"{name}: {error}")
+    recorded, proved = records.load(), {}
+    for f in [functions[options.function]] if options.function else functions.values():
+        try:
+            proofs = proofs_for(f, registry.SOURCES, options.scripts)
+        except (budgets.BudgetError, UnsupportedError) as error:
+            sys.exit(f"{f.key}: {error}")
+        digest = digest_of(proofs)
+        if options.changed and digest == recorded[f.key].get("proof_digest"):
+            print(f"skipped: {f.key} has not changed since it was proved")
+            continue
+        _proofs.update(proofs)
+        proved[f.key] = {"proved_ulp": float(proofs[f.name].bound), "proof_digest": digest}
     for script in (s for proof in _proofs.values() for s in proof.scripts.glob("*.gappa")):
         script.unlink()
     if not prove_all():
         sys.exit(1)
-    compare_with_records({f"{n} f64": float(_proofs[n].bound) for n in names}, options.record)
+    compare_with_records(proved, options.record)
 
 
 if __name__ == "__main__":

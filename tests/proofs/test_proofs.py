@@ -19,7 +19,7 @@ from helpers.shell import BUILD, ROOT
 sys.path.insert(0, str(ROOT / "tools"))
 import prove
 from generator import budgets, records
-from prover import case, errors, gappa, identity
+from prover import errors, gappa, identity, rounding
 from prover.algebra import LARGEST, two_to
 from prover.case import Case, UnprovedError
 from prover.evaluation import Evaluation
@@ -128,7 +128,7 @@ def test_a_spoilt_source_is_not_proved(mutation, tmp_path, monkeypatch):
 
 def test_gappa_rejects_a_range_that_is_too_narrow(proof_of, monkeypatch):
     monkeypatch.setattr(gappa, "HEAD", gappa.HEAD.replace("threshold=0", "threshold=0.01"))
-    monkeypatch.setattr(case, "within", lambda radius: errors.Interval(-radius / 2, radius / 2))
+    monkeypatch.setattr(rounding, "within", lambda radius: errors.Interval(-radius / 2, radius / 2))
     with pytest.raises(UnprovedError, match=r"(?s)Gappa rejects.*induction.*not satisfied"):
         proof_of("exp").prove((1.0, 1.01))
 
@@ -158,15 +158,22 @@ def run_prove(root, *arguments):
     return subprocess.run(command, capture_output=True, text=True)
 
 
-def test_the_command_fails_with_the_interval_and_keeps_the_records(tmp_path):
-    mutated(tmp_path, *MUTATIONS["a table's entry"][3:])
+def test_the_command_sees_a_change_and_fails_with_its_interval(tmp_path):
+    sources = mutated(tmp_path, "atan.h", "The pivot c", "Now the pivot c")
     shutil.copytree(ROOT / "tools", tmp_path / "tools")
     shutil.copy(ROOT / "records.json", tmp_path)
-    answer = run_prove(tmp_path, "--function", "atan", "--type", "f64", "--record")
+    arguments = ["--function", "atan", "--type", "f64", "--changed", "--record"]
+    assert run_prove(tmp_path, *arguments).returncode == 0
+    before = (tmp_path / "records.json").read_bytes()
+    assert run_prove(tmp_path, *arguments).stdout.startswith("skipped: atan f64")
+
+    shutil.rmtree(sources)
+    mutated(tmp_path, *MUTATIONS["a table's entry"][3:])
+    answer = run_prove(tmp_path, *arguments)
     assert answer.returncode == 1
     assert "NOT proved: atan f64" in answer.stdout
     assert answer.stdout.count("    on [") == 1 and "on [0x1.0000000000000p+1, " in answer.stdout
-    assert (tmp_path / "records.json").read_bytes() == (ROOT / "records.json").read_bytes()
+    assert (tmp_path / "records.json").read_bytes() == before
 
 
 @pytest.mark.parametrize("arguments", [["--function", "sinh"], ["--type", "f32"]])

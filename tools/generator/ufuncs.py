@@ -231,7 +231,10 @@ def _docstring(forms: list[Function], recorded: dict[str, Record]) -> str:
         record = recorded.get(f.key)
         line = f"{DTYPES[f.inputs[0].type.name]}: {f.promise_text}"
         if record and f.promise != "rounded":
-            line += f"; largest error {record['max_ulp']} ulp ({record['evidence']})"
+            evidence = record["evidence"]
+            if "proved_ulp" in record:
+                evidence = f"searched, and proved under {record['proved_ulp']}"
+            line += f"; largest error {record['max_ulp']} ulp ({evidence})"
         lines.append(line)
     return "\n".join(lines)
 

@@ -19,6 +19,9 @@ def two_to(e: int) -> mpq:
     return mpq(1 << e) if e >= 0 else mpq(1, 1 << -e)
 
 
+LEAST_NORMAL, OVERFLOW = two_to(1 - EMAX), two_to(EMAX + 1)
+
+
 def exponent_of(x: mpq) -> int:
     """floor(log2 |x|)."""
     if x == 0:
@@ -28,9 +31,11 @@ def exponent_of(x: mpq) -> int:
 
 
 def grid_of(x: mpq) -> int:
-    """The greatest g for which x, a binary fraction, is a multiple of 2^g."""
+    """The greatest g for which x is a multiple of 2^g."""
     if x == 0:
         return ANY_GRID
+    if x.denominator.bit_count() > 1:
+        return NO_GRID
     return int((x.numerator & -x.numerator).bit_length() - x.denominator.bit_length())
 
 
@@ -114,8 +119,21 @@ class Quantity:
     cancels: bool = False  # the expansion gave a closer range than the definition
     small_terms: "Polynomial | None" = None  # the definition of an error, with nothing to cancel
 
+    @property
+    def is_index(self) -> bool:
+        """A whole number that the proof brought in: an exponent, or a count of table lengths."""
+        return self.grid >= 0 and not self.is_float
+
 
 Monomial: TypeAlias = tuple[tuple[Quantity, int], ...]
+
+
+def powers_of(monomial: Monomial) -> Monomial:
+    return tuple((q, n) for q, n in monomial if q.logarithm)
+
+
+def factors_of(monomial: Monomial) -> Monomial:
+    return tuple((q, n) for q, n in monomial if not q.logarithm)
 
 
 @functools.lru_cache(4096)

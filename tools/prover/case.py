@@ -13,7 +13,6 @@ from gmpy2 import mpq
 from .algebra import (
     DIGITS,
     EMAX,
-    LEAST,
     NO_GRID,
     Interval,
     Monomial,
@@ -21,17 +20,13 @@ from .algebra import (
     Polynomial,
     Quantity,
     exponent_of,
-    grid_of,
+    factors_of,
     last_place,
-    nearest,
     polynomial,
     term_grid,
     term_range,
     two_to,
-    within,
 )
-
-LEAST_NORMAL, OVERFLOW = two_to(1 - EMAX), two_to(EMAX + 1)
 
 
 class Residue(NamedTuple):
@@ -84,24 +79,6 @@ def _above(q: Quantity, x: mpq) -> mpq:
     return _from(q, x + _spacing(q, x / 2))
 
 
-def powers_of(monomial: Monomial) -> Monomial:
-    return tuple((q, n) for q, n in monomial if q.logarithm)
-
-
-def factors_of(monomial: Monomial) -> Monomial:
-    return tuple((q, n) for q, n in monomial if not q.logarithm)
-
-
-def scale_of(p: Polynomial) -> Polynomial:
-    """The powers of two with variable exponents that p is about proportional to, or else 1."""
-    if any(q.logarithm for q in p.quantities):
-        largest, _ = max(p, key=lambda term: term_range(*term).most)
-        scale = Polynomial([(powers_of(largest), mpq(1))])
-        if (p / scale).range.most * scale.range.high <= 4 * p.range.most:
-            return scale
-    return polynomial(1)
-
-
 def undoes_division(q: Quantity, monomial: Monomial) -> bool:
     return any(other is q.divisor and n > 0 for other, n in monomial)
 
@@ -131,8 +108,6 @@ class Case:
         self.exact_steps: list[Quantity] = []  # which Gappa is to show exact too
         self.reduced: list[Quantity] = []  # the arguments of its series
         self.assumptions: set[str] = set()
-
-    # Quantities.
 
     def new(self, meaning: Hashable, prefix: str, range_: Interval, **facts: Any) -> Quantity:
         """`meaning` must fix the quantity as a function of the argument."""
@@ -209,84 +184,6 @@ class Case:
         range_ = p.range.meet(Interval(mpq(1), 2 - two_to(1 - DIGITS)))
         facts = {"is_float": True, "definition": p, "expansion": expanded(p)}
         return self.unknown(("significand", q.key), "m", range_, **facts), n
-
-    # Rounding.
-
-    def rounded(self, p: Polynomial, is_exact: bool = False) -> Polynomial:
-        """p rounded to f64. `is_exact` says that by some theorem it is a float already.
-
-        A power of two with a variable exponent is taken outside of the rounding, so that one case
-        covers all of its octaves. Underflow is then a small unknown addition to the operand.
-        """
-        if not p.quantities:
-            self.require_finite(p)
-            return polynomial(nearest(p.range.low))
-        if self.is_float(p):
-            return p
-        scale = scale_of(p)
-        meaning = ("rounded", p.key, scale.key)
-        value = self.known(meaning)
-        if value is None:
-            value = self.rounded_in_scale(meaning, p / scale, scale, is_exact)
-        self.require_finite(value * scale)
-        return value * scale
-
-    def rounded_in_scale(
-        self, meaning: Hashable, p: Polynomial, scale: Polynomial, is_exact: bool
-    ) -> Polynomial:
-        range_, facts = self.enclosure(p)
-        least, rounding = (NO_GRID, "wide") if scale.quantities else (LEAST, "double")
-        on_grid = p.grid + scale.grid >= LEAST
-        fits = on_grid and range_.most <= two_to(p.grid + DIGITS)
-        if fits and all(q.name[0] == "n" for q in p.quantities):
-            return p
-        if is_exact or fits:
-            if not facts["expansion"].quantities:
-                return polynomial(range_.low)
-            q = self.new(meaning, "v", range_, is_float=True, **facts)
-            self.exact_steps += [] if is_exact else [q]
-            return self.value_of(q)
-
-        if scale.quantities and not on_grid and range_.least * scale.range.low < LEAST_NORMAL:
-            loss = within(two_to(LEAST - 1) / scale.range.low)
-            p += self.unknown(("underflow", meaning), "u", loss, is_error=True)
-            range_, facts = self.enclosure(p)
-        ends = Interval(nearest(range_.low, least), nearest(range_.high, least))
-        if ends.width == 0:
-            return polynomial(ends.low)
-        facts["grid"] = max(facts["grid"], least)
-        q = self.new(meaning, "v", ends, is_float=True, rounding=rounding, **facts)
-        below_most = range_.most * (1 - two_to(-2 * DIGITS))
-        half_ulp = two_to(min(last_place(below_most, least), last_place(q.range.most, least)) - 1)
-        error = self.new(
-            ("error", meaning), "d", within(half_ulp), is_error=True, definition=polynomial(q) - p
-        )
-        q.error = polynomial(error)
-        q.expansion = facts["expansion"] + error
-        if len(p) == 1:
-            divisors = (f if n < 0 else f.divisor for f, n in factors_of(next(iter(p.terms))))
-            q.divisor = next(filter(None, divisors), None)
-        return self.value_of(q)
-
-    @staticmethod
-    def is_float(p: Polynomial) -> bool:
-        """Whether p is plainly one: a float that a power of two has scaled without loss."""
-        if len(p) != 1:
-            return False
-        ((monomial, c),) = p
-        factors = factors_of(monomial)
-        if factors and (len(factors) > 1 or factors[0][1] != 1 or not factors[0][0].is_float):
-            return False
-        digits = exponent_of(c) - grid_of(c) + 1
-        in_range = p.range.most < OVERFLOW and (p.grid >= LEAST or p.range.least >= LEAST_NORMAL)
-        return in_range and digits <= (1 if factors else DIGITS)
-
-    def require_finite(self, p: Polynomial) -> None:
-        if p.range.most > OVERFLOW * (1 - two_to(-DIGITS)):
-            for q in p.quantities:
-                if q.logarithm:
-                    self.bisect(q.logarithm)
-            raise DoubtError("a step may overflow")
 
     # Splitting.
 

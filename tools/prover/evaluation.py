@@ -16,15 +16,18 @@ from .algebra import (
     EMAX,
     LARGEST,
     LEAST,
+    LEAST_NORMAL,
     Polynomial,
     exponent_of,
+    factors_of,
     grid_of,
     last_place,
     polynomial,
     two_to,
 )
-from .case import LEAST_NORMAL, Case, DoubtError, factors_of
+from .case import Case, DoubtError
 from .recording import ARGUMENT, PRIMITIVES, Lane, bits_of, float_of
+from .rounding import is_float, rounded
 
 FRACTION, SIGN = DIGITS - 1, 2**63
 UNSPECIFIED_NAN = float_of(-1)
@@ -109,7 +112,7 @@ class Evaluation:
 
     def arithmetic(self, lane: Lane) -> Real:
         if (exact := self.error_free(lane)) is not None:
-            return _real(self.case.rounded(exact, is_exact=True))
+            return _real(rounded(self.case, exact, is_exact=True))
         operands = [self(operand) for operand in lane.operands]
         if any(map(is_special, operands)):  # then only the sign of a finite operand matters
             operands = [x if isinstance(x, float) else self.sign(x) for x in operands]
@@ -128,7 +131,7 @@ class Evaluation:
                 raise DoubtError("a divisor may be zero")
             case _:
                 result = sum(c, a * b)
-        return _real(self.case.rounded(result))
+        return _real(rounded(self.case, result))
 
     def error_free(self, lane: Lane) -> Polynomial | None:
         """a + b - s, if by a theorem these operations give just that, with s the rounded sum."""
@@ -286,7 +289,7 @@ class Evaluation:
             m, exponent = self.unpacked(x / Polynomial([(((q, n),), mpq(1))]))
             return m, exponent + polynomial(q.logarithm) * n
         low, high = map(exponent_of, x.range)
-        if high - low > 1 and self.case.is_float(x) and factors_of(monomial):
+        if high - low > 1 and is_float(x) and factors_of(monomial):
             m, exponent = self.case.unpacked(monomial[0][0])
             return m, exponent + exponent_of(c)
         if x.range.high > two_to(low + 1):
@@ -297,7 +300,7 @@ class Evaluation:
         if isinstance(w, Bits):
             return w.of
         w = self.low_bits(w, 64)
-        if w.range.width == 0 and not any(q.is_float for q in w.quantities):
+        if w.range.width == 0 and all(q.is_index for q in w.quantities):
             return float_of(int(w.range.low))
         if not self.case.is_negative(w - SIGN):
             return -self.from_bits(w - SIGN)

@@ -12,8 +12,19 @@ from pathlib import Path
 
 from gmpy2 import mpq
 
-from .algebra import Interval, Monomial, Polynomial, Quantity, grid_of, term_grid, two_to
-from .case import Case, UnprovedError, factors_of, powers_of
+from .algebra import (
+    NO_GRID,
+    Interval,
+    Monomial,
+    Polynomial,
+    Quantity,
+    factors_of,
+    grid_of,
+    powers_of,
+    term_grid,
+    two_to,
+)
+from .case import Case, UnprovedError
 from .errors import by_error
 
 HEAD = """#@ -Eprecision=400 -Echange-threshold=0 -Eno-auto-dichotomy -Wno-unbound-variable
@@ -25,7 +36,8 @@ NAME = re.compile(r"\b[a-z]\d+\b")
 
 
 def _number(x: mpq) -> str:
-    assert x.denominator & (x.denominator - 1) == 0
+    if grid_of(x) == NO_GRID:
+        raise UnprovedError("the prover cannot divide by a constant but a power of two")
     return f"{x / two_to(grid_of(x))}b{grid_of(x)}".removesuffix("b0") if x else "0"
 
 

@@ -7,11 +7,12 @@ import gmpy2
 from gmpy2 import mpfr, mpq
 
 from .algebra import Polynomial, Quantity, hull, polynomial, two_to, within
-from .case import DoubtError, SplitError, UnprovedError, scale_of
+from .case import DoubtError, SplitError, UnprovedError
 from .errors import error_quantity, settled
 from .evaluation import Evaluation, is_special
 from .interpreter import Call
 from .recording import ARGUMENT, Recording, variable
+from .rounding import scale_of
 from .series import Series, fit_errors
 
 gmpy2.get_context().precision = 384

@@ -35,8 +35,7 @@ CASTS: dict[str, Callable[[Any], Any]] = {
 
 
 class UnsupportedError(Exception):
-    def __init__(self, node: Any) -> None:
-        super().__init__(f"{node.coord}: the prover cannot run this {type(node).__name__}")
+    pass
 
 
 @dataclass
@@ -87,8 +86,10 @@ class Program:
         return [parameter.name for parameter in self.functions[name].decl.type.args.params]
 
     def call(self, name: str, *arguments: Any) -> Any:
-        if name not in self.functions:
+        if name in self.primitives:
             return self.primitives[name](*arguments)
+        if name not in self.functions:
+            raise UnsupportedError(f"the prover lacks the primitive {name}")
         scope = dict(zip(self.parameters(name), map(copied, arguments), strict=True))
         self.execute(self.functions[name].body, scope)
         self.calls.append(Call(name, arguments, scope))
@@ -146,7 +147,7 @@ class Program:
             case c_ast.UnaryOp(op="*"):
                 pointer: Pointer = self.value(node.expr, scope)
                 return pointer
-        raise UnsupportedError(node)
+        raise UnsupportedError(f"{node.coord}: the prover cannot run this {type(node).__name__}")
 
     def value(self, node: Any, scope: Scope) -> Any:
         match node:

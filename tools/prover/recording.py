@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 import struct
 import subprocess
 from collections.abc import Callable
@@ -98,12 +99,11 @@ def choose(mask: Lane, a: Lane, b: Lane) -> Lane:
     return lane(a.kind, "choose", mask, a, b)
 
 
-def _program(sources: Path, header: str, *flags: str) -> Program:
+def _preprocessed(sources: Path, header: str, *flags: str) -> str:
     back_end = Path(__file__).with_name("recording.h")
     command = [os.environ.get("CC", "cc"), "-E", "-nostdinc", "-w", f"-I{sources}", *flags]
     command += ["-include", str(back_end), str(sources / header)]
-    text = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
-    return Program(text, PRIMITIVES)
+    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
 def variable(call: Call, name: str) -> Lane:
@@ -131,8 +131,11 @@ class Recording:
     def __init__(self, sources: Path, header: str, function: str, *constants: int) -> None:
         self.results: list[Lane] = []
         self.calls: list[Call] = []
+        self.code = ""  # without comments, spaces or the names of files
         for flags in (["-DLB_SLOW_SUBNORMALS"], []):
-            program = _program(sources, header, *flags)
+            text = _preprocessed(sources, header, *flags)
+            self.code += re.sub(r"(?m)^#.*|\s", "", text)
+            program = Program(text, PRIMITIVES)
             names = (function + suffix for suffix in ["", "_wider", "_everyday", "_rare"])
             common, wider, everyday, rare = (self.run(program, n, constants) for n in names)
             assert common, f"{header} does not define {function}"

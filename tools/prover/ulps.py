@@ -5,11 +5,22 @@ import math
 import gmpy2
 from gmpy2 import mpfr, mpq
 
-from .algebra import LEAST, NO_GRID, Polynomial, last_place, polynomial, two_to
-from .case import LEAST_NORMAL, OVERFLOW, Case, DoubtError, factors_of
+from .algebra import (
+    LEAST,
+    LEAST_NORMAL,
+    NO_GRID,
+    OVERFLOW,
+    Polynomial,
+    factors_of,
+    last_place,
+    polynomial,
+    two_to,
+)
+from .case import DoubtError
 from .evaluation import Real, is_special
 from .identity import Path, Ratio
 from .recording import bits_of
+from .rounding import is_float
 
 
 def is_within(y: float, exact: list[mpfr], bound: mpq) -> bool:
@@ -26,7 +37,7 @@ def is_within(y: float, exact: list[mpfr], bound: mpq) -> bool:
 
 def _before_rounding(y: Polynomial) -> tuple[Polynomial, Polynomial, int] | None:
     """If y is a power of two times a rounded z: z, that power, and log2 of z's least ulp."""
-    if not Case.is_float(y) or not (factors := factors_of(next(iter(y.terms)))):
+    if not is_float(y) or not (factors := factors_of(next(iter(y.terms)))):
         return None
     ((q, _),) = factors
     scale, z = y / q, q.definition if q.rounding and q.definition else polynomial(q)
