@@ -40,7 +40,7 @@ foreach(file ${files})
     # which the sanitizers cannot vouch for.
     if(file MATCHES "test_(portability|subproject|wheel)")
         set_tests_properties(${file} PROPERTIES LABELS rebuilds)
-    elseif(file MATCHES "^(blas|compilers|cuda|device|generator|headers|opencl|packaging|python|pytorch)/|test_(compilers|exceptions|devices|digests|unloading)")
+    elseif(file MATCHES "^(blas|compilers|cuda|device|generator|headers|opencl|packaging|proofs|python|pytorch)/|test_(compilers|exceptions|devices|digests|unloading)")
         set_tests_properties(${file} PROPERTIES LABELS foreign COST 100)
     endif()
 endforeach()
