@@ -17,7 +17,6 @@ from prover.proof import Outcome, Proof
 from prover.recording import Recording
 
 PROOF_FILES = registry.SOURCES / "real"
-RECORDS = registry.ROOT / "records.json"
 sys.path.append(str(PROOF_FILES))
 
 _proofs: dict[str, Proof] = {}  # which the workers inherit
@@ -92,7 +91,7 @@ def compare_with_records(proved: dict[str, records.Record], rewrite: bool) -> No
         recorded[key] |= {"evidence": "proved", **fields}
     if rewrite:
         file = {"format": "lastbit records", "version": records.VERSION, "records": recorded}
-        RECORDS.write_text(json.dumps(file, indent=2, sort_keys=True), encoding="utf-8")
+        records.PATH.write_text(json.dumps(file, indent=2, sort_keys=True), encoding="utf-8")
 
 
 def main() -> None:

@@ -20,7 +20,7 @@ sys.path.insert(0, str(ROOT / "tools"))
 import prove
 from generator import budgets, records
 from prover import errors, gappa, identity, rounding
-from prover.algebra import LARGEST, two_to
+from prover.algebra import LARGEST, Interval, two_to
 from prover.case import Case, UnprovedError
 from prover.evaluation import Evaluation
 from prover.proof import Proof
@@ -128,7 +128,7 @@ def test_a_spoilt_source_is_not_proved(mutation, tmp_path, monkeypatch):
 
 def test_gappa_rejects_a_range_that_is_too_narrow(proof_of, monkeypatch):
     monkeypatch.setattr(gappa, "HEAD", gappa.HEAD.replace("threshold=0", "threshold=0.01"))
-    monkeypatch.setattr(rounding, "within", lambda radius: errors.Interval(-radius / 2, radius / 2))
+    monkeypatch.setattr(rounding, "within", lambda radius: Interval(-radius / 2, radius / 2))
     with pytest.raises(UnprovedError, match=r"(?s)Gappa rejects.*induction.*not satisfied"):
         proof_of("exp").prove((1.0, 1.01))
 

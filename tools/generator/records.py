@@ -8,6 +8,7 @@ from typing import Any
 
 from .registry import ROOT
 
+PATH = ROOT / "records.json"
 Record = dict[str, Any]
 
 # Version 2 adds the evidence "proved" and its "proved_ulp", so version 1 is read as it is.
@@ -22,7 +23,7 @@ def _objection(record: Record) -> str | None:
     return None
 
 
-def load(path: Path = ROOT / "records.json") -> dict[str, Record]:
+def load(path: Path = PATH) -> dict[str, Record]:
     """The records, keyed by "FUNCTION TYPE". Exits if they are too new or contradict themselves."""
     file = json.loads(path.read_bytes())
     if file["version"] > VERSION:

@@ -92,6 +92,13 @@ def hull(numbers: Iterable[mpq]) -> Interval:
     return Interval(ordered[0], ordered[-1])
 
 
+def total(ranges: Iterable[Interval]) -> Interval:
+    low = high = mpq(0)
+    for range_ in ranges:
+        low, high = low + range_.low, high + range_.high
+    return Interval(low, high)
+
+
 def within(radius: mpq) -> Interval:
     return Interval(-radius, radius)
 
@@ -211,8 +218,7 @@ class Polynomial:
 
     @functools.cached_property
     def range(self) -> Interval:
-        ranges = [term_range(*term) for term in self]
-        return Interval(sum((r.low for r in ranges), mpq(0)), sum((r.high for r in ranges), mpq(0)))
+        return total(term_range(*term) for term in self)
 
     @functools.cached_property
     def grid(self) -> int:

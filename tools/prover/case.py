@@ -154,9 +154,9 @@ class Case:
         facts = {"definition": p, "expansion": expansion, "cancels": cancels, "grid": p.grid}
         return range_, facts | {"enclosure": range_}
 
-    def named(self, p: Polynomial, prefix: str, **facts: Any) -> Quantity:
-        range_, defining = self.enclosure(p)
-        return self.new((prefix, p.key), prefix, range_, **defining, **facts)
+    def named(self, p: Polynomial, prefix: str) -> Quantity:
+        range_, facts = self.enclosure(p)
+        return self.new((prefix, p.key), prefix, range_, **facts)
 
     def two_to(self, exponent: Polynomial) -> Polynomial:
         """2^exponent, for a whole one."""

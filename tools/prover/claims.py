@@ -88,9 +88,12 @@ class Lemma(Statement):
     def pieces(self) -> Iterator[Piece]:
         return self.finite_pieces(*self.domain)
 
+    def covers(self, x: Polynomial) -> bool:
+        return bool(self.domain[0] <= x.range.low and x.range.high <= self.domain[1])
+
     def summary(self, call: Call, name: str, evaluation: Evaluation) -> Polynomial | None:
         x = evaluation(call.arguments[0])
-        if isinstance(x, float) or x.range.low < self.domain[0] or x.range.high > self.domain[1]:
+        if isinstance(x, float) or not self.covers(x):
             return None
         size = within(mpq(self.sizes[name]))
         return evaluation.case.unknown((self, name, x.key), "g", size, is_float=True, grid=LEAST)
@@ -99,6 +102,6 @@ class Lemma(Statement):
         """The residual of the path's one call of the function, which must have this argument."""
         (call,) = path.calls(self.function)
         argument = polynomial(path.evaluation(call.arguments[0]))
-        if (argument - x) or x.range.low < self.domain[0] or x.range.high > self.domain[1]:
+        if (argument - x) or not self.covers(x):
             raise DoubtError(f"the lemma about {self.function} does not apply")
         return path.case.unknown((self, x.key), "h", within(mpq(self.error)), is_error=True)

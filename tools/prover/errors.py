@@ -1,10 +1,8 @@
 """Rewrites a difference of nearly equal values as a sum of small terms."""
 
-from collections.abc import Hashable
-
 from gmpy2 import mpq
 
-from .algebra import Interval, Monomial, Polynomial, Quantity, polynomial, term_range
+from .algebra import Monomial, Polynomial, Quantity, polynomial, term_range, total
 from .case import Case, DoubtError, undoes_division
 
 
@@ -56,21 +54,16 @@ def by_error(p: Polynomial) -> list[tuple[Polynomial, Polynomial]]:
     return [(polynomial(q or 1), Polynomial(terms) / (q or 1)) for q, terms in groups.items()]
 
 
-def range_by_error(p: Polynomial) -> Interval:
-    ranges = [error.range.times(weight.range) for error, weight in by_error(p)]
-    return Interval(sum((r.low for r in ranges), mpq(0)), sum((r.high for r in ranges), mpq(0)))
-
-
 def error_quantity(
     case: Case, difference: Polynomial, small: Polynomial, over: Quantity | None = None
 ) -> Quantity:
     """The quantity difference / over, given the difference in small terms too."""
-    range_ = range_by_error(small)
+    range_ = total(error.range.times(weight.range) for error, weight in by_error(small))
     if over:
         if over.range.least == 0:
             raise DoubtError("a denominator may be zero")
         range_ = range_.times(over.range.power(-1))
-    meaning: Hashable = ("difference", difference.key, over and over.key)
+    meaning = ("difference", difference.key, over and over.key)
     error = case.new(meaning, "e", range_, is_error=True, definition=difference, divisor=over)
     error.small_terms = small
     return error

@@ -2,7 +2,7 @@
 
 The first has the algorithm's steps, and the identities in which their large terms cancel, as hints.
 The second is an induction over the steps: the range of each, and of its rounding error, follows
-from the ranges before it. One script, which left Gappa to find that way, took ten times as long.
+from the ranges before it. Gappa is several times slower if it has to find that way itself.
 """
 
 import hashlib
