@@ -73,8 +73,8 @@ def all_steps(architecture: str, hunter: str) -> list[Step]:
     cublas = {"cuBLAS": f"test -e {BUILD}/cuda_bench_library"}
     torch = {"PyTorch with CUDA": python("import torch; torch.cuda.init()")}
     binding = {
-        "PyTorch 2.13 or later, with CUDA": python(
-            "import torch; assert torch.__version__ >= '2.13', torch.__version__; torch.cuda.init()"
+        "PyTorch 2.11 or later, with CUDA": python(
+            "import torch; assert torch.__version__ >= '2.11', torch.__version__; torch.cuda.init()"
         ),
         "pytest, ml_dtypes and transformers": python("import pytest, ml_dtypes, transformers"),
     }

@@ -4,6 +4,7 @@ Run as a program, it prints a model's hash, for the settings that only a new pro
 """
 
 import functools
+import inspect
 import sys
 
 import numpy as np
@@ -62,8 +63,10 @@ def in_batch(model, size, left, right):
 def with_cache(model, first):
     """The first tokens at once, then several, and then the rest one by one."""
     cache, logits = transformers.DynamicCache(config=model.config), []
+    # A GPU host may have an older transformers, with the other name.
+    name = "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
     for part in PROMPT.tensor_split([first, *range(first + 5, len(PROMPT))]):
-        logits.append(model(part[None].to(model.device), cache=cache, use_cache=True).logits[0])
+        logits.append(model(part[None].to(model.device), use_cache=True, **{name: cache}).logits[0])
     return torch.cat(logits)
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import torch
 
 if not hasattr(torch.Tensor, "__dlpack_c_exchange_api__"):
-    raise ImportError(f"lastbit.torch needs PyTorch 2.13 or later, and this is {torch.__version__}")
+    raise ImportError(f"lastbit.torch needs PyTorch 2.11 or later, and this is {torch.__version__}")
 
 from .._loops import NAMES
 from ._exact import exact as exact

@@ -9,6 +9,7 @@ turns on a dispatch key that comes before autocast, vmap and autograd. There:
 - any other goes its usual way, at whose end the mode of _mode.py is waiting.
 """
 
+import ctypes
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ContextDecorator, ExitStack, contextmanager
@@ -37,9 +38,24 @@ PLAIN = UP_TO_KERNELS | Keys(Key.CPU) | Keys(Key.CUDA)
 # PyTorch makes these of other operators. They are frequent, and often have nothing to do.
 IDLE_COMPOSITES = ("dropout", "is_nonzero", "item", "result_type", "type_as")
 
-# The interceptor is in PyTorch's own thread-local storage, which autograd's threads inherit.
+# An interceptor that allows some operators is in PyTorch's own thread-local storage, which
+# autograd's threads inherit.
 STORED_AS = "lastbit"
-_interceptor: Callable[[], Any] = partial(torch._C._get_obj_in_tls, STORED_AS)
+STRICT = Interceptor(frozenset())
+
+
+def _interceptor() -> Any:
+    return torch._C._get_obj_in_tls(STORED_AS) if torch._C._is_key_in_tls(STORED_AS) else STRICT
+
+
+def _store(interceptor: Interceptor) -> None:
+    """Before 2.13 nothing can be taken out of the storage, and 2.11 steals the reference."""
+    if interceptor is STRICT and hasattr(torch._C, "_remove_obj_from_tls"):
+        torch._C._remove_obj_from_tls(STORED_AS)
+        return
+    if torch.__version__ < "2.12":
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(interceptor))
+    torch._C._stash_obj_in_tls(STORED_AS, interceptor)
 
 
 @cache
@@ -141,18 +157,12 @@ _open = threading.local()
 
 @contextmanager
 def _taken_over(allowed: frozenset[str]) -> Iterator[None]:
-    outer = _interceptor() if torch._C._is_key_in_tls(STORED_AS) else None
-    with _PROCESS_SETTINGS, torch._C._IncludeDispatchKeyGuard(KEY):
-        torch._C._stash_obj_in_tls(
-            STORED_AS, Interceptor(allowed | (outer.allowed if outer else set()))
-        )
-        try:
-            yield
-        finally:
-            if outer:
-                torch._C._stash_obj_in_tls(STORED_AS, outer)
-            else:
-                torch._C._remove_obj_from_tls(STORED_AS)
+    outer = _interceptor()
+    with _PROCESS_SETTINGS, torch._C._IncludeDispatchKeyGuard(KEY), ExitStack() as undo:
+        if not allowed <= outer.allowed:
+            undo.callback(_store, outer)
+            _store(Interceptor(allowed | outer.allowed))
+        yield
 
 
 def _name_of(op: Any) -> str:
