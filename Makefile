@@ -5,7 +5,7 @@ JOBS ?= $(shell nproc)
 LASTBIT = $(BUILD)/lastbit
 CTEST = ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
 
-.PHONY: build run test test-rebuilds model-check cross-check ulp bench sweep record prove ties symbols sycl-check clean
+.PHONY: build run test test-build ptx-check test-rebuilds model-check cross-check ulp bench sweep record prove ties symbols sycl-check clean
 .PHONY: gpu-check gpu-build gpu-tests gpu-bench gpu-verify gpu-verify-fast-math gpu-sanitize
 .NOTPARALLEL: # targets share build folders, and a timing needs the machine to itself
 
@@ -18,12 +18,19 @@ run:
 	@$(MAKE) build
 	$(LASTBIT) report
 
-test:
+test: test-build
+	$(CTEST) --label-exclude 'ptx|rebuilds'
+
+test-build:
 	@tools/packages.sh test
 	@$(MAKE) $(BUILD)/venv/complete
 	@$(MAKE) build OPTIONS="-DLASTBIT_TESTS=ON -DLASTBIT_CUDA_CHECKS=ON -DLASTBIT_PYTHON=ON \
 	    -DPython3_EXECUTABLE=$(abspath $(BUILD))/venv/bin/python $(OPTIONS)"
-	$(CTEST) --label-exclude rebuilds
+
+# The CUDA code on an emulated GPU. SHARE=12 takes one function in 12.
+ptx-check: test-build
+	@test -e $(BUILD)/ptx/libptx.so || { echo "ptx-check needs the CUDA toolkit's nvcc on the PATH"; exit 1; }
+	LASTBIT_SHARE=$(SHARE) $(CTEST) --label-regex ptx
 
 # After `make test`: the tests that build the library again, for Arm, as a subproject and as a wheel.
 test-rebuilds:
@@ -96,7 +103,7 @@ symbols: build
 # Everything that needs an NVIDIA GPU: docs/gpus.md has the steps and these variables. It installs
 # nothing. A step's own target allows it ten times as long.
 COMMIT ?= $(shell git describe --always --dirty 2>/dev/null)
-GPU_CHECK = python3 -B tools/gpu_check.py --jobs $(JOBS) --commit "$(COMMIT)" \
+GPU_CHECK = python3 -B tools/gpu_check.py --jobs $(JOBS) --commit "$(COMMIT)" --options="$(OPTIONS)" \
     $(if $(RESULTS),--results "$(RESULTS)") $(if $(TOTAL),--total $(TOTAL)) $(if $(HUNTER),--hunter "$(HUNTER)")
 
 gpu-check:
@@ -105,10 +112,9 @@ gpu-check:
 gpu-tests gpu-bench gpu-verify gpu-verify-fast-math gpu-sanitize:
 	@$(GPU_CHECK) --patience $(or $(PATIENCE),10) $(@:gpu-%=%)
 
-# This one needs no card. The checks give the card's architecture in GPU_OPTIONS.
+# This one needs no card.
 gpu-build:
-	@$(MAKE) build BUILD=build-gpu OPTIONS="-DLASTBIT_CUDA_CHECKS=ON -DLASTBIT_REFERENCE=ON \
-	    $(patsubst %,-DLASTBIT_%=OFF,AVX512 BLAS LIBM OPENCL PYTHON) $(GPU_OPTIONS) $(OPTIONS)"
+	@$(GPU_CHECK) --build-for 90
 
 # Needs oneAPI's icpx and a SYCL device, such as conda-forge's dpcpp_impl_linux-64 and intel-opencl-rt.
 sycl-check:

@@ -10,15 +10,25 @@ target_link_libraries(_core PRIVATE lastbit Python3::NumPy m ${CMAKE_DL_LIBS})
 target_compile_options(_core PRIVATE -O3) # in any build type, as its loops must be vectorised
 target_link_options(_core PRIVATE $<$<PLATFORM_ID:Linux>:-Wl,--exclude-libs,ALL>)
 
+# The package has its own copy of liblastbit_cuda, which needs only the driver.
+set(modules _core)
+if(TARGET lastbit_cuda)
+    add_library(python_cuda MODULE $<TARGET_OBJECTS:lastbit_cuda>)
+    set_target_properties(python_cuda PROPERTIES OUTPUT_NAME lastbit_cuda LINKER_LANGUAGE CUDA)
+    target_link_libraries(python_cuda PRIVATE lastbit)
+    target_link_options(python_cuda PRIVATE LINKER:--undefined=lb_version)
+    list(APPEND modules python_cuda)
+endif()
+
 set(generated_python ${LASTBIT_GENERATED}/python/_core.pyi ${LASTBIT_GENERATED}/python/_loop_table.py)
 if(SKBUILD)
-    install(TARGETS _core DESTINATION lastbit)
+    install(TARGETS ${modules} DESTINATION lastbit)
     install(FILES ${generated_python} DESTINATION lastbit)
     install(FILES ${LASTBIT_GENERATED}/include/lastbit/device.h DESTINATION lastbit/include/lastbit)
 else()
     # The whole package, for PYTHONPATH=build/package.
     set(package ${PROJECT_BINARY_DIR}/package/lastbit)
-    set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
+    set_target_properties(${modules} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
     file(MAKE_DIRECTORY ${package})
     file(GLOB files CONFIGURE_DEPENDS lastbit/*.py lastbit/torch lastbit/jax)
     foreach(file ${files} ${LASTBIT_GENERATED}/include ${generated_python})

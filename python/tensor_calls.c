@@ -54,7 +54,8 @@ static bool read_tensors(struct call *c, const struct loop *loop, PyObject *cons
     struct device first = {0}, device = {0};
     for (int k = count - 1; k >= 0; k--) {
         bool is_number = PyFloat_Check(given[k]) || PyLong_Check(given[k]);
-        if (is_number && loop && k < loop->in.count && !c->place.cuda) {
+        c->t[k].is_number = is_number && loop && k < loop->in.count;
+        if (c->t[k].is_number) {
             if (!read_number(given[k], kind_of(loop, k), &c->numbers[k], &c->t[k]))
                 return false;
             continue;

@@ -36,9 +36,11 @@ foreach(file ${files})
         add_test(NAME ${file} COMMAND Python3::Interpreter -m pytest -q ${file} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     endif()
     set_tests_properties(${file} PROPERTIES ENVIRONMENT "${environment}" SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
-    # The first kind builds the library again. The second runs other people's compilers and drivers,
-    # which the sanitizers cannot vouch for.
-    if(file MATCHES "test_(portability|subproject|wheel)")
+    # `ptx` runs on the emulated GPU, and `rebuilds` builds the library again. `foreign` runs other
+    # people's compilers and drivers, which the sanitizers cannot vouch for.
+    if(file MATCHES "^ptx/|^cuda/test_tensors")
+        set_tests_properties(${file} PROPERTIES LABELS "ptx;foreign" TIMEOUT 7200)
+    elseif(file MATCHES "test_(portability|subproject|wheel)")
         set_tests_properties(${file} PROPERTIES LABELS rebuilds)
     elseif(file MATCHES "^(blas|compilers|cuda|device|generator|headers|opencl|packaging|proofs|python|pytorch)/|test_(compilers|exceptions|devices|digests|unloading)")
         set_tests_properties(${file} PROPERTIES LABELS foreign COST 100)

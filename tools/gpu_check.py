@@ -1,8 +1,7 @@
-"""Everything that needs an NVIDIA GPU, the most valuable first. `make gpu-check` runs this from the
-project's root, and docs/gpus.md describes the steps."""
+"""Everything that needs an NVIDIA GPU, the most valuable first. Run this from the project's root,
+as `make gpu-check` does. docs/gpus.md describes the steps."""
 
 import argparse
-import math
 import os
 import shlex
 import shutil
@@ -17,6 +16,7 @@ from steps import Runner, Step
 
 BUILD = "build-gpu"
 PYTHON = shlex.quote(sys.executable)
+TOTAL = 570  # seconds, for each of the two visits
 LIBRARIES = ("products", "solves", "sums")
 
 # What is hunted of CUDA's math library, and of cuda::std::complex through bench/cuda_math.cu.
@@ -42,69 +42,89 @@ def digests(flags: str) -> dict[str, str]:
 def sanitized(tool: str, programs: list[str]) -> Step:
     start = f"compute-sanitizer --error-exitcode 1 --tool {tool} {BUILD}/cuda_"
     needs = {"compute-sanitizer on the PATH": "command -v compute-sanitizer"}
-    return Step(f"sanitize/{tool}", 90, {name: start + name for name in programs}, needs)
+    return Step(f"sanitize/{tool}", 85, {name: start + name for name in programs}, needs)
 
 
-def hunt(command: str) -> Step:
+def hunt(hunter: str, kept: Path) -> Step:
+    """Without a hunter, it keeps a sample of the results."""
     include = Path(shutil.which("nvcc") or "").resolve().parent.parent / "include"
     flags = shlex.quote(f"-DCOMPLEX -I{include} -I{include}/cccl")
-    symbols = {f"{name} f32": f"{name}f" for name in THEIR_REAL.split()}
-    symbols |= {f"{name} f64": name for name in THEIR_REAL.split()}
+    subjects = {f"{name} f32": (f"{name}f", "''") for name in THEIR_REAL.split()}
+    subjects |= {f"{name} f64": (name, "''") for name in THEIR_REAL.split()}
     for kind in ("cf32", "cf64"):
-        symbols |= {f"{n} {kind}": f"std_{n} --flags {flags}" for n in THEIR_COMPLEX.split()}
-    options = "--seconds 3 --threads 1 --timeout 60 --source bench/cuda_math.cu --symbol"
-    return Step(
-        "hunt",
-        90,
-        {key: f"{command} ulp {key} {options} {symbol}" for key, symbol in symbols.items()},
-        {"a lastbit command built with MPFR, MPC and Arb": f"{command} eval exp f32 1"},
+        subjects |= {f"{n} {kind}": (f"std_{n}", flags) for n in THEIR_COMPLEX.split()}
+
+    def command(function: str, symbol: str, more: str) -> str:
+        source, options = "bench/cuda_math.cu", "--seconds 3 --threads 1 --timeout 60"
+        search = f"{hunter} ulp {function} {options} --source {source} --symbol {symbol} --flags"
+        keep = f"{BUILD}/cuda_kept_results keep {shlex.quote(str(kept))} {source} {function}"
+        can_judge = f"{hunter} eval exp f32 1 >/dev/null 2>&1"
+        return f"if {can_judge}; then {search} {more}; else {keep} {symbol} {more}; fi"
+
+    return Step("hunt", 120, {key: command(key, *subject) for key, subject in subjects.items()})
+
+
+def build_command(architecture: str, jobs: int, options: str) -> str:
+    """The Python module is built if this interpreter has what that takes."""
+    probe = "import numpy, os, sysconfig; os.stat(sysconfig.get_path('include') + '/Python.h')"
+    settings = dict.fromkeys(["CUDA_CHECKS", "REFERENCE"], "ON")
+    settings |= dict.fromkeys(["BLAS", "LIBM", "OPENCL"], "OFF")
+    settings["PYTHON"] = f"$({python(probe)} 2>/dev/null && echo ON || echo OFF)"
+    words = [f"-DLASTBIT_{name}={value}" for name, value in settings.items()]
+    words += [f"-DCMAKE_CUDA_ARCHITECTURES={architecture}-real", f"-DPython3_EXECUTABLE={PYTHON}"]
+    generator = "CMAKE_GENERATOR=Ninja " if shutil.which("ninja") else ""
+    return (
+        f"{generator}cmake -S . -B {BUILD} -DCMAKE_BUILD_RPATH_USE_ORIGIN=ON {' '.join(words)} "
+        f"{options} && cmake --build {BUILD} --parallel {jobs} && test -e {BUILD}/cuda_arrays"
     )
 
 
-def all_steps(architecture: str, hunter: str) -> list[Step]:
-    def build(more: str = "") -> str:
-        options = f"-DCMAKE_CUDA_ARCHITECTURES={architecture}-real -DPython3_EXECUTABLE={PYTHON}"
-        return f"make gpu-build GPU_OPTIONS={shlex.quote(options + more)}"
+def one(name: str, seconds: float, command: str, needs: dict[str, str] | None = None) -> Step:
+    return Step(name, seconds, {name: command}, needs or {})
 
-    def one(name: str, seconds: float, command: str, needs: dict[str, str] | None = None) -> Step:
-        return Step(name, seconds, {name: command}, needs or {})
 
-    programs = [*LIBRARIES, "arrays", "both_sides", "classes"]
+def first_steps() -> list[Step]:
+    programs = [*LIBRARIES, "arrays", "digests", "both_sides", "classes"]
     cublas = {"cuBLAS": f"test -e {BUILD}/cuda_bench_library"}
     torch = {"PyTorch with CUDA": python("import torch; torch.cuda.init()")}
     binding = {
-        "PyTorch 2.11 or later, with CUDA": python(
-            "import torch; assert torch.__version__ >= '2.11', torch.__version__; torch.cuda.init()"
+        "the Python module, which takes NumPy and Python's headers": f"test -e {BUILD}/package",
+        "PyTorch 2.11 or later, transformers, ml_dtypes and pytest": python(
+            "from importlib.metadata import version as v; list(map(v, ['transformers', "
+            "'ml_dtypes', 'pytest'])); assert list(map(int, v('torch').split('.')[:2])) >= [2, 11]"
         ),
-        "pytest, ml_dtypes and transformers": python("import pytest, ml_dtypes, transformers"),
     }
-    model = {
-        "distilbert/distilgpt2 in Hugging Face's cache": python(
-            "from huggingface_hub import hf_hub_download as find; "
-            "find('distilbert/distilgpt2', 'model.safetensors', local_files_only=True)"
-        )
+    with_module = f"LASTBIT_BUILD=$PWD/{BUILD} PYTHONPATH={BUILD}/package:$PYTHONPATH {PYTHON} -B"
+    pytest = f"{with_module} -m pytest -q --tb=short"
+    tensors = {
+        kind: f"{pytest} tests/cuda/test_tensors.py -k '{kind} and not emulated'"
+        for kind in ("torch", "cupy")
     }
-    with_module = (
-        f"{build(' -DLASTBIT_PYTHON=ON')} && HF_HUB_OFFLINE=1 LASTBIT_BUILD=$PWD/{BUILD} "
-        f"LD_LIBRARY_PATH=$PWD/{BUILD}:$LD_LIBRARY_PATH "
-        f"PYTHONPATH={BUILD}/package:tests:$PYTHONPATH {PYTHON} -B"
-    )
-    tensors = "-m pytest -v tests/pytorch/test_cuda.py -k 'not pretend'"
+    tensors["instructions"] = f"{pytest} tests/ptx/test_instructions.py -k card"
+    tests = Step("tests", 50, {name: f"{BUILD}/cuda_{name}" for name in programs})
+    avx512 = {"a processor with AVX-512": "grep -q avx512vl /proc/cpuinfo"}
     return [
-        Step("build", 240, {"build": f"{build()} && test -e {BUILD}/cuda_arrays"}, is_vital=True),
-        Step("tests", 90, {name: f"{BUILD}/cuda_{name}" for name in programs}),
-        Step("verify", 90, digests("")),
-        one("bench/functions", 20, f"{BUILD}/cuda_bench_functions"),
-        one("bench/library", 40, f"{BUILD}/cuda_bench_library", cublas),
-        one("bench/sums", 20, f"{BUILD}/cuda_bench_sums"),
-        one("bench/arrays", 60, f"{PYTHON} bench/torch_cuda.py {BUILD}", torch),
+        tests,
+        one("bench/functions", 10, f"{BUILD}/cuda_bench_functions"),
+        one("bench/library", 30, f"{BUILD}/cuda_bench_library", cublas),
+        one("bench/sums", 10, f"{BUILD}/cuda_bench_sums"),
+        Step("tensors", 70, tensors, binding | torch),
+        one("bench/arrays", 30, f"{PYTHON} bench/torch_cuda.py {BUILD}", torch),
+        one("bench/model", 40, f"{with_module} bench/torch_cuda_model.py kernels", binding),
+        Step("verify", 130, digests("")),
+        replace(
+            one("avx512", 40, f"{BUILD}/lastbit verify --backend avx512", avx512), is_optional=True
+        ),
         one("tensor-cores", 10, f"{BUILD}/cuda_tensor_cores"),
-        Step("verify-fast-math", 90, digests(" --flags --use_fast_math")),
-        one("torch/model", 90, f"{with_module} tests/cuda/model_hash.py", model | binding),
-        sanitized("memcheck", ["solves", "products", "sums few", "arrays"]),
+    ]
+
+
+def later_steps(hunter: str, kept: Path) -> list[Step]:
+    return [
+        Step("verify-fast-math", 130, digests(" --flags --use_fast_math")),
+        sanitized("memcheck", ["solves", "products", "sums", "arrays"]),
         sanitized("racecheck", [f"{name} few" for name in LIBRARIES]),
-        hunt(hunter),
-        one("torch/tensors", 120, f"{with_module} {tensors}", binding),
+        hunt(hunter, kept),
     ]
 
 
@@ -119,37 +139,56 @@ def first_card() -> list[str]:
     return text.split(", ")
 
 
-def main() -> None:
+def arguments() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("steps", nargs="*", help="such as bench or bench/sums; the default is all")
-    parser.add_argument("--results", type=Path, default=Path(BUILD, "results.txt"))
-    parser.add_argument("--commit", default="", help="the sources' commit, for the results")
-    parser.add_argument("--jobs", type=int, default=os.cpu_count())
-    parser.add_argument("--patience", type=float, default=1, help="multiplies each step's limit")
-    parser.add_argument("--total", type=float, default=math.inf, help="seconds for the whole run")
-    parser.add_argument("--hunter", default=f"{BUILD}/lastbit", help="the command that hunts")
+    add = parser.add_argument
+    add("steps", nargs="*", default=["first"], help="first, rest, or such as bench or bench/sums")
+    add("--results", type=Path, default=Path(BUILD, "results.txt"))
+    add("--commit", default="", help="the sources' commit, for the results")
+    add("--jobs", type=int, default=os.cpu_count())
+    add("--patience", type=float, default=1, help="multiplies each limit")
+    add("--total", type=float, help=f"seconds for the whole run; {TOTAL} times the patience")
+    add("--hunter", default=f"{BUILD}/lastbit", help="the command that hunts")
+    add("--options", default="", help="more options for CMake")
+    add("--build-for", metavar="90", help="only builds for this architecture, with no card")
+    add("--built", action="store_true", help=f"takes {BUILD} as it is")
+    return parser
+
+
+def main() -> None:
+    parser = arguments()
     given = parser.parse_args()
-    if min(given.jobs, given.patience, given.total) <= 0:
+    total = TOTAL * given.patience if given.total is None else given.total
+    if min(given.jobs, given.patience, total) <= 0:
         parser.error("the jobs, the patience and the total must be positive")
+    if given.build_for:
+        command = build_command(shlex.quote(given.build_for), given.jobs, given.options)
+        sys.exit(subprocess.call(command, shell=True))
 
     card, driver, capability = first_card()
     architecture = capability.replace(".", "")
-    steps = all_steps(architecture, given.hunter)
-    names = {step.name: {step.name, step.name.partition("/")[0]} for step in steps}
-    if unknown := set(given.steps).difference(*names.values()):
-        parser.error(f"there is no step {min(unknown)}; the steps are {', '.join(names)}")
-    chosen = [
-        replace(step, seconds=step.seconds * given.patience)
-        for step in steps
-        if step.is_vital or not given.steps or names[step.name].intersection(given.steps)
+    build = one("build", 150, build_command(architecture, given.jobs, given.options))
+    kept = given.results.with_suffix(".kept")
+    visits = {"first": first_steps(), "rest": later_steps(given.hunter, kept)}
+    known = [
+        (s, {visit, s.name, s.name.partition("/")[0]}) for visit in visits for s in visits[visit]
     ]
-    commit = given.commit or "unknown (outside git, give COMMIT)"
+    if unknown := set(given.steps).difference(*(names for _, names in known)):
+        listed = ", ".join(step.name for step, _ in known)
+        parser.error(f"there is no step {min(unknown)}; the steps are {listed}")
+    steps = [] if given.built else [replace(build, is_vital=True)]
+    steps += [step for step, names in known if names.intersection(given.steps)]
+    if any(step.name == "hunt" for step in steps):
+        kept.unlink(missing_ok=True)
+
+    commit = given.commit or "unknown (outside git, give --commit)"
     now = f"{datetime.now(timezone.utc):%Y-%m-%d %H:%M} UTC"
     os.environ["PYTHONUNBUFFERED"] = "1"
     given.results.parent.mkdir(parents=True, exist_ok=True)
     with given.results.open("a", encoding="utf-8") as results:
         title = f"{card} (sm_{architecture}), driver {driver}, commit {commit}, {now}"
-        sys.exit(not Runner(results, given.jobs, given.total).run(title, chosen))
+        patient = [replace(step, seconds=step.seconds * given.patience) for step in steps]
+        sys.exit(Runner(results, given.jobs, total).run(title, patient))
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ class Step:
     commands: dict[str, str]  # shell commands by their labels, which run side by side
     needs: dict[str, str] = field(default_factory=dict)  # each with a command that fails without it
     is_vital: bool = False  # whether the later steps mean nothing unless it passes
+    is_optional: bool = False  # whether a run can be complete without it
 
 
 class Runner:
@@ -91,8 +92,8 @@ class Runner:
                 parts.append(f"{kind.lower()}: {', '.join(labels)}")
         return worst, "; ".join(parts)
 
-    def run(self, title: str, steps: list[Step]) -> bool:
-        """Whether every step passed, or lacked something that it needs."""
+    def run(self, title: str, steps: list[Step]) -> int:
+        """The exit status: 1 if a step failed or was late, and 3 if one that counts was skipped."""
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, self.interrupt)
         self.write(f"==== {title}")
@@ -103,9 +104,9 @@ class Runner:
             verdict, why = (SKIPPED, f"it needs the step {lost}") if lost else self.outcome(step)
             if step.is_vital and verdict != PASSED:
                 lost = lost or step.name
-            verdicts.add(verdict)
+            verdicts.add(PASSED if verdict == SKIPPED and step.is_optional else verdict)
             line = f"{step.name:18} {verdict:11} {monotonic() - start:4.0f} s  {why}".rstrip()
             summary.append(line)
             self.write(f"== {line}")
         self.write("\n".join([f"\n==== Summary: {title}", *summary, *self.findings, ""]))
-        return verdicts <= {PASSED, SKIPPED}
+        return 1 if verdicts & {FAILED, LATE} else 3 if SKIPPED in verdicts else 0

@@ -87,14 +87,16 @@ void list_cuda_devices(void)
     }
 }
 
-/* The machine code for one architecture. */
+/* The machine code for one architecture. The flags may name another, and a virtual one gives PTX.
+ */
 static char *compile(const struct kernel_source *source, int architecture)
 {
     char *words = text_of("-arch=sm_%d -std=c++17 -default-device %s", architecture, source->flags),
          *rest = NULL;
+    char *first = strstr(source->flags, "-arch") ? strchr(words, ' ') : words;
     const char *flags[MAX_FLAGS], *header_name = "lastbit/device.h";
     int count = 0;
-    for (char *word = strtok_r(words, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
+    for (char *word = strtok_r(first, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
         if (count == MAX_FLAGS)
             refuse("more than %d compiler flags", MAX_FLAGS);
         flags[count++] = word;
@@ -110,8 +112,11 @@ static char *compile(const struct kernel_source *source, int architecture)
         refuse("the CUDA source does not compile:\n%s", log);
     }
     NVRTC(nvrtcGetCUBINSize, program, &size);
+    const bool is_virtual = size == 0;
+    if (is_virtual)
+        NVRTC(nvrtcGetPTXSize, program, &size);
     char *code = allocate(size, 1);
-    NVRTC(nvrtcGetCUBIN, program, code);
+    (is_virtual ? LOADED(nvrtc, nvrtcGetPTX) : LOADED(nvrtc, nvrtcGetCUBIN))(program, code);
     NVRTC(nvrtcDestroyProgram, &program);
     free(words);
     return code;

@@ -17,8 +17,8 @@ extern "C" {
 /* Why this thread's last failing call failed, in the driver's words if it was the driver. */
 LB_API const char *lb_cuda_error(void);
 
-/* lb_reduce on device memory. A long sum takes a workspace from the device's memory pool, in the
-   stream's order. */
+/* lb_reduce on device memory. A long sum takes a workspace from the library's own memory pool, in
+   the stream's order. */
 LB_API lb_status lb_cuda_reduce(lb_cuda_stream stream, const lb_reduction *reduction, const void *x,
                                 const void *y, void *out);
 

@@ -4,36 +4,35 @@ import ctypes
 import sys
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from typing import Any
 
-from ._core import __version__
+from . import _core
 from ._launch import Shape
 from ._loops import dtype_named
 
-CUDA_LIBRARY = f"liblastbit_cuda.so.{__version__.partition('.')[0]}"
+# pip builds the first in if it finds the toolkit. A wheel from elsewhere uses the second.
+BUILT_IN = Path(_core.__file__).with_name("liblastbit_cuda.so")
+INSTALLED = f"liblastbit_cuda.so.{_core.__version__.partition('.')[0]}"
 
 
 @cache
 def cuda_library() -> ctypes.CDLL:
     try:
-        library = ctypes.CDLL(CUDA_LIBRARY)
+        library = ctypes.CDLL(str(BUILT_IN) if BUILT_IN.exists() else INSTALLED)
     except OSError as error:
         raise RuntimeError(
-            f"CUDA tensors need {CUDA_LIBRARY}: build and install lastbit's C libraries with the "
-            f"CUDA toolkit at hand, and put their folder in LD_LIBRARY_PATH ({error})"
+            "CUDA tensors need lastbit's CUDA library: install this package again with the "
+            f"toolkit's nvcc on the PATH ({error})"
         ) from None
     library.lb_version.restype = library.lb_cuda_error.restype = ctypes.c_char_p
-    if (version := library.lb_version().decode()) != __version__:
-        raise RuntimeError(
-            f"{CUDA_LIBRARY} is of version {version}, and this package {__version__}"
-        )
+    if library.lb_version().decode() != _core.__version__ or not hasattr(library, "lb_cuda_map_"):
+        raise RuntimeError(f"{INSTALLED} is not of this package's version, {_core.__version__}")
     return library
 
 
 class TorchHost:
     """Work goes to PyTorch's own threads, which spin between its operators."""
-
-    is_host = True
 
     def __init__(self, device: Any) -> None:
         self.library, self.device = sys.modules["torch"], device
@@ -43,28 +42,31 @@ class TorchHost:
     def empty(self, shape: Shape, dtype: str) -> Any:
         return self.library.empty(shape, dtype=getattr(self.library, dtype), device=self.device)
 
+    def holds(self, x: Any) -> bool:
+        return isinstance(x, self.library.Tensor) and x.device == self.device
+
     def is_dense(self, x: Any) -> bool:
-        return isinstance(x, self.library.Tensor) and x.device == self.device and x.is_contiguous()
+        return bool(x.is_contiguous())
 
     def call(self, function: Callable[..., int], *arguments: Any) -> int:
         return function(self.place, *arguments)
 
 
 class TorchCuda(TorchHost):
-    is_host = False
-
     def call(self, function: Callable[..., int], *arguments: Any) -> int:
-        with self.library.cuda.device(self.device):
-            stream = self.library.cuda.current_stream().cuda_stream
-            return function((0, cuda_library()._handle, stream), *arguments)
+        """The public ways to the device and the stream take longer than a launch."""
+        core, number = self.library._C, self.device.index
+        if core._cuda_getDevice() != number:
+            with self.library.cuda.device(number):
+                return self.call(function, *arguments)
+        stream = core._cuda_getCurrentRawStream(number)
+        return function((0, cuda_library()._handle, stream), *arguments)
 
     def address(self, x: Any) -> int:
         return int(x.data_ptr())
 
 
 class CuPy:
-    is_host = False
-
     def __init__(self, device: Any) -> None:
         self.library, self.device = sys.modules["cupy"], device
 
@@ -72,8 +74,11 @@ class CuPy:
         with self.device:
             return self.library.empty(shape, dtype_named(dtype))
 
+    def holds(self, x: Any) -> bool:
+        return isinstance(x, self.library.ndarray)
+
     def is_dense(self, x: Any) -> bool:
-        return isinstance(x, self.library.ndarray) and x.flags.c_contiguous
+        return bool(x.flags.c_contiguous)
 
     def call(self, function: Callable[..., int], *arguments: Any) -> int:
         """The stream is CuPy's own, so its arrays need not be synchronised with it."""

@@ -4,30 +4,30 @@ The same code serves PyTorch and CuPy, so it uses only what their tensors have i
 NumPy's names.
 """
 
-import math
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 import numpy as np
 
 from ._core import _map, _multiply, _reduce
-from ._lines import DOT, SOFTMAX
+from ._lines import SOFTMAX
 from ._loops import NARROW, PARTS, Loop, choose, conversion
 
 Shape = Sequence[int]
 
-TERMS_AT_ONCE = 1 << 24  # in a weighted sum on a device
+BY_VALUE = ("float32", "float64", "int32", "int64")  # the types of the numbers that _map takes
 
 
 class Device(Protocol):
     """One framework's memory on one device."""
 
-    is_host: bool
-
     def empty(self, shape: Shape, dtype: str) -> Any: ...
 
+    def holds(self, x: Any) -> bool:
+        """Whether x is a tensor on this device."""
+
     def is_dense(self, x: Any) -> bool:
-        """Whether x is a tensor on this device, in C order."""
+        """Whether a tensor is in C order."""
 
     def call(self, function: Callable[..., int], *arguments: Any) -> int:
         """Calls a function of python/tensor_calls.h, with the place put in front."""
@@ -45,8 +45,8 @@ def copied(device: Device, x: Any, shape: Shape, dtype: str) -> Any:
 
 def dense(device: Device, x: Any, shape: Shape, dtype: str) -> Any:
     """A tensor or a number, broadcast and in C order. It is copied only if it has to be."""
-    is_ready = device.is_dense(x) and tuple(x.shape) == tuple(shape) and type_name(x) == dtype
-    return x if is_ready else copied(device, x, shape, dtype)
+    is_ready = device.holds(x) and device.is_dense(x) and tuple(x.shape) == tuple(shape)
+    return x if is_ready and type_name(x) == dtype else copied(device, x, shape, dtype)
 
 
 def _in_library(loop: Loop, inputs: Sequence[Any]) -> tuple[Loop, Sequence[Any]]:
@@ -67,13 +67,22 @@ def _in_library(loop: Loop, inputs: Sequence[Any]) -> tuple[Loop, Sequence[Any]]
     raise TypeError("lastbit takes no uint64 on a CUDA device")
 
 
+def _operand(device: Device, x: Any, dtype: str) -> Any:
+    if type(x) in (int, float) and dtype in BY_VALUE:
+        return x
+    is_ready = device.holds(x) and type_name(x) == dtype
+    return x if is_ready else copied(device, x, getattr(x, "shape", ()), dtype)
+
+
 def apply(device: Device, loop: Loop, inputs: Sequence[Any], shape: Shape) -> list[Any]:
-    """An elementwise call on a CUDA device, which takes only dense arrays of one shape."""
+    """An elementwise call on a CUDA device. Inputs are copied if the kernels cannot walk them."""
     if loop.is_extra:
         loop, inputs = _in_library(loop, inputs)
-    inputs = [dense(device, x, shape, t) for x, t in zip(inputs, loop.inputs, strict=True)]
+    inputs = [_operand(device, x, t) for x, t in zip(inputs, loop.inputs, strict=True)]
     results = [device.empty(shape, "int32" if t == "bool" else t) for t in loop.results]
-    device.call(_map, loop.name, *inputs, *results)
+    if device.call(_map, loop.name, *inputs, *results):
+        inputs = [dense(device, x, shape, type_name(x)) if device.holds(x) else x for x in inputs]
+        device.call(_map, loop.name, *inputs, *results)
     return [results[0] != 0] if loop.results == ("bool",) else results
 
 
@@ -111,22 +120,6 @@ def reduce(device: Device, operation: int, axes: Sequence[int], x: Any, y: Any, 
     return out
 
 
-def _weigh_on_device(device: Device, a: Any, b: Any, out: Any) -> None:
-    """As python/tensors/weigh.c. Each line is written out, with 0 for a term that is left out."""
-    dtype, lead = type_name(out), tuple(out.shape[:-2])
-    (m, k), n = a.shape[-2:], b.shape[-1]
-    rows = max(1, TERMS_AT_ONCE // (math.prod(lead) * k * n))
-    for first in range(0, m, rows):
-        place = out[..., first : first + rows, :]
-        shape = (*place.shape, k)
-        weights = copied(device, a[..., first : first + rows, None, :], shape, dtype)
-        terms = copied(device, b.swapaxes(-1, -2)[..., None, :, :], shape, dtype)
-        terms[weights == 0] = 0
-        sums = reduce(device, DOT, [len(shape) - 1], weights, terms, dtype)
-        sums[sums == 0] = 0
-        place[...] = sums[..., 0]
-
-
 def multiply(device: Device, a: Any, b: Any, weighs: bool = False) -> Any:
     """The product of two stacks of matrices of one type. For a 16-bit type it is in float32.
 
@@ -143,8 +136,6 @@ def multiply(device: Device, a: Any, b: Any, weighs: bool = False) -> Any:
     out = device.empty((*lead, first[-2], second[-1]), "float32" if dtype in NARROW else dtype)
     if 0 in first or 0 in second:
         out[...] = 0
-    elif weighs and not device.is_host:
-        _weigh_on_device(device, a, b, out)
     else:
         factors = [a, b]
         while unusable := device.call(_multiply, weighs, *factors, out):

@@ -1,6 +1,9 @@
 /* An elementwise call. On the host it is the ufunc's loop, without the search for warnings. */
 #include "operations.h"
 
+#include <string.h>
+
+#include "cuda/binding.h"
 #include "runtime/counts.h"
 
 enum { PIECE = 256 }; /* elements */
@@ -25,24 +28,24 @@ static lb_status run_part(const void *job, int64_t call, int64_t first, int64_t 
     return LB_SUCCESS;
 }
 
-/* Every array call takes a stream, a length and one pointer for each operand. */
+/* A device takes rows whose elements are neighbours, or are all the same one. */
 static lb_status launch(const struct place *place, const struct job *j, int count)
 {
-    typedef lb_status two(lb_cuda_stream, size_t, void *, void *);
-    typedef lb_status three(lb_cuda_stream, size_t, void *, void *, void *);
-    typedef lb_status four(lb_cuda_stream, size_t, void *, void *, void *, void *);
-    const size_t n = (size_t)j->walk.line.length;
-    const struct tensor *t = j->t;
-    void *call = cuda_function(place, "lb_cuda_", j->loop.name, "_array");
-    if (!call)
-        return LB_BAD_OPERATION;
-    for (int k = 0; k < count; k++)
-        if (j->walk.other_count || (n > 1 && j->walk.line.stride[k] != 1))
+    const struct axis *line = &j->walk.line, *rows = j->walk.other_count ? j->walk.others : NULL;
+    struct operand operands[MAX_OPERANDS] = {{0}};
+    for (int k = 0; k < count && k < MAX_OPERANDS; k++) {
+        const int64_t step = line->length == 1 ? 1 : line->stride[k];
+        if (j->walk.other_count > 1 || (step != 1 && (step != 0 || k >= j->loop.in.count)))
             return LB_BAD_X;
-    return count == 2 ? ((two *)call)(place->stream, n, t[0].data, t[1].data)
-           : count == 3
-               ? ((three *)call)(place->stream, n, t[0].data, t[1].data, t[2].data)
-               : ((four *)call)(place->stream, n, t[0].data, t[1].data, t[2].data, t[3].data);
+        if (j->t[k].is_number)
+            memcpy(operands[k].number, j->t[k].data, (size_t)j->t[k].size);
+        else
+            operands[k] =
+                (struct operand){j->t[k].data, rows ? rows->stride[k] : 0, (int)step, {0}};
+    }
+    return CUDA_FUNCTION(place, lb_cuda_map_)(place->stream, j->loop.name,
+                                              rows ? (size_t)rows->length : 1, (size_t)line->length,
+                                              operands);
 }
 
 lb_status map_tensors(const struct place *place, const struct loop *loop, struct tensor t[])

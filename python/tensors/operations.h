@@ -7,7 +7,7 @@
 #include "place.h"
 #include "walk.h"
 
-/* The results come last. On a device, all must have one shape and no gaps. */
+/* The results come last. A device takes at most two axes, after joining those that it can. */
 lb_status map_tensors(const struct place *place, const struct loop *loop, struct tensor t[]);
 
 /* `reduced` has a bit for each axis that is reduced. The results keep all of the axes. */
@@ -17,7 +17,7 @@ lb_status reduce_tensors(const struct place *place, int operation, uint64_t redu
 /* Stacks of matrices that are not empty. The results are row-major, and f32 for 16-bit factors. */
 lb_status multiply_tensors(const struct place *place, struct tensor t[ARRAYS]);
 
-/* The same in f32 or f64 on the host, with each entry rounded once from its exact value. A term
+/* The same in f32 or f64, with each entry rounded once from its exact value. A term
    whose first factor is zero is left out, and a zero result is +0. */
 lb_status weigh_tensors(const struct place *place, struct tensor t[ARRAYS]);
 

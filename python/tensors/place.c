@@ -1,8 +1,6 @@
 #include "place.h"
 
-#include <dlfcn.h>
 #include <stdatomic.h>
-#include <stdio.h>
 
 #include "runtime/counts.h"
 
@@ -44,12 +42,4 @@ lb_status share(const struct place *place, part_of_job *part, const void *job, s
     else if (all > 0)
         run_range(0, all, &s);
     return (lb_status)s.status;
-}
-
-void *cuda_function(const struct place *place, const char *prefix, const char *stem,
-                    const char *suffix)
-{
-    char name[96];
-    snprintf(name, sizeof name, "%s%s%s", prefix, stem, suffix);
-    return dlsym(place->cuda, name);
 }

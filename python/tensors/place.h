@@ -1,6 +1,7 @@
 /* Where a call on tensors runs: on a CUDA stream, on a framework's threads, or on the caller's. */
 #pragma once
 
+#include <dlfcn.h>
 #include <stdint.h>
 
 #include <lastbit/cuda.h>
@@ -27,7 +28,4 @@ struct work {
 /* Does every piece of every call, and returns a failure if there was one. */
 lb_status share(const struct place *place, part_of_job *part, const void *job, struct work work);
 
-/* A function of liblastbit_cuda. The name is in three parts, which are joined. */
-void *cuda_function(const struct place *place, const char *prefix, const char *stem,
-                    const char *suffix);
-#define CUDA_FUNCTION(place, name) ((__typeof__(name) *)cuda_function(place, "", #name, ""))
+#define CUDA_FUNCTION(place, name) ((__typeof__(name) *)dlsym((place)->cuda, #name))

@@ -9,8 +9,9 @@ enum { MAX_AXES = 64 };
 
 struct tensor {
     char *data;
-    int type; /* such as LB_TYPE_F32, or 0 for any other */
-    int size; /* of an element */
+    int type;       /* such as LB_TYPE_F32, or 0 for any other */
+    int size;       /* of an element */
+    bool is_number; /* one element on the host, wherever the call runs. Only map.c looks */
     int axes;
     int64_t shape[MAX_AXES];
     int64_t stride[MAX_AXES]; /* in elements, and 0 along an axis of length 1 */

@@ -1,17 +1,18 @@
 /* Weighted sums of rows, which is attention's second product. Each entry is a correctly rounded dot
    product, so that weights of zero change nothing wherever they stand.
 
-   For a few rows, or in f64, that is lb_reduce. Otherwise the f64 product of the widened factors
-   comes first. Its terms are exact, and it makes at most d = 128 + k / 128 roundings in a row, so
-   its error is below (d + 1) 2^-53 sum |a| max |b|. The bound below has twice that, which covers
-   its own roundings and those of the interval's ends. If both ends round to the same float, that
-   is the entry. */
+   On the host, for a few rows or in f64, that is lb_reduce. Otherwise the f64 product of the
+   widened factors comes first. Its terms are exact, and it makes at most d = 128 + k / 128
+   roundings in a row, so its error is below (d + 1) 2^-53 sum |a| max |b|. The bound below has
+   twice that, which covers its own roundings and those of the interval's ends. If both ends round
+   to the same float, that is the entry. */
 #include "operations.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "cuda/binding.h"
 #include "runtime/counts.h"
 #include "runtime/fp_mode.h"
 #include "runtime/vectorised.h"
@@ -151,14 +152,34 @@ static lb_status by_wider_product(const struct member *p, double terms[])
 }
 
 struct job {
+    const struct place *place;
     const struct tensor *t;
     struct member each;
     struct walk stack;
 };
 
+static lb_status launch(const struct job *j, int64_t call)
+{
+    const struct member *p = &j->each;
+    const struct axis *batch = &j->stack.line;
+    const lb_product shape = {.m = p->m,
+                              .n = p->n,
+                              .k = p->k,
+                              .count = batch->length,
+                              .a = {0, p->a_row, p->a_term, batch->stride[X], 0},
+                              .b = {0, p->b_term, p->b_column, batch->stride[Y], 0},
+                              .c = {0, p->c_row, 1, batch->stride[OUT], 0},
+                              .type = p->type};
+    return CUDA_FUNCTION(j->place, lb_cuda_weigh_)(
+        j->place->stream, &shape, start_of_call(&j->stack, j->t, X, call, 0),
+        start_of_call(&j->stack, j->t, Y, call, 0), start_of_call(&j->stack, j->t, OUT, call, 0));
+}
+
 static lb_status run_part(const void *job, int64_t call, int64_t first, int64_t end)
 {
     const struct job *j = job;
+    if (j->place->cuda)
+        return launch(j, call);
     struct member p = j->each;
     double *workspace = malloc(workspace_size(&p));
     lb_status status = workspace ? LB_SUCCESS : LB_NO_MEMORY;
@@ -180,8 +201,7 @@ static lb_status run_part(const void *job, int64_t call, int64_t first, int64_t 
 lb_status weigh_tensors(const struct place *place, struct tensor t[ARRAYS])
 {
     const int type = t[OUT].type, row = t[OUT].axes - 2, column = row + 1;
-    if ((type != LB_TYPE_F32 && type != LB_TYPE_F64) || t[X].type != type || t[Y].type != type ||
-        place->cuda)
+    if ((type != LB_TYPE_F32 && type != LB_TYPE_F64) || t[X].type != type || t[Y].type != type)
         return LB_BAD_TYPE;
     if (!line_up_factors(t))
         return LB_BAD_OUT;
@@ -189,6 +209,7 @@ lb_status weigh_tensors(const struct place *place, struct tensor t[ARRAYS])
         if ((uintptr_t)t[k].data % (uintptr_t)t[k].size)
             return k == X ? LB_BAD_A : LB_BAD_B;
     struct job j;
+    j.place = place;
     j.t = t;
     j.each = (struct member){.type = type,
                              .size = t[OUT].size,

@@ -1,7 +1,8 @@
-lastbit_library(cuda launches.cu matrices.c product_kernels.cu solve_kernels.cu sum_kernels.cu sums.c
-    ${device_plans} ${product_calls}/cuda.c ${sum_calls}/cuda.c
+lastbit_library(cuda arrays.c launches.cu matrices.c product_kernels.cu solve_kernels.cu sum_kernels.cu sums.c
+    tables.cu workspaces.cu ${device_plans} ${product_calls}/cuda.c ${sum_calls}/cuda.c
     ${LASTBIT_GENERATED}/cuda/array_calls_f32.cu ${LASTBIT_GENERATED}/cuda/array_calls_f64.cu)
 set_target_properties(lastbit_cuda PROPERTIES CUDA_VISIBILITY_PRESET hidden)
+target_compile_options(lastbit_cuda PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-ftz=false>) # for its casts
 if(NOT BUILD_SHARED_LIBS)
     target_link_libraries(lastbit_cuda INTERFACE CUDA::cudart_static stdc++)
 endif()

@@ -14,29 +14,20 @@ lb_status lb_cuda_noted(lb_status status)
     return status;
 }
 
-static lb_status checked(cudaError_t code)
+lb_status lb_cuda_checked(int code)
 {
     if (code == cudaSuccess)
         return LB_SUCCESS;
-    message = cudaGetErrorString(code);
+    message = cudaGetErrorString(static_cast<cudaError_t>(code));
     return LB_DRIVER_ERROR;
-}
-
-lb_status lb_cuda_allocate(lb_cuda_stream stream, size_t size, void **memory)
-{
-    return checked(cudaMallocAsync(memory, size, stream));
-}
-
-lb_status lb_cuda_free(lb_cuda_stream stream, void *memory)
-{
-    return checked(cudaFreeAsync(memory, stream));
 }
 
 /* Unlike cudaGetLastError after <<< >>>, this gives the status of this launch alone. A count that
    no grid takes becomes one that the driver refuses. */
-lb_status lb_cuda_launch(lb_cuda_stream stream, const void *kernel, size_t blocks, unsigned threads,
+lb_status lb_cuda_launch(lb_cuda_stream stream, const void *kernel, struct grid grid,
                          void *arguments[])
 {
-    auto grid = static_cast<unsigned>(std::min<size_t>(blocks, UINT_MAX));
-    return checked(cudaLaunchKernel(kernel, grid, threads, arguments, 0, stream));
+    auto along = [&](int axis) { return unsigned(std::min<size_t>(grid.blocks[axis], UINT_MAX)); };
+    return lb_cuda_checked(cudaLaunchKernel(kernel, dim3(along(0), along(1), along(2)),
+                                            grid.threads, arguments, grid.room, stream));
 }

@@ -1,4 +1,4 @@
-/* The kernels of device/products.h, by type. */
+/* The kernels of the products and of Cholesky, by type. */
 #include <lastbit/device.h>
 
 #include "cuda/launches.h"
@@ -11,6 +11,8 @@
 
 const void *lb_product_kernel(int type, enum kernel kernel)
 {
+    if (kernel == WEIGHTED_TILE_KERNEL)
+        return ADDRESS(lb_weighted_tile_kernel);
     const void *kernels[][3] = {LB_SOLVE_TYPES_(KERNELS, )};
     return kernels[type - LB_TYPE_F32][kernel - LARGE_TILE_KERNEL];
 }

@@ -1,4 +1,4 @@
-/* The kernels of device/solves.h, by type. */
+/* The kernels of the solves, by type. */
 #include <lastbit/device.h>
 
 #include "cuda/launches.h"

@@ -1,12 +1,14 @@
-/* The kernels of device/sums.h, by precision. */
+/* The kernels of the sums, by precision. */
 #include <lastbit/device.h>
 
 #include "cuda/launches.h"
 #include "device/sum_kernels.h"
 
+#define ADDRESS reinterpret_cast<const void *>
+#define KERNEL(name) (wide ? ADDRESS(lb_##name##_kernel_f64) : ADDRESS(lb_##name##_kernel_f32))
+
 const void *lb_sum_kernel(bool softmax, bool wide)
 {
-    if (softmax)
-        return reinterpret_cast<const void *>(wide ? lb_softmax_kernel_f64 : lb_softmax_kernel_f32);
-    return reinterpret_cast<const void *>(wide ? lb_sum_kernel_f64 : lb_sum_kernel_f32);
+    return softmax ? KERNEL(softmax) : KERNEL(sum);
 }
+const void *lb_weighted_sum_kernel(bool wide) { return KERNEL(weighted_sum); }

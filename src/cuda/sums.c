@@ -13,7 +13,8 @@ static lb_status launch(void *context, const lb_sum_launch *p, unsigned groups)
     const struct job *j = context;
     const void *kernel = lb_sum_kernel(adds_exponentials(p->r.operation), is_wide(p->r.type));
     const void *arguments[] = {p, &j->x, &j->y, &j->out, &j->workspace};
-    return lb_cuda_launch(j->stream, kernel, groups, LB_SUM_GROUP, (void **)arguments);
+    return lb_cuda_launch(j->stream, kernel, (struct grid){{groups, 1, 1}, LB_SUM_GROUP, 0},
+                          (void **)arguments);
 }
 
 lb_status lb_cuda_reduce(lb_cuda_stream stream, const lb_reduction *reduction, const void *x,
@@ -25,8 +26,6 @@ lb_status lb_cuda_reduce(lb_cuda_stream stream, const lb_reduction *reduction, c
     struct job j = {stream, x, y, out, NULL};
     lb_sum_launch p = lb_plan_sum(reduction);
     if (lb_sum_workspace(&p))
-        status = lb_cuda_allocate(stream, lb_sum_workspace(&p), &j.workspace);
-    status = status ? status : lb_launch_sum(p, launch, &j);
-    lb_status freed = j.workspace ? lb_cuda_free(stream, j.workspace) : LB_SUCCESS;
-    return status ? status : freed;
+        status = lb_cuda_allocate(stream, lb_sum_workspace(&p), 0, &j.workspace);
+    return status ? status : lb_cuda_free(stream, j.workspace, lb_launch_sum(p, launch, &j));
 }

@@ -7,12 +7,14 @@
 #if LB_PARTS == 1
 typedef scalar stored;
 INLINE element taken(stored x) { return enter_real(x); }
-INLINE stored given(element x) { return leave_real(finished(x)); }
+INLINE stored as_it_is(element x) { return leave_real(x); }
 #else
 typedef PICK(lb_cf32, lb_cf64) stored;
 INLINE element taken(stored x) { return enter_complex(x); }
-INLINE stored given(element x) { return leave_complex(finished(x)); }
+INLINE stored as_it_is(element x) { return leave_complex(x); }
 #endif
+
+INLINE stored given(element x) { return as_it_is(finished(x)); }
 
 INLINE lb_i64 least(lb_i64 a, lb_i64 b) { return a < b ? a : b; }
 

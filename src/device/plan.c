@@ -1,4 +1,4 @@
-/* Cuts a solve into launches of the kernels in solves.h. No choice here changes a result's bits. */
+/* Cuts a solve into launches of the kernels. No choice here changes a result's bits. */
 #include "device/plan.h"
 
 #include "runtime/counts.h"
@@ -11,7 +11,6 @@ enum {
 
 struct job {
     lb_launch p;
-    int64_t groups; /* the work-groups that each share of the rows needs */
     const struct request *r;
     const struct launcher *launcher;
 };
@@ -28,10 +27,17 @@ static lb_status launch_rows(struct job j, int64_t first, int64_t end, int64_t e
     j.p.rows_each = each;
     j.p.row_groups = rounded_up(end - first, each);
     const void *a = j.p.clears ? NULL : j.r->a;
-    const struct argument arguments[] = {ARGUMENT(j.p), ARGUMENT(a), ARGUMENT(j.r->b),
-                                         lb_factor_argument(j.r->alpha, (size_t)j.r->element_size)};
-    return lb_launch_groups(j.launcher, wants_matrix_kernel(j.r) ? MATRIX_KERNEL : VECTOR_KERNEL,
-                            j.groups * j.p.row_groups, &j.p.first_group, 4, arguments);
+    const size_t size = (size_t)j.r->element_size;
+    const struct argument arguments[] = {ARGUMENT(j.p),
+                                         ARGUMENT(a),
+                                         ARGUMENT(j.r->b),
+                                         lb_factor_argument(j.r->alpha, size),
+                                         ARGUMENT(j.launcher->relay),
+                                         ROOM(end > LB_GROUP_SIZE ? LB_TILE_ROOM * size : 0)};
+    const bool many = wants_matrix_kernel(j.r);
+    const lb_i64 groups = j.p.system_groups * j.p.row_groups;
+    return lb_launch_groups(j.launcher, many ? MATRIX_KERNEL : VECTOR_KERNEL, 1, &groups,
+                            &j.p.first_group, many ? 4 : 6, arguments);
 }
 
 static lb_launch addressing(const struct request *r, int64_t a_offset, int64_t b_offset)
@@ -57,22 +63,36 @@ static lb_launch addressing(const struct request *r, int64_t a_offset, int64_t b
                    .clears = r->scaling == BY_ZERO};
     while (p.width / 2 >= l.n)
         p.width /= 2;
+    p.system_groups = wants_matrix_kernel(r)
+                          ? rounded_up(p.nrhs, LB_GROUP_SIZE) * p.members
+                          : rounded_up(p.nrhs * p.members, LB_GROUP_SIZE / p.width);
     return p;
+}
+
+static bool shares_rows(const lb_launch *p, int64_t n)
+{
+    return !p->clears && n > SMALL_ORDER && p->system_groups < FULL_DEVICE;
+}
+
+size_t lb_relay_size(const struct request *r)
+{
+    const lb_launch p = addressing(r, 0, 0);
+    const int64_t n = order_of(r);
+    return shares_rows(&p, n) && !wants_matrix_kernel(r)
+               ? (size_t)((1 + p.system_groups * n) * r->element_size)
+               : 0;
 }
 
 lb_status lb_launch_all(const struct request *r, int64_t a_offset, int64_t b_offset,
                         const struct launcher *l)
 {
     int64_t n = order_of(r);
-    struct job j = {addressing(r, a_offset, b_offset), 0, r, l};
-    j.groups = wants_matrix_kernel(r)
-                   ? rounded_up(j.p.nrhs, LB_GROUP_SIZE) * j.p.members
-                   : rounded_up(j.p.nrhs * j.p.members, LB_GROUP_SIZE / j.p.width);
+    struct job j = {addressing(r, a_offset, b_offset), r, l};
     if (j.p.clears)
         return launch_rows(j, 0, n, LB_GROUP_SIZE);
-    if (n <= SMALL_ORDER || j.groups >= FULL_DEVICE) {
+    if (l->relay || !shares_rows(&j.p, n)) {
         j.p.to = n;
-        return launch_rows(j, 0, n, n);
+        return launch_rows(j, 0, n, l->relay ? LB_GROUP_SIZE : n);
     }
 
     /* Each panel is solved by one group, and its products are then subtracted from all later rows

@@ -4,18 +4,20 @@
 
 #include "product/shape.h"
 
-/* The threads in a work-group. A large tile of C has a square of them, LB_TILE_SIDE on a side. */
-enum { LB_PRODUCT_GROUP = 256, LB_TILE_SIDE = 16, LB_FACTOR_GROUP = 128 };
+/* The threads in a work-group. A large tile of C is LB_TILE_WIDTH threads wide. */
+enum { LB_LARGE_GROUP = 128, LB_SMALL_GROUP = 256, LB_TILE_WIDTH = 16, LB_FACTOR_GROUP = 128 };
 
 /* In a large tile, each thread has so many rows and columns of entries that take `size` bytes. Its
    sums and its entries of C then take 128 registers. */
 #define LB_THREAD_ROWS(size) ((size) < 16 ? 8 : 4)
 #define LB_THREAD_COLUMNS(size) ((size) < 8 ? 8 : 4)
 
-/* Each work-group computes one tile of one member. The product must not be `swapped`. */
+/* Each work-group computes one tile of one member. A complex product must not be `swapped`. The
+   grid goes across C, down C and through the batch, and a launch has the part from `first_group`
+   on. */
 typedef struct {
     lb_product shape;
-    lb_i64 first_group;
+    lb_i64 first_group[3];
     int width; /* the threads across a tile: 8, 16 or 32 */
 } lb_product_launch;
 
@@ -25,3 +27,11 @@ typedef struct {
     lb_i64 first_group, before, first_minor;
     int n;
 } lb_factor_launch;
+
+/* The exact step of a weighted sum. The grid goes through a member's entries, and through the
+ * batch. */
+typedef struct {
+    lb_product shape;
+    lb_i64 first_group[2];
+    int each, all;
+} lb_weighted_launch;

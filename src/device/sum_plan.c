@@ -6,7 +6,8 @@
 
 enum {
     FEWEST_TERMS = 8,       /* a thread needs this many to repay its part in the team's sum */
-    TERMS_FOR_SHARE = 64,   /* and this many to repay a second launch */
+    AMPLE_TERMS = 64,       /* and with this many, that part hardly counts */
+    TERMS_FOR_SHARE = 32,   /* it needs this many to repay a second launch */
     FULL_DEVICE = 1024,     /* this many groups keep a GPU busy */
     MAX_GROUPS = 0xffff,    /* the most that every device takes in one launch */
     LONGEST_SHARE = 1 << 28 /* a kernel does not carry, and an element adds up to four terms */
@@ -31,9 +32,12 @@ lb_sum_launch lb_plan_sum(const lb_reduction *r)
     p.interleaved = lines_are_adjacent(r) || result_parts(r->operation, r->type) == 2;
     int most = is_wide(r->type) ? LB_MOST_TEAMS_64 : LB_MOST_TEAMS_32;
     lb_i64 neighbours = lines_are_adjacent(r) ? sums_of(r) : result_parts(r->operation, r->type);
-    while (p.teams < most && p.teams < sums_of(r) &&
-           (p.teams < neighbours || r->n < LB_SUM_GROUP / p.teams * FEWEST_TERMS))
-        p.teams *= 2;
+    for (; p.teams < most && p.teams < sums_of(r); p.teams *= 2) {
+        bool stays_busy = sums_of(r) / (2 * p.teams) >= FULL_DEVICE;
+        lb_i64 terms = r->n / (LB_SUM_GROUP / p.teams);
+        if (p.teams >= neighbours && terms >= (stays_busy ? AMPLE_TERMS : FEWEST_TERMS))
+            break;
+    }
 
     if (!adds_exponentials(r->operation)) {
         lb_i64 wanted = least(FULL_DEVICE / rounded_up(sums_of(r), p.teams),
@@ -46,8 +50,8 @@ lb_sum_launch lb_plan_sum(const lb_reduction *r)
 
 size_t lb_sum_workspace(const lb_sum_launch *first)
 {
-    size_t words = (is_wide(first->r.type) ? WIDE_LIMBS : NARROW_LIMBS) + 1;
-    return first->shares > 1 ? (size_t)(sums_of(&first->r) * first->shares) * words * 8 : 0;
+    size_t words = 2 * (is_wide(first->r.type) ? WIDE_LIMBS : NARROW_LIMBS) + 1;
+    return first->shares > 1 ? (size_t)sums_of(&first->r) * words * 4 : 0;
 }
 
 static lb_status launch_groups(lb_sum_launch p, lb_i64 groups, lb_sum_launcher *launcher,
@@ -65,6 +69,6 @@ lb_status lb_launch_sum(lb_sum_launch first, lb_sum_launcher *launcher, void *co
     lb_status status =
         launch_groups(first, rounded_up(sums, first.teams) * first.shares, launcher, context);
     lb_sum_launch second = first;
-    second.teams = second.merges = 1;
+    second.teams = second.rounds = 1;
     return status || first.shares == 1 ? status : launch_groups(second, sums, launcher, context);
 }

@@ -10,7 +10,8 @@ typedef lb_status lb_sum_launcher(void *context, const lb_sum_launch *launch, un
 /* The arguments' first fault, on a device. */
 lb_status lb_check_device_reduction(const lb_reduction *r, bool has_x, bool has_y, bool has_out);
 
-/* The first launch for a valid reduction that has results, and the bytes of workspace it needs. */
+/* The first launch for a valid reduction that has results, and the bytes of workspace it needs,
+   which must start as zeros. */
 lb_sum_launch lb_plan_sum(const lb_reduction *r);
 size_t lb_sum_workspace(const lb_sum_launch *first);
 

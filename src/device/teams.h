@@ -19,15 +19,17 @@
 typedef struct {
     LB_LOCAL unsigned *words;
     int team, rank, ranks; /* the thread's team, its number there, and the team's size */
+    int spacing;           /* between the threads of neighbouring ranks */
 } team_member;
 
-/* Every thread of a group must call this. */
-INLINE team_member join_team(lb_sum_launch p, LB_LOCAL unsigned *shared)
+/* Every thread of a group must call this. `teams` is a power of two. */
+INLINE team_member join_team(int teams, int interleaved, LB_LOCAL unsigned *shared)
 {
     team_member me;
-    me.ranks = LB_SUM_GROUP / p.teams;
-    me.team = p.interleaved ? LB_THREAD % p.teams : LB_THREAD / me.ranks;
-    me.rank = p.interleaved ? LB_THREAD / p.teams : LB_THREAD % me.ranks;
+    me.ranks = LB_SUM_GROUP / teams;
+    me.spacing = interleaved ? teams : 1;
+    me.team = interleaved ? LB_THREAD & (teams - 1) : LB_THREAD * teams / LB_SUM_GROUP;
+    me.rank = LB_THREAD / me.spacing & (me.ranks - 1);
     me.words = shared + me.team * TEAM_WORDS;
     for (int k = me.rank; k < TEAM_WORDS; k += me.ranks)
         me.words[k] = 0;
@@ -35,32 +37,53 @@ INLINE team_member join_team(lb_sum_launch p, LB_LOCAL unsigned *shared)
     return me;
 }
 
-INLINE void add_to_limb(team_member me, int k, lb_i64 digit)
-{
-    if (digit) {
-        unsigned low = (unsigned)digit, before = LB_ATOMIC_ADD(me.words + 2 * k, low);
-        LB_ATOMIC_ADD(me.words + 2 * k + 1, (unsigned)(digit >> 32) + (before + low < low));
-    }
-}
+/* It is a macro so that the limb may be in any address space. */
+#define ADD_TO_LIMB(limb, digit)                                            \
+    do {                                                                    \
+        unsigned low = (unsigned)(digit), high = (unsigned)((digit) >> 32); \
+        high += low && LB_ATOMIC_ADD(limb, low) + low < low;                \
+        if (high)                                                           \
+            LB_ATOMIC_ADD((limb) + 1, high);                                \
+    } while (0)
 
-RARE void add_to_team(team_member me, exact_term t)
+INLINE void add_term(LB_LOCAL unsigned *words, exact_term t)
 {
     lb_i64 digit[TERM_DIGITS];
     int first = cut_into_digits(t, lowest_weight(!F32), digit);
+    LB_UNROLL_LONG
     for (int k = 0; k < TERM_DIGITS; k++)
-        add_to_limb(me, first + k, digit[k]);
-    LB_ATOMIC_OR(me.words + SEEN_WORD, t.seen);
+        ADD_TO_LIMB(words + 2 * (first + k), digit[k]);
+    LB_ATOMIC_OR(words + SEEN_WORD, t.seen);
 }
 
 INLINE exact_term term_of_real(real x) { return term_of(bits(x), OWN_FORMAT); }
 
-/* For one thread, after a barrier. */
+RARE void spill_number(LB_LOCAL unsigned *words, real x) { add_term(words, term_of_real(x)); }
+
+RARE void spill_product(LB_LOCAL unsigned *words, real x, real y)
+{
+    add_term(words, product_term(term_of_real(x), term_of_real(y)));
+}
+
+/* These three come after a barrier. */
+INLINE lb_i64 team_limb(team_member me, int k)
+{
+    return (lb_i64)((lb_u64_)me.words[2 * k + 1] << 32 | me.words[2 * k]);
+}
+
 INLINE void read_team_sum(team_member me, exact_sum *s)
 {
     exact_clear(s, !F32);
     for (int k = 0; k < MOST_LIMBS; k++)
-        s->limb[k] = (lb_i64)((lb_u64_)me.words[2 * k + 1] << 32 | me.words[2 * k]);
+        s->limb[k] = team_limb(me, k);
     s->seen = me.words[SEEN_WORD];
+}
+
+INLINE real rounded_team_sum(team_member me)
+{
+    exact_sum s;
+    read_team_sum(me, &s);
+    return from_bits((word)exact_result(&s, LB_SUM, 0, OWN_FORMAT));
 }
 
 /* The first word stays -0 only if every term is. */
@@ -76,7 +99,7 @@ INLINE thread_sum empty_thread_sum(void)
     return s;
 }
 
-/* A thread's terms under this size cannot make its words overflow. */
+/* A team's terms under this size cannot make its words overflow. */
 #define LARGE_TERM POW2(EMAX - 32)
 
 INLINE void add_from_word(team_member me, thread_sum *s, real x, int first)
@@ -89,13 +112,13 @@ INLINE void add_from_word(team_member me, thread_sum *s, real x, int first)
         if (k > 0 && is_zero(x))
             return;
     }
-    add_to_team(me, term_of_real(x));
+    spill_number(me.words, x);
 }
 
 INLINE void add_number(team_member me, thread_sum *s, real x)
 {
     if (any(beyond(x, LARGE_TERM)))
-        add_to_team(me, term_of_real(x));
+        spill_number(me.words, x);
     else
         add_from_word(me, s, x, 0);
 }
@@ -107,19 +130,30 @@ INLINE void add_product(team_member me, thread_sum *s, real x, real y)
     mask small =
         both(lt(abs(product.hi), POW2(EMIN + DIGITS + 1)), invert(either(is_zero(x), is_zero(y))));
     if (any(either(small, beyond(product.hi, LARGE_TERM)))) {
-        add_to_team(me, product_term(term_of_real(x), term_of_real(y)));
+        spill_product(me.words, x, y);
     } else {
         add_from_word(me, s, product.hi, 0);
         add_from_word(me, s, product.lo, 1);
     }
 }
 
-/* Every thread of a group must call this. */
-INLINE void finish_team_sum(team_member me, thread_sum s)
+/* Every thread of a group must call this. Atomics on one address take turns, so a team's threads
+   in each warp first gather their words in one of them. */
+INLINE void finish_team_sum(team_member me, thread_sum s, LB_LOCAL thread_sum *board)
 {
+    const int in_warp = me.ranks * me.spacing < LB_WARP ? me.ranks : LB_WARP / me.spacing;
+    const int place = me.rank & (in_warp - 1);
+    for (int gap = in_warp / 2; gap > 0; gap /= 2) {
+        thread_sum other = s;
+        LB_SHUFFLE(other, (LB_THREAD ^ gap * me.spacing) % LB_WARP, board);
+        UNROLL
+        for (int k = 0; k < THREAD_WORDS; k++)
+            if (place < gap && (k == 0 || !is_zero(other.w[k])))
+                add_from_word(me, &s, other.w[k], k);
+    }
     UNROLL
     for (int k = 0; k < THREAD_WORDS; k++)
-        if (k == 0 || !is_zero(s.w[k]))
-            add_to_team(me, term_of_real(s.w[k]));
+        if (place == 0 && (k == 0 ? bits(s.w[0]) != SIGN_BIT : !is_zero(s.w[k])))
+            spill_number(me.words, s.w[k]);
     LB_BARRIER;
 }

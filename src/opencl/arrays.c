@@ -15,6 +15,6 @@ lb_status lb_cl_run(const struct recipe *recipe, struct chain *c, cl_ulong n, in
         arguments[2 + 2 * i] = ARGUMENT(arrays[i].offset);
     }
     if (n && !status)
-        status = lb_cl_enqueue(c, recipe, n, 1 + 2 * count, arguments);
+        status = lb_cl_enqueue(c, recipe, (size_t[]){n, 1, 1}, 1 + 2 * count, arguments);
     return lb_cl_end(c, status, event);
 }

@@ -128,7 +128,7 @@ static lb_status build(struct entry *e)
     return status;
 }
 
-static lb_status run(struct entry *e, struct chain *c, size_t items, int count,
+static lb_status run(struct entry *e, struct chain *c, const size_t items[GRID_AXES], int count,
                      const struct argument arguments[])
 {
     lb_status status = e->kernel ? LB_SUCCESS : build(e);
@@ -138,8 +138,9 @@ static lb_status run(struct entry *e, struct chain *c, size_t items, int count,
     if (status)
         return status;
     cl_event done = NULL;
-    items = (items + e->group - 1) / e->group * e->group;
-    status = CHECKED(clEnqueueNDRangeKernel, c->queue, e->kernel, 1, NULL, &items, &e->group,
+    const size_t group[GRID_AXES] = {e->group, 1, 1};
+    const size_t all[] = {(items[0] + e->group - 1) / e->group * e->group, items[1], items[2]};
+    status = CHECKED(clEnqueueNDRangeKernel, c->queue, e->kernel, GRID_AXES, NULL, all, group,
                      c->last ? 1 : c->wait_count, c->last ? &c->last : c->wait_list, &done);
     if (c->last)
         clReleaseEvent(c->last);
@@ -147,8 +148,8 @@ static lb_status run(struct entry *e, struct chain *c, size_t items, int count,
     return status;
 }
 
-lb_status lb_cl_enqueue(struct chain *c, const struct recipe *recipe, size_t items, int count,
-                        const struct argument arguments[])
+lb_status lb_cl_enqueue(struct chain *c, const struct recipe *recipe, const size_t items[GRID_AXES],
+                        int count, const struct argument arguments[])
 {
     cl_context context = NULL;
     cl_device_id device = NULL;

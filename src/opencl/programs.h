@@ -36,9 +36,10 @@ lb_status lb_cl_check_device(cl_context context, cl_device_id device, int bits);
 lb_status lb_cl_build(cl_context context, cl_device_id device, const struct recipe *recipe,
                       cl_kernel *kernel);
 
-/* Runs a kernel on at least this many items, in whole work-groups. */
-lb_status lb_cl_enqueue(struct chain *c, const struct recipe *recipe, size_t items, int count,
-                        const struct argument arguments[]);
+/* Runs a kernel on at least this many items along each axis, in whole work-groups, which lie along
+   the first. */
+lb_status lb_cl_enqueue(struct chain *c, const struct recipe *recipe, const size_t items[GRID_AXES],
+                        int count, const struct argument arguments[]);
 
 /* Adds the kernels of the solves and products for a type, such as LB_TYPE_F32, to a chain. */
 struct launcher lb_cl_launcher(struct chain *c, int type);

@@ -1,4 +1,6 @@
 /* The sums: device/sum_plan.h's launches, on a queue. */
+#include <stdlib.h>
+
 #include "device/sum_plan.h"
 #include "opencl/programs.h"
 
@@ -26,7 +28,7 @@ static lb_status launch(void *context, const lb_sum_launch *p, unsigned groups)
     const struct argument arguments[] = {ARGUMENT(*p), ARGUMENT(j->x), ARGUMENT(j->y),
                                          ARGUMENT(j->out), ARGUMENT(j->workspace)};
     return lb_cl_enqueue(&j->chain, &recipes[adds_exponentials(p->r.operation)][is_wide(p->r.type)],
-                         (size_t)groups * LB_SUM_GROUP, 5, arguments);
+                         (size_t[]){(size_t)groups * LB_SUM_GROUP, 1, 1}, 5, arguments);
 }
 
 static lb_status check_lines(const char *name, cl_mem buffer, size_t offset, int type, lb_i64 lines,
@@ -36,20 +38,28 @@ static lb_status check_lines(const char *name, cl_mem buffer, size_t offset, int
     return lb_cl_check_view(name, buffer, &v, lines, n, 1, (size_t)element_size(type));
 }
 
+/* The zeros are copied as the buffer is made, so they need no command. */
+static lb_status make_workspace(struct job *j, size_t size)
+{
+    cl_context context = NULL;
+    lb_status status = CHECKED(clGetCommandQueueInfo, j->chain.queue, CL_QUEUE_CONTEXT,
+                               sizeof(cl_context), &context, NULL);
+    if (status)
+        return status;
+    void *zeros = calloc(size, 1);
+    if (!zeros)
+        return lb_cl_noted(LB_NO_MEMORY);
+    cl_int code = 0;
+    j->workspace =
+        clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, size, zeros, &code);
+    free(zeros);
+    return lb_cl_checked(code, "clCreateBuffer");
+}
+
 /* The driver keeps a released buffer until the commands that use it have run. */
 static lb_status run(struct job *j, lb_sum_launch p)
 {
-    lb_status status = LB_SUCCESS;
-    if (lb_sum_workspace(&p)) {
-        cl_context context = NULL;
-        cl_int code = 0;
-        status = CHECKED(clGetCommandQueueInfo, j->chain.queue, CL_QUEUE_CONTEXT,
-                         sizeof(cl_context), &context, NULL);
-        if (!status)
-            j->workspace =
-                clCreateBuffer(context, CL_MEM_READ_WRITE, lb_sum_workspace(&p), NULL, &code);
-        status = status ? status : lb_cl_checked(code, "clCreateBuffer");
-    }
+    lb_status status = lb_sum_workspace(&p) ? make_workspace(j, lb_sum_workspace(&p)) : LB_SUCCESS;
     status = status ? status : lb_launch_sum(p, launch, j);
     if (j->workspace)
         clReleaseMemObject(j->workspace);

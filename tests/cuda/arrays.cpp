@@ -1,5 +1,5 @@
 /* Every array call of liblastbit_cuda against the CPU's, at odd lengths and alignments, and in
-   place. `lastbit verify --backend cuda` covers NVRTC, and the hard inputs. */
+   place. The arguments name the calls, as lb_exp_f32 does, and the default is all. */
 #include <random>
 #include <type_traits>
 #include <utility>
@@ -34,12 +34,22 @@ static void call_at(uint64_t *start, size_t shift, bool in_place, Call call,
     call(reinterpret_cast<T *>(start + (in_place && k == inputs ? 0 : k) * span / 8) + shift...);
 }
 
-static int passed, failed;
+static int passed, failed, word_count;
+static char **given_words;
+
+static void tally(const char *name, bool same)
+{
+    (same ? passed : failed)++;
+    if (!same)
+        std::printf("%s differs from the CPU's\n", name);
+}
 
 template <class... T>
 static void check(const char *name, int bits, void (*on_cpu)(size_t, T *...),
                   lb_status (*on_gpu)(lb_cuda_stream, size_t, T *...))
 {
+    if (!is_chosen(name, word_count, given_words))
+        return;
     bool same = true;
     for (size_t shift : {0U, 1U}) {
         size_t n = shift ? 4099 : 65531;
@@ -54,15 +64,32 @@ static void check(const char *name, int bits, void (*on_cpu)(size_t, T *...),
         same = same && on_host(words.size(), device) == words;
         must(cudaFree(device));
     }
-    (same ? passed : failed)++;
-    if (!same)
-        std::printf("%s differs from the CPU's\n", name);
+    tally(name, same);
 }
 
-int main()
+/* A long array of 16-bit numbers goes through a table. This one is in place, and has a tail. */
+static void check_table()
+{
+    std::vector<uint16_t> patterns((1 << 23) + 4099);
+    for (size_t i = 0; i < patterns.size(); i++)
+        patterns[i] = uint16_t(i * 40503 + (i >> 16));
+    uint16_t *device = on_device(patterns.size(), patterns.data());
+    auto *there = reinterpret_cast<lb_f16 *>(device),
+         *here = reinterpret_cast<lb_f16 *>(patterns.data());
+    succeeds(lb_cuda_erf_f16_array(nullptr, patterns.size(), there, there));
+    lb_erf_f16_array(patterns.size(), here, here);
+    tally("a table", on_host(patterns.size(), device) == patterns);
+    must(cudaFree(device));
+}
+
+int main(int count, char **words)
 {
     std::puts(first_gpu().name);
+    word_count = count;
+    given_words = words;
 #include "tests/cuda_checks.inc"
+    if (is_chosen("table", count, words))
+        check_table();
     std::printf("%d passed, %d failed\n", passed, failed);
-    return failed != 0;
+    return failed || !passed;
 }

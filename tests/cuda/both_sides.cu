@@ -10,8 +10,6 @@
 #include <lastbit/device.h>
 #include <lastbit/lastbit.h>
 
-#include "cuda/packs.h"
-#include "elements.hpp"
 #include "helpers/cuda_support.h"
 
 #define EXPECT(condition)                                        \
@@ -53,34 +51,8 @@ static lb_cf32 expected(int i)
 
 __global__ void run(lb_cf32 *out) { out[blockIdx.x] = formula(static_cast<int>(blockIdx.x)); }
 
-/* An array kernel's threads, one after another, on every length and alignment. Each array is a
-   stretch of one block of bytes, whose values are ordinary numbers in every type. */
-template <class Call, class... T, size_t... k>
-static void check_threads(void (*reference)(size_t, T *...), std::index_sequence<k...>)
-{
-    constexpr size_t stretch = 1024;
-    for (size_t n = 0; n < 40; n++) {
-        for (size_t shifts = 0; shifts < 1 << sizeof...(T); shifts++) {
-            alignas(16) char found[sizeof...(T) * stretch], right[sizeof found];
-            for (size_t i = 0; i < sizeof found; i++)
-                found[i] = right[i] = static_cast<char>(60 + i * 7 % 9);
-            for (size_t thread = 0; thread < 50; thread++)
-                apply<Call>(thread, n,
-                            reinterpret_cast<T *>(found + k * stretch) + (shifts >> k & 1)...);
-            reference(n, reinterpret_cast<T *>(right + k * stretch) + (shifts >> k & 1)...);
-            EXPECT(memcmp(found, right, sizeof found) == 0);
-        }
-    }
-}
-
 static void check_host()
 {
-    check_threads<log_f32>(lb_log_f32_array, std::make_index_sequence<2>{});
-    check_threads<bf16_from_f64>(lb_bf16_from_f64_array, std::make_index_sequence<2>{});
-    check_threads<fma_f16>(lb_fma_f16_array, std::make_index_sequence<4>{});
-    check_threads<div_cf64>(lb_div_cf64_array, std::make_index_sequence<3>{});
-    check_threads<sincos_f64>(lb_sincos_f64_array, std::make_index_sequence<3>{});
-
     float x = 1;
     EXPECT(lb_cuda_exp_f32_array(nullptr, 0, nullptr, nullptr) == LB_SUCCESS);
     EXPECT(lb_cuda_add_f32_array(nullptr, 1, &x, nullptr, &x) == LB_BAD_BUFFER);

@@ -18,7 +18,7 @@ def runner(steps, total="inf"):
     text = (
         f"import sys; sys.path.insert(0, '{ROOT}/tools'); from steps import *\n"
         f"runner = Runner(open('results.txt', 'w'), 2, float('{total}'))\n"
-        f"sys.exit(not runner.run('title', [Step(*step) for step in {steps!r}]))"
+        f"sys.exit(runner.run('title', [Step(*step) for step in {steps!r}]))"
     )
     return [sys.executable, "-B", "-c", text]
 
@@ -82,9 +82,12 @@ def test_an_interrupt_leaves_a_summary(shell, number):
     assert summary(shell) == ["slow OUT OF TIME", "next OUT OF TIME"]
 
 
-def test_a_step_that_lacks_something_says_so_and_is_no_failure(shell):
+@pytest.mark.parametrize("is_optional, status", [(False, 3), (True, 0)])
+def test_a_step_that_lacks_something_says_so(shell, is_optional, status):
     needs = {"a shell": "true", "a model": "echo searching; echo not here; false"}
-    shell.run(*runner([("model", 60, {"a": "touch started"}, needs)]))
+    shell.run(
+        *runner([("model", 60, {"a": "touch started"}, needs, False, is_optional)]), status=status
+    )
     assert summary(shell) == ["model skipped it needs a model (not here)"]
     assert not (shell.folder / "started").exists()
 
@@ -111,7 +114,9 @@ def test_without_a_card_nothing_starts(shell, make):
 
 def test_the_build_is_for_the_card_and_no_step_runs_on_an_old_one(shell, make):
     card = "echo 'Some Card, 1.2.3, 8.9'"
-    printed = make(card, "gpu-check", "COMMIT=abc123", "OPTIONS=-DMINE=1").stdout
+    printed = make(
+        card, "gpu-check", "STEPS=first rest", "COMMIT=abc123", "OPTIONS=-DMINE=1"
+    ).stdout
     assert "Some Card (sm_89), driver 1.2.3, commit abc123" in printed
     assert re.search("cmake .*-DCMAKE_CUDA_ARCHITECTURES=89-real .*-DMINE=1", printed)
     first, *rest = summary(shell)
@@ -124,6 +129,10 @@ def test_the_build_is_for_the_card_and_no_step_runs_on_an_old_one(shell, make):
     chosen = [line.split()[0] for line in summary(shell)]
     assert chosen == ["build", "sanitize/memcheck", "sanitize/racecheck"]
     assert "commit abc123" in (shell.folder / "results.txt").read_text()
-    assert (
-        "no step tset; the steps are build, tests" in make(card, "gpu-check", "STEPS=tset").stderr
-    )
+    assert "no step tset; the steps are tests" in make(card, "gpu-check", "STEPS=tset").stderr
+
+
+@pytest.mark.parametrize("visit", ["first", "rest"])
+def test_each_visit_fits_in_its_time(shell, make, visit):
+    printed = make("echo 'Some Card, 1.2.3, 9.0'", "gpu-check", f"STEPS={visit}").stdout
+    assert 500 < sum(map(int, re.findall(r"^== \S+, within (\d+) s", printed, re.M))) <= 570

@@ -9,7 +9,9 @@ from helpers.shell import BUILD
 SKIPPED = 77
 
 
-@pytest.mark.parametrize("name", ["arrays", "both_sides", "classes", "products", "solves", "sums"])
+@pytest.mark.parametrize(
+    "name", ["arrays", "both_sides", "classes", "digests", "products", "solves", "sums"]
+)
 def test_on_a_gpu(name):
     if not (BUILD / f"cuda_{name}").exists():
         pytest.skip("there is no CUDA toolkit")

@@ -1,8 +1,10 @@
 /* What the CUDA tests and benchmarks share, in C and C++. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #ifdef __cplusplus
 #include <cstdio>
@@ -41,6 +43,15 @@ static inline struct cudaDeviceProp first_gpu(void)
         exit(77);
     }
     return gpu;
+}
+
+/* Whether a name is among a program's arguments, or there are none. */
+static inline bool is_chosen(const char *name, int count, char *const words[])
+{
+    bool is_named = count < 2;
+    for (int i = 1; i < count; i++)
+        is_named |= strcmp(name, words[i]) == 0;
+    return is_named;
 }
 
 static inline void *copy_on_device(const void *from, size_t size)

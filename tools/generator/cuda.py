@@ -3,6 +3,8 @@
 from . import c
 from .registry import Function
 
+QUICK_SOURCES = ("real/gammasgn.h", "real/whole.h")
+
 
 def head(f: Function) -> str:
     parameters = ["lb_cuda_stream stream", *c.array_parameters(f)]
@@ -18,20 +20,36 @@ def _element(f: Function) -> str:
     return "\n".join([f"struct {f.stem} {{", *c.indented(members), "};\n"])
 
 
-def _array_call(f: Function) -> str:
-    arguments = ["stream", "n", *(o.name for o in f.operands)]
-    return c.definition(head(f), [f"return {c.call(f'launch<{f.stem}>', arguments)};"])
+def _is_tabulated(f: Function) -> bool:
+    """Whether it maps 16 bits to 16, with more work than a GPU can do as fast as it moves them."""
+    is_slow = f.has_device_entry and not f.is_inline and f.source not in QUICK_SOURCES
+    return is_slow and [o.type.size for o in f.operands] == [2, 2]
+
+
+def _row(f: Function) -> str:
+    types = ", ".join(o.pointer.removesuffix(" *") for o in f.operands)
+    kernel = f"reinterpret_cast<const void *>(lb_array_kernel<{f.stem}, {types}>)"
+    sizes = ", ".join(str(o.type.size) for o in f.operands)
+    return f'{{"{f.stem}", {kernel}, {{{sizes}}}, {str(_is_tabulated(f)).lower()}}},'
+
+
+def _array_call(f: Function, row: str) -> str:
+    arrays = f"const void *arrays[] = {{{', '.join(o.name for o in f.operands)}}};"
+    return c.definition(head(f), [arrays, f"return lb_cuda_array(stream, &{row}, n, arrays);"])
+
+
+def _unit(functions: list[Function], bits: int) -> str:
+    mine = sorted((f for f in functions if f.bits == bits), key=lambda f: f.stem)
+    table = f"lb_array_calls_f{bits}"
+    rows = [f"const array_call {table}[] = {{", *c.indented([_row(f) for f in mine]), "};"]
+    rows += [f"const size_t lb_array_call_count_f{bits} = {len(mine)};\n"]
+    calls = (_array_call(f, f"{table}[{i}]") for i, f in enumerate(mine))
+    return c.source(["cuda/arrays.cuh", "elements.hpp"], ["\n".join(rows), *calls])
 
 
 def files(functions: list[Function]) -> dict[str, str]:
     elements = c.source(["<lastbit/device.h>"], map(_element, functions))
-    units = {
-        f"cuda/array_calls_f{bits}.cu": c.source(
-            ["cuda/arrays.cuh", "elements.hpp"],
-            (_array_call(f) for f in functions if f.bits == bits),
-        )
-        for bits in (32, 64)
-    }
+    units = {f"cuda/array_calls_f{bits}.cu": _unit(functions, bits) for bits in (32, 64)}
     return units | {
         "elements.hpp": f"#pragma once\n\n{elements}",
         "tests/cuda_checks.inc": "".join(

@@ -31,6 +31,7 @@ DEFINITIONS = [
     )
 ]
 MATRIX_KERNELS = ("vector", "matrix", "large_tile", "small_tile", "factor")
+SUM_KERNELS = ("sum", "softmax", "weighted_sum")
 
 
 class Texts(NamedTuple):
@@ -48,6 +49,14 @@ def _flatten(path: str, seen: set[str]) -> str:
     folder = ROOT / "include" if path.startswith("lastbit/") else SOURCES
     text = COMMENT.sub("", (folder / path).read_text(encoding="utf-8")).replace("#pragma once", "")
     return INCLUDE.sub(lambda match: _flatten(match[1] or match[2], seen), text)
+
+
+def _joined(kernels: list[str], seen: set[str]) -> str:
+    return "\n".join(_flatten(f"device/{name}.h", seen) for name in kernels)
+
+
+def _only_in_cuda(kernel: str, seen: set[str]) -> str:
+    return f"\n#ifndef LB_OPENCL\n{_joined([kernel], seen)}\n#endif"
 
 
 def _prefixes(text: str, letters: str) -> dict[str, str]:
@@ -84,7 +93,9 @@ def _entry(f: Function) -> str:
 def _one_type(kind: str, seen: set[str], outer: dict[str, str]) -> Texts:
     """The solves and products in one of their four types."""
     element = _flatten("device/element.h", seen)
-    kernels = [_flatten(f"device/{name}.h", seen) for name in ("solves", "products")]
+    solves = _joined(["vector_solves", "matrix_solves"], seen)
+    products = _joined(["products", "cholesky"], seen)
+    products += _only_in_cuda("weighted_tiles", seen) if kind == "f64" else ""
     names = outer | _prefixes(element, kind)
     names |= {"LB_PARTS": "2" if kind[0] == "c" else "1"}
     names |= {f"LB_{k.upper()}_KERNEL": f"lb_{k}_kernel_{kind}" for k in MATRIX_KERNELS}
@@ -96,14 +107,17 @@ def _one_type(kind: str, seen: set[str], outer: dict[str, str]) -> Texts:
     header = [_renamed(element, names), "#if LB_DEVICE_PASS_", trsv("", ""), "#endif"]
     header += ["#ifdef LB_OPENCL", trsv("_global", "__global"), trsv("_local", "__local"), "#endif"]
     wanted = f"#if !defined(LB_OPENCL) || defined(LB_WANTS_{kind})"
-    texts = (f"{wanted}\n{_renamed(k, names | _prefixes(k, kind))}\n#endif" for k in kernels)
+    texts = (
+        f"{wanted}\n{_renamed(k, names | _prefixes(k, kind))}\n#endif" for k in (solves, products)
+    )
     return Texts("\n".join(header), *texts)
 
 
 def _sum_kernels(bits: int, seen: set[str], outer: dict[str, str]) -> str:
-    text = _flatten("device/sums.h", seen | {"lastbit/reduction.h"})
+    seen = seen | {"lastbit/reduction.h"}
+    text = _joined(["sums", "softmax"], seen) + _only_in_cuda("weighted_sums", seen)
     names = outer | _prefixes(text, f"sum{bits}")
-    names |= {f"LB_{k.upper()}_KERNEL_NAME": f"lb_{k}_kernel_f{bits}" for k in ("sum", "softmax")}
+    names |= {f"LB_{k.upper()}_KERNEL_NAME": f"lb_{k}_kernel_f{bits}" for k in SUM_KERNELS}
     limbs = names["NARROW_LIMBS" if bits == 32 else "WIDE_LIMBS"]
     wanted = f"#if !defined(LB_OPENCL) || defined(LB_WANTS_f{bits})\n#define LB_SUM_LIMBS {limbs}"
     return f"{wanted}\n{_renamed(text, names)}\n#undef LB_SUM_LIMBS\n#endif"

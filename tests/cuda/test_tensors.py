@@ -1,4 +1,4 @@
-"""CUDA tensors. Each test runs on a stand-in for the device, and on PyTorch's if there is one."""
+"""CUDA tensors. Each test runs on the emulated GPU, and on PyTorch and CuPy if there is a card."""
 
 import sys
 import types
@@ -8,49 +8,61 @@ import pytest
 import torch
 
 import lastbit
-from helpers import pretend_cuda
+from helpers import emulated_tensors
 from helpers.c_calls import NAMES, c_results, kinds_of, random_bits
+from helpers.emulator import is_in_share, needs_emulator
 from helpers.models import alone, in_batch, model_named, with_cache
 from helpers.numpy_checks import DTYPES, as_tuple, assert_same, numbers
-from helpers.shell import BUILD, Shell
 from helpers.torch_checks import array, assert_bits, tensor
 from lastbit import _devices
 from lastbit.torch import _kernels, _products, _sums, exact
 
 has_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no NVIDIA GPU")
-
-
-@pytest.fixture(scope="module")
-def stand_in(tmp_path_factory):
-    return str(pretend_cuda.build_library(Shell(tmp_path_factory.mktemp("cuda"))))
+EMULATED = pytest.param("emulated", marks=needs_emulator)
+TORCH, CUPY = (pytest.param(name, marks=has_gpu) for name in ("torch", "cupy"))
 
 
 @pytest.fixture
 def use_library(monkeypatch):
     _devices.cuda_library.cache_clear()
-    yield lambda path: monkeypatch.setattr(_devices, "CUDA_LIBRARY", str(path))
+    yield lambda path: monkeypatch.setattr(_devices, "BUILT_IN", path)
     _devices.cuda_library.cache_clear()
 
 
-@pytest.fixture(params=["pretend", pytest.param("torch", marks=has_gpu)])
+@pytest.fixture(params=[EMULATED, TORCH, CUPY])
 def gpu(request, use_library, monkeypatch):
     """Has the ways to the device and back."""
     if request.param == "torch":
-        use_library(BUILD / "liblastbit_cuda.so")
         with torch.cuda.stream(torch.cuda.Stream()):
-            yield types.SimpleNamespace(
-                put=lambda x: tensor(x.copy()).cuda(), get=array, name="cuda"
-            )
-        return
-    use_library(request.getfixturevalue("stand_in"))
-    monkeypatch.setitem(sys.modules, "cupy", pretend_cuda.cupy)
-    yield types.SimpleNamespace(
-        put=lambda x: pretend_cuda.ndarray(x.copy()), get=lambda x: x.hidden, name="cpu"
-    )
+            yield types.SimpleNamespace(put=lambda x: tensor(x.copy()).cuda(), get=array)
+    elif request.param == "cupy":
+        cupy = pytest.importorskip("cupy")
+        with cupy.cuda.Stream(non_blocking=True):
+            yield types.SimpleNamespace(put=cupy.asarray, get=cupy.asnumpy)
+    else:
+        use_library(emulated_tensors.LIBRARY)
+        monkeypatch.setitem(sys.modules, "cupy", emulated_tensors.cupy)
+        yield types.SimpleNamespace(
+            put=lambda x: emulated_tensors.ndarray(x.copy()), get=lambda x: x.hidden
+        )
+
+
+@pytest.fixture(params=[EMULATED, TORCH])
+def to_gpu(request, use_library, monkeypatch):
+    """Moves a tensor or a model. After that, the emulated GPU has every tensor."""
+
+    def emulate(x):
+        use_library(emulated_tensors.LIBRARY)
+        for module in (_kernels, _products, _sums):
+            monkeypatch.setattr(module, "on_host", lambda x: False)
+        monkeypatch.setattr(_kernels, "_other_device", emulated_tensors.Torch)
+        return x
+
+    return emulate if request.param == "emulated" else lambda x: x.to("cuda")
 
 
 def test_every_function(gpu):
-    for name in NAMES:
+    for name in filter(is_in_share, NAMES):
         for kind in kinds_of(name):
             inputs = random_bits(name, kind, 40)
             found = as_tuple(getattr(lastbit, name)(*map(gpu.put, inputs)))
@@ -60,6 +72,9 @@ def test_every_function(gpu):
 
 CALLS = {
     "broadcast": lambda x, n: lastbit.divide(x[:, ::2], x[1, :1]),
+    "rows": lambda x, n: lastbit.add(lastbit.multiply(x[1:], x[0]), x[:3, 2:3]),
+    "halves": lambda x, n: lastbit.add(x[:, :4], x[:, 3:7]),
+    "three axes": lambda x, n: lastbit.add(x[:, None, :], x[None, :, :]),
     "numbers": lambda x, n: (
         lastbit.fma(x, 0.3, 2) if "complex" not in str(x.dtype) else lastbit.multiply(0.3, x)
     ),
@@ -115,47 +130,41 @@ def test_what_cannot_be_served_is_named(gpu):
             call()
 
 
-def test_a_missing_library_and_the_drivers_errors_are_named(use_library, stand_in, monkeypatch):
-    x = pretend_cuda.ndarray(np.ones(2))
-    monkeypatch.setitem(sys.modules, "cupy", pretend_cuda.cupy)
-    use_library("liblastbit_absent.so")
-    with pytest.raises(RuntimeError, match="LD_LIBRARY_PATH"):
+@needs_emulator
+def test_a_missing_library_and_the_drivers_errors_are_named(use_library, monkeypatch, tmp_path):
+    x = emulated_tensors.ndarray(np.ones(2))
+    monkeypatch.setitem(sys.modules, "cupy", emulated_tensors.cupy)
+    use_library(tmp_path / "absent.so")
+    monkeypatch.setattr(_devices, "INSTALLED", "liblastbit_absent.so")
+    with pytest.raises(RuntimeError, match="nvcc"):
         lastbit.exp(x)
-    use_library(stand_in)
-    monkeypatch.setattr(pretend_cuda, "STREAM", 1)
-    with pytest.raises(RuntimeError, match="wrong stream"):
-        lastbit.exp(x)
-
-
-@pytest.mark.skipif(not (BUILD / "liblastbit_cuda.so").exists(), reason="there is no CUDA toolkit")
-def test_the_real_library_has_what_the_stand_in_has(shell, stand_in, use_library):
-    use_library(BUILD / "liblastbit_cuda.so")
-    names = [
-        n for n in shell.run("nm", "-Dj", "--defined-only", stand_in).stdout.split() if "cuda" in n
-    ]
-    assert len(names) > 400
-    assert all(hasattr(_devices.cuda_library(), name) for name in names)
-
-
-class PretendTorch(_devices.TorchCuda):
-    def call(self, function, *arguments):
-        place = (0, _devices.cuda_library()._handle, pretend_cuda.STREAM)
-        given = [
-            pretend_cuda.claiming_cuda(torch.to_dlpack(x)) if isinstance(x, torch.Tensor) else x
-            for x in arguments
-        ]
-        return function(place, *given)
+    use_library(emulated_tensors.LIBRARY)
+    endless = emulated_tensors.ndarray(np.lib.stride_tricks.as_strided(x.hidden, (1 << 50,)))
+    with pytest.raises(RuntimeError, match=r"CUDA: error \d+ of the emulated runtime"):
+        _devices.CuPy(x.device).call(lastbit._core._map, "exp_f64", endless, endless)
 
 
 @pytest.mark.parametrize("name", ["gpt2", "bert", "llama"])
-def test_a_model_has_the_hosts_bits(gpu, name, monkeypatch):
+def test_a_model_has_the_hosts_bits(to_gpu, name):
     with torch.no_grad(), exact():
         right = alone(model_named(name))
-        model = model_named.__wrapped__(name).to(gpu.name)
-        if gpu.name == "cpu":
-            for module in (_kernels, _products, _sums):
-                monkeypatch.setattr(module, "on_host", lambda x: False)
-            monkeypatch.setattr(_kernels, "_other_device", PretendTorch)
+        model = to_gpu(model_named.__wrapped__(name))
         assert_bits(in_batch(model, 1, 3, 2), right)
         if name == "gpt2":
             assert_bits(with_cache(model, 132), right)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("shape", [(1, 2, 5, 3), (2, 70, 137, 66), (1, 64, 16, 64)])
+def test_a_weighted_sum_has_the_hosts_bits(to_gpu, dtype, shape):
+    """The columns cancel, tie, underflow and overflow, and the last term has no weight."""
+    count, m, k, n = shape
+    random = np.random.default_rng(1)
+    a, b = (random.normal(size=size).astype(dtype) for size in ((count, m, k), (n, k)))
+    a[:, 0], a[..., -1], a[:, -1, : k // 2] = 1, 0, 0
+    limits = np.finfo(dtype)
+    b[0], b[0, :3], b[0, -1] = 0, [1, limits.eps / 2, limits.tiny], np.nan
+    b[1] *= limits.smallest_subnormal
+    b[2], b[2, 0] = limits.max, -np.inf
+    right = _kernels.multiply(tensor(a), tensor(b).mT, weighs=True)
+    assert_bits(_kernels.multiply(to_gpu(tensor(a)), to_gpu(tensor(b)).mT, weighs=True), right)
