@@ -68,7 +68,7 @@ INLINE bundle bundle_at(numbers l, cursor c, real filler)
         for (int k = 0; k < BUNDLE; k++)
             x.at[k] = splat(runs[k / RUN].at[k % RUN]);
     } else if (!is_narrow(l)) {
-        UNROLL
+        LB_UNROLL_LONG
         for (int k = 0; k < BUNDLE; k++)
             x.at[k] =
                 index_in_line(c, k) < l.n ? splat(wide[index_in_line(c, k) * l.step]) : filler;
@@ -79,12 +79,12 @@ INLINE bundle bundle_at(numbers l, cursor c, real filler)
             runs[1] = *(LB_GLOBAL const narrow_run *)(narrow + c.i + c.gap);
         } else {
             const narrow_bits lacking = to_narrow(filler, l.type);
-            UNROLL
+            LB_UNROLL_LONG
             for (int k = 0; k < BUNDLE; k++)
                 runs[k / RUN].at[k % RUN] =
                     index_in_line(c, k) < l.n ? narrow[index_in_line(c, k) * l.step] : lacking;
         }
-        UNROLL
+        LB_UNROLL_LONG
         for (int k = 0; k < BUNDLE; k++)
             x.at[k] = from_narrow(runs[k / RUN].at[k % RUN], l.type);
     }
@@ -106,7 +106,7 @@ INLINE void put_bundle(numbers l, cursor c, bundle x)
     LB_GLOBAL scalar *wide = (LB_GLOBAL scalar *)l.start;
     LB_GLOBAL narrow_bits *narrow = (LB_GLOBAL narrow_bits *)l.start;
     if (!is_at_once(l, c)) {
-        UNROLL
+        LB_UNROLL_LONG
         for (int k = 0; k < BUNDLE; k++) {
             if (index_in_line(c, k) < l.n && is_narrow(l))
                 narrow[index_in_line(c, k) * l.step] = to_narrow(x.at[k], l.type);
@@ -115,7 +115,7 @@ INLINE void put_bundle(numbers l, cursor c, bundle x)
         }
     } else if (is_narrow(l)) {
         narrow_run runs[2];
-        UNROLL
+        LB_UNROLL_LONG
         for (int k = 0; k < BUNDLE; k++)
             runs[k / RUN].at[k % RUN] = to_narrow(x.at[k], l.type);
         *(LB_GLOBAL narrow_run *)(narrow + c.i) = runs[0];

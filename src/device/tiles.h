@@ -328,12 +328,13 @@ INLINE int terms_from(const tile *t, lb_i64 first) { return (int)least(t->k - fi
 INLINE void add_panel(tile *t, tiling shape, lb_i64 first, element *sum)
 {
     const int terms = terms_from(t, first);
-    const int steady =
-        shape.rows > 1 && t->a.at_once && t->b.at_once ? terms - 2 * shape.slice : -1;
     int p = 0;
+#ifndef LB_OPENCL /* where a second loop would double the build on first use */
+    const int is_steady = shape.rows > 1 && t->a.at_once && t->b.at_once;
     LB_ROLLED
-    for (; p < PANEL && p <= steady; p += shape.slice)
+    for (; is_steady && p < PANEL && p + 2 * shape.slice <= terms; p += shape.slice)
         add_steady_slice(t, shape, p, sum);
+#endif
     LB_ROLLED
     for (; p < PANEL && p < terms; p += shape.slice)
         add_slice(t, shape, p, terms - p, sum);
