@@ -10,8 +10,8 @@
 
 enum kind { FINITE, INFINITE, NOT_A_NUMBER };
 
-static const char *const names[] = {"",    "sum",       "mean",    "norm",       "dot",
-                                    "dot", "logsumexp", "softmax", "log_softmax"};
+static const char *const names[] = {"",          "sum",     "mean",        "norm", "dot", "dot",
+                                    "logsumexp", "softmax", "log_softmax", "var",  "std"};
 
 static enum kind kind_of_seen(unsigned seen)
 {
@@ -36,7 +36,7 @@ static bool is_explained(const lb_reduction *r, const char *x, const char *y, en
 {
     for (lb_i64 i = 0, size = element_size(r->type); i < r->n; i++)
         if (kind_at(x + i * r->x.element * size, r->type) >= result ||
-            (y != x && kind_at(y + i * r->y.element * size, r->type) >= result))
+            (reads_y(r->operation) && kind_at(y + i * r->y.element * size, r->type) >= result))
             return true;
     return false;
 }
@@ -45,7 +45,7 @@ INLINE enum kind kind_of_result(const lb_reduction *r, const char *out, lb_i64 l
 {
     if (type)
         return kind_at(out + line * r->out.line * element_size(type), type);
-    int parts = result_parts(r->operation, r->type);
+    int parts = sums_for_result(r->operation, r->type);
     npy_intp size = (npy_intp)size_of_accumulator(is_wide(r->type));
     const char *seen = out + line * parts * size + AT_SEEN;
     return kind_of_seen((unsigned)(seen[0] | seen[(parts - 1) * size]));
@@ -76,7 +76,7 @@ static int warnings_of(const lb_reduction *r, char *const at[ARRAYS])
 
 static lb_status accumulate(const lb_reduction *r, char *const at[ARRAYS])
 {
-    for (lb_i64 k = 0; k < r->lines * result_parts(r->operation, r->type); k++) {
+    for (lb_i64 k = 0; k < r->lines * sums_for_result(r->operation, r->type); k++) {
         if (is_wide(r->type))
             lb_accumulator_clear_f64((lb_accumulator_f64 *)at[OUT] + k);
         else
@@ -97,7 +97,7 @@ static PyObject *conclude(lb_status status, int operation, int flags)
 static bool arrays_match(const lb_reduction *r, uint64_t reduced, PyArrayObject *const a[ARRAYS])
 {
     npy_intp out_size = r->result_type ? element_size(r->result_type)
-                                       : result_parts(r->operation, r->type) *
+                                       : sums_for_result(r->operation, r->type) *
                                              (npy_intp)size_of_accumulator(is_wide(r->type));
     bool match = PyArray_SAMESHAPE(a[X], a[Y]) && PyArray_NDIM(a[OUT]) == PyArray_NDIM(a[X]) &&
                  PyArray_ITEMSIZE(a[X]) == element_size(r->type) &&
@@ -138,9 +138,9 @@ PyObject *reduce_lines(PyObject *Py_UNUSED(self), PyObject *arguments)
     lb_reduction r = {0};
     PyObject *axes = NULL;
     PyArrayObject *a[ARRAYS] = {NULL};
-    if (!PyArg_ParseTuple(arguments, "iiiO!O!O!O!", &r.operation, &r.type, &r.result_type,
-                          &PyTuple_Type, &axes, &PyArray_Type, &a[X], &PyArray_Type, &a[Y],
-                          &PyArray_Type, &a[OUT]))
+    if (!PyArg_ParseTuple(arguments, "iLiiO!O!O!O!", &r.operation, &r.y.element, &r.type,
+                          &r.result_type, &PyTuple_Type, &axes, &PyArray_Type, &a[X], &PyArray_Type,
+                          &a[Y], &PyArray_Type, &a[OUT]))
         return NULL;
     uint64_t reduced = 0;
     for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(axes); i++)
@@ -236,13 +236,16 @@ PyObject *merge_accumulators(PyObject *Py_UNUSED(self), PyObject *arguments)
 
 PyObject *round_accumulators(PyObject *Py_UNUSED(self), PyObject *arguments)
 {
-    int operation = 0, wide = 0, type = 0, flags = 0;
+    int operation = 0, terms = 0, type = 0, flags = 0;
+    long long ddof = 0;
     PyArrayObject *from = NULL, *out = NULL;
-    if (!PyArg_ParseTuple(arguments, "ipiO!O!", &operation, &wide, &type, &PyArray_Type, &from,
-                          &PyArray_Type, &out))
+    if (!PyArg_ParseTuple(arguments, "iLiiO!O!", &operation, &ddof, &terms, &type, &PyArray_Type,
+                          &from, &PyArray_Type, &out))
         return NULL;
     type = part_type(type);
-    const npy_intp size = (npy_intp)size_of_accumulator(wide), count = count_of(from, size);
+    const bool wide = is_wide(terms);
+    const int each = is_variance(operation) ? sums_for_result(operation, terms) : 1;
+    const npy_intp size = each * (npy_intp)size_of_accumulator(wide), count = count_of(from, size);
     lb_status status =
         count < 0 || count != count_of(out, part_size(type)) || !PyArray_ISBEHAVED(out)
             ? LB_BAD_OUT
@@ -250,8 +253,12 @@ PyObject *round_accumulators(PyObject *Py_UNUSED(self), PyObject *arguments)
     PyThreadState *state = PyEval_SaveThread();
     for (npy_intp k = 0; k < count && !status; k++) {
         char *a = PyArray_BYTES(from) + k * size, *to = PyArray_BYTES(out) + k * part_size(type);
-        status = wide ? lb_accumulator_result_f64((void *)a, operation, type, to)
-                      : lb_accumulator_result_f32((void *)a, operation, type, to);
+        if (is_variance(operation))
+            status = wide ? lb_accumulator_var_f64((void *)a, each - 1, operation, ddof, type, to)
+                          : lb_accumulator_var_f32((void *)a, each - 1, operation, ddof, type, to);
+        else
+            status = wide ? lb_accumulator_result_f64((void *)a, operation, type, to)
+                          : lb_accumulator_result_f32((void *)a, operation, type, to);
         if (!status && kind_at(to, type) > kind_of_seen((unsigned)a[AT_SEEN]))
             flags |= kind_at(to, type) == INFINITE ? NPY_FPE_OVERFLOW : NPY_FPE_INVALID;
     }

@@ -116,14 +116,15 @@ PyObject *map_call(PyObject *Py_UNUSED(self), PyObject *const arguments[], Py_ss
 PyObject *reduce_call(PyObject *Py_UNUSED(self), PyObject *const arguments[], Py_ssize_t count)
 {
     struct call c;
-    if (!read_call(&c, NULL, arguments, count, 2, ARRAYS))
+    if (!read_call(&c, NULL, arguments, count, 3, ARRAYS))
         return NULL;
     int operation = (int)PyLong_AsLong(arguments[1]);
-    uint64_t reduced = PyLong_AsUnsignedLongLong(arguments[2]);
+    lb_i64 ddof = PyLong_AsLongLong(arguments[2]);
+    uint64_t reduced = PyLong_AsUnsignedLongLong(arguments[3]);
     if (PyErr_Occurred())
         return NULL;
     PyThreadState *state = PyEval_SaveThread();
-    return conclude(&c, state, reduce_tensors(&c.place, operation, reduced, c.t));
+    return conclude(&c, state, reduce_tensors_by(&c.place, operation, ddof, reduced, c.t));
 }
 
 PyObject *multiply_call(PyObject *Py_UNUSED(self), PyObject *const arguments[], Py_ssize_t count)

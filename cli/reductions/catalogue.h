@@ -31,5 +31,5 @@ static inline bool is_softmax_family(int operation) { return operation >= LB_LOG
 
 static inline lb_i64 results_of_line(const lb_reduction *r)
 {
-    return r->operation >= LB_SOFTMAX ? r->n : 1;
+    return r->operation == LB_SOFTMAX || r->operation == LB_LOG_SOFTMAX ? r->n : 1;
 }

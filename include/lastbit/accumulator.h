@@ -60,9 +60,17 @@ LB_API lb_status lb_accumulator_result_f32(const lb_accumulator_f32 *a, int oper
 LB_API lb_status lb_accumulator_result_f64(const lb_accumulator_f64 *a, int operation, int type,
                                            void *result);
 
+/* LB_VAR or LB_STD, from one line's accumulators as lb_accumulate fills them for either. `parts` is
+   1 for real numbers, and 2 for complex ones. */
+LB_API lb_status lb_accumulator_var_f32(const lb_accumulator_f32 a[], int parts, int operation,
+                                        lb_i64 ddof, int type, void *result);
+LB_API lb_status lb_accumulator_var_f64(const lb_accumulator_f64 a[], int parts, int operation,
+                                        lb_i64 ddof, int type, void *result);
+
 /* The general form of adding. It adds the n terms that lb_reduce would sum for each line, which for
    a norm are the squares. Line k has accumulator k of the array, or 2k and 2k + 1 if its result is
-   complex. The reduction's result_type and out are ignored. */
+   complex. For a variance, each line has one for the squares and then one for each part. The
+   reduction's result_type and out are ignored. */
 LB_API lb_status lb_accumulate(const lb_reduction *reduction, const void *x, const void *y,
                                void *accumulators);
 

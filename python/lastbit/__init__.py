@@ -26,7 +26,9 @@ from ._sums import logsumexp as logsumexp
 from ._sums import mean as mean
 from ._sums import norm as norm
 from ._sums import softmax as softmax
+from ._sums import std as std
 from ._sums import sum as sum
+from ._sums import var as var
 
 _methods.install()
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
-from ._lines import LOGSUMEXP, NORM, Job, code_of
+from ._lines import NORM, OF_EXPONENTIALS, VARIANCES, Job, code_of
 from ._ml_dtypes import import_if_named
 
 NO_AXIS: Any = np._NoValue  # a dot product's default
@@ -20,6 +20,7 @@ class Call(NamedTuple):
     out: Any = None
     keepdims: bool = False
     where: Any = True
+    ddof: int = 0
 
 
 def axes_of(axis: Any, ndim: int) -> tuple[int, ...]:
@@ -69,8 +70,9 @@ def named_type(dtype: Any) -> np.dtype[Any]:
 
 def job_of(call: Call, arrays: Sequence[Any], axis: Any) -> Job:
     working = working_type([x.dtype for x in arrays])
-    result = np.finfo(working).dtype if call.operation == NORM and working.kind == "c" else working
-    if call.operation >= LOGSUMEXP:
+    is_real = call.operation in (NORM, *VARIANCES) and working.kind == "c"
+    result = np.finfo(working).dtype if is_real else working
+    if call.operation in OF_EXPONENTIALS:
         if working.kind == "c":
             raise TypeError(f"softmax and logsumexp take real numbers, not {working}")
     elif call.dtype is not None or call.out is not None:
@@ -78,4 +80,4 @@ def job_of(call: Call, arrays: Sequence[Any], axis: Any) -> Job:
         if not code_of(wanted) or (result.kind == "c") != (wanted.kind == "c"):
             raise TypeError(f"cannot round a sum of {working} to {wanted}")
         result = wanted
-    return Job(call.operation, axes_of(axis, arrays[0].ndim), working, result)
+    return Job(call.operation, axes_of(axis, arrays[0].ndim), working, result, None, call.ddof)

@@ -10,8 +10,9 @@ import numpy as np
 from . import _core, _launch
 from ._arguments import Call, job_of, lined_up, named_type
 from ._devices import Cuda
+from ._integers import refuse_if_large
 from ._launch import type_name
-from ._lines import SOFTMAX
+from ._lines import KEEP_LENGTH, OF_EXPONENTIALS
 from ._loops import NARROW, chosen_by_numpy, dtype_named, is_large_int
 
 NUMBERS = (int, float, complex)
@@ -89,9 +90,14 @@ def reduction(device: Cuda, call: Call) -> Any:
     out = None if call.out is None else stand_in(call.out)
     job = job_of(call._replace(out=out), [stand_in(x) for x in arrays], axis)
     shape = np.broadcast_shapes(*(tuple(x.shape) for x in arrays))
+    if job.operation not in OF_EXPONENTIALS:
+        for x in arrays:
+            refuse_if_large(x, "on CUDA")
     terms = [converted(device, x, job.working.name) for x in arrays]
-    result = _launch.reduce(device, job.operation, job.axes, terms[0], terms[-1], job.result.name)
-    if not call.keepdims and job.operation < SOFTMAX:
+    result = _launch.reduce(
+        device, job.operation, job.axes, terms[0], terms[-1], job.result.name, job.ddof
+    )
+    if not call.keepdims and job.operation not in KEEP_LENGTH:
         result = result.reshape([n for i, n in enumerate(shape) if i not in job.axes])
     return written(device, result, call.out)
 

@@ -48,7 +48,8 @@ def is_finite(x: Any) -> bool:
 
 
 def diagonal_zeros(a: Any) -> Any:
-    return np.array((a.diagonal(0, -2, -1) == 0).tolist(), bool)
+    """The host compares them, since CuPy takes a subnormal for zero."""
+    return np.array(a.diagonal(0, -2, -1).tolist()) == 0
 
 
 def solve(device: Cuda, a: Any, b: Any, dtype: str, lower: bool, trans: str, unit: bool) -> Any:

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from ._arguments import NO_AXIS, Call, axes_of
-from ._lines import SOFTMAX
+from ._integers import refuse_if_large
+from ._lines import KEEP_LENGTH
 from ._overrides import library_of
 
 Runner = Callable[[Call], Any]
@@ -31,6 +32,11 @@ def values_of(x: Any, is_where: bool, verb: str = "sum") -> Any:
             raise TypeError(f"cannot {'select by' if is_where else verb} a column of type {dtype}")
     if is_where:
         return x.to_numpy(bool, na_value=False)
+    if verb == "sum":
+        if len(plain) == 1 and plain[0].kind in "iu" and not x.isna().any(axis=None):
+            return x.to_numpy(plain[0])
+        for column in [x] if x.ndim == 1 else [column for _, column in x.items()]:
+            refuse_if_large(column.dropna().to_numpy(), "beside missing values or other types")
     floats = [np.float64 if t.kind in "biu" else t for t in plain]
     return x.to_numpy(np.result_type(*floats or [float]), na_value=np.nan)
 
@@ -40,6 +46,8 @@ def aligned(x: Any, axis: int, labels: Any) -> Any:
         return x
     if len(x.axes[axis]) != len(labels) or not labels.isin(x.axes[axis]).all():
         raise ValueError("the operands do not have the same labels")
+    if not labels.is_unique:
+        raise ValueError("the operands' labels are repeated, and are not in the same order")
     return x.reindex(labels, axis=axis)
 
 
@@ -128,6 +136,6 @@ def run_on_xarray(call: Call, run: Runner) -> Any:
     if call.out is not None:
         return run(_with_operands(call, operands, axis))
     result = run(_with_operands(call, operands, axis)._replace(keepdims=False))
-    if call.operation >= SOFTMAX:
+    if call.operation in KEEP_LENGTH:
         return first.copy(deep=False, data=result)
     return first.reduce(lambda *_, **__: result, dims, keepdims=call.keepdims)

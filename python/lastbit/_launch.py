@@ -10,8 +10,9 @@ from typing import Any, Protocol
 import numpy as np
 
 from ._core import _map, _multiply, _reduce
-from ._lines import SOFTMAX
+from ._lines import KEEP_LENGTH
 from ._loops import NARROW, PARTS, Loop, choose, conversion
+from ._ml_dtypes import FP8
 
 Shape = Sequence[int]
 
@@ -37,8 +38,16 @@ def type_name(x: Any) -> str:
     return str(x.dtype).removeprefix("torch.")
 
 
+def _part_type(dtype: str) -> str:
+    return PARTS.get(dtype, dtype)
+
+
 def copied(device: Device, x: Any, shape: Shape, dtype: str) -> Any:
+    """Floats change their precision by our own kernels, since CuPy's flush subnormals."""
     copy = device.empty(shape, dtype)
+    given = type_name(x) if device.holds(x) else dtype
+    if given != dtype and "float" in _part_type(given) and dtype in (*PARTS, *PARTS.values()):
+        x = cast(device, x, dtype)
     copy[...] = x
     return copy
 
@@ -64,6 +73,8 @@ def _in_library(loop: Loop, inputs: Sequence[Any]) -> tuple[Loop, Sequence[Any]]
         n, limit = inputs[1], 1 << 16
         n = max(-limit, min(n, limit)) if isinstance(n, int) else n.clip(-limit, limit)
         return choose("ldexp", kind, (kind, "int32")), (x, n)
+    if loop.name in ("f32_from_f64", "f64_from_f32"):
+        return loop, inputs
     raise TypeError("lastbit takes no uint64 on a CUDA device")
 
 
@@ -87,11 +98,21 @@ def apply(device: Device, loop: Loop, inputs: Sequence[Any], shape: Shape) -> li
 
 
 def cast(device: Device, x: Any, dtype: str, saturate: bool = False) -> Any:
-    """A copy on a CUDA device, rounded once."""
-    loop = conversion(type_name(x), dtype, saturate)
-    if loop is None or (loop.is_extra and loop.results[0] in PARTS.values()):
-        return copied(device, x, x.shape, dtype)
-    return dense(device, apply(device, loop, [x], x.shape)[0], x.shape, dtype)
+    """A copy on a CUDA device, rounded once, with every NaN the positive quiet one."""
+    source = type_name(x)
+    if dtype in PARTS:
+        result = device.empty(x.shape, dtype)
+        result.real[...] = cast(device, x.real if source in PARTS else x, PARTS[dtype])
+        result.imag[...] = cast(device, x.imag, PARTS[dtype]) if source in PARTS else 0
+        return result
+    loop = conversion(source, dtype, saturate)
+    if loop is not None:
+        return apply(device, loop, [x], x.shape)[0]
+    if source in FP8:
+        return cast(device, cast(device, x, "float32"), dtype)
+    if source == dtype:
+        return apply(device, choose("mul", dtype, (dtype, dtype)), [x, 1], x.shape)[0]
+    return copied(device, x, x.shape, dtype)
 
 
 def _moved_last(x: Any, axes: Sequence[int]) -> Any:
@@ -101,22 +122,24 @@ def _moved_last(x: Any, axes: Sequence[int]) -> Any:
     return x
 
 
-def reduce(device: Device, operation: int, axes: Sequence[int], x: Any, y: Any, dtype: str) -> Any:
+def reduce(
+    device: Device, operation: int, axes: Sequence[int], x: Any, y: Any, dtype: str, ddof: int = 0
+) -> Any:
     """A sum or one of its relatives, with all of its axes kept. `axes` are in ascending order.
 
     Unless it is a dot product, y is x.
     """
     shape = [m if n == 1 else n for n, m in zip(x.shape, y.shape, strict=True)]
-    lengths = [1 if i in axes and operation < SOFTMAX else n for i, n in enumerate(shape)]
+    lengths = [1 if i in axes and operation not in KEEP_LENGTH else n for i, n in enumerate(shape)]
     out = device.empty(lengths, dtype)
-    if not device.call(_reduce, operation, sum(1 << i for i in axes), x, y, out):
+    if not device.call(_reduce, operation, ddof, sum(1 << i for i in axes), x, y, out):
         return out
 
     place, order = _moved_last(out, axes), [i for i in range(x.ndim) if i not in axes] + [*axes]
     whole, last = [shape[i] for i in order], range(x.ndim - len(axes), x.ndim)
     first = copied(device, _moved_last(x, axes), whole, type_name(x))
     second = first if y is x else copied(device, _moved_last(y, axes), whole, type_name(y))
-    place[...] = reduce(device, operation, last, first, second, dtype)
+    place[...] = reduce(device, operation, last, first, second, dtype, ddof)
     return out
 
 

@@ -4,19 +4,23 @@ The library reads most arrays where they lie. The others are copied a block at a
 that spans several blocks is added up in accumulators.
 """
 
+import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._core import _merge_accumulators, _reduce_lines, _round_accumulators
+from ._integers import is_large, pieces_of
 
 Array = NDArray[Any]
 
 # These are numbered as in <lastbit/reduction.h>.
-SUM, MEAN, NORM, DOT, DOTC, LOGSUMEXP, SOFTMAX, LOG_SOFTMAX = range(1, 9)
+SUM, MEAN, NORM, DOT, DOTC, LOGSUMEXP, SOFTMAX, LOG_SOFTMAX, VAR, STD = range(1, 11)
+KEEP_LENGTH, OF_EXPONENTIALS = (SOFTMAX, LOG_SOFTMAX), (LOGSUMEXP, SOFTMAX, LOG_SOFTMAX)
+VARIANCES, COUNT_TERMS = (VAR, STD), (MEAN, VAR, STD)
 TYPES = {"bfloat16": 1, "float16": 2, "float32": 3, "float64": 4, "complex64": 5, "complex128": 6}
 
 BLOCK = 1 << 17  # elements
@@ -34,6 +38,7 @@ class Job(NamedTuple):
     working: np.dtype[Any]  # to which the inputs are converted
     result: np.dtype[Any]
     initial: Any = None  # one more term
+    ddof: int = 0
 
     @property
     def is_wide(self) -> bool:
@@ -44,10 +49,13 @@ class Job(NamedTuple):
         """The type of one result's accumulators."""
         digits = f"V{536 if self.is_wide else 80}"
         one = np.dtype([("head", "V8"), ("terms", "<i8"), ("digits", digits)])
-        return np.dtype([("parts", one, (2 if self.result.kind == "c" else 1,))])
+        parts = 2 if self.result.kind == "c" else 1
+        if self.operation in VARIANCES:
+            parts = 3 if self.working.kind == "c" else 2
+        return np.dtype([("parts", one, (parts,))])
 
     def result_shape(self, shape: tuple[int, ...]) -> tuple[int, ...]:
-        if self.operation >= SOFTMAX:
+        if self.operation in KEEP_LENGTH:
             return shape
         return tuple([1 if axis in self.axes else n for axis, n in enumerate(shape)])
 
@@ -71,11 +79,15 @@ def _halves(x: Array, axes: list[int]) -> Iterator[tuple[slice, ...]]:
         yield (*[slice(None)] * axis, half)
 
 
+def _reduce(job: Job, result_code: int, axes: tuple[int, ...], *arrays: Array) -> bool:
+    return _reduce_lines(job.operation, job.ddof, code_of(job.working), result_code, axes, *arrays)
+
+
 def _where_they_lie(job: Job, terms: Terms, out: Array, result_code: int) -> bool:
     x, y, where = terms
     if where is not None or job.initial is not None or not x.dtype == y.dtype == job.working:
         return False
-    return _reduce_lines(job.operation, code_of(job.working), result_code, job.axes, x, y, out)
+    return _reduce(job, result_code, job.axes, x, y, out)
 
 
 def _from_copies(job: Job, terms: Terms, dtype: np.dtype[Any], result_code: int) -> Array:
@@ -88,9 +100,9 @@ def _from_copies(job: Job, terms: Terms, dtype: np.dtype[Any], result_code: int)
     def rows_of(array: Array) -> Array:
         rows, moved = np.empty((*lines, n + extra), job.working), array.transpose(order)
         if where is not True:
-            keeps_sign = extra or job.operation == MEAN
+            keeps_sign = extra or job.operation in COUNT_TERMS
             nothing = -np.zeros((), job.working) if keeps_sign else 0
-            rows.fill(-np.inf if job.operation >= LOGSUMEXP else nothing)
+            rows.fill(-np.inf if job.operation in OF_EXPONENTIALS else nothing)
         np.copyto(rows[..., :n].reshape(moved.shape), moved, "unsafe", where)
         if extra:
             rows[..., n] = job.initial
@@ -98,8 +110,8 @@ def _from_copies(job: Job, terms: Terms, dtype: np.dtype[Any], result_code: int)
 
     x = rows_of(terms.x)
     y = x if terms.y is terms.x else rows_of(terms.y)
-    out = np.empty(x.shape if job.operation >= SOFTMAX else (*lines, 1), dtype)
-    _reduce_lines(job.operation, code_of(job.working), result_code, (len(kept),), x, y, out)
+    out = np.empty(x.shape if job.operation in KEEP_LENGTH else (*lines, 1), dtype)
+    _reduce(job, result_code, (len(kept),), x, y, out)
     shape = job.result_shape(terms.x.shape)
     return out.reshape([shape[axis] for axis in order]).transpose(np.argsort(order))
 
@@ -124,15 +136,43 @@ def accumulate(job: Job, terms: Terms) -> Array:
         for half in (first, second):
             total[half] = accumulate(job, terms.part(half))
         return total
+    if _loses_digits(job, terms):
+        return _accumulate_in_pieces(job, terms)
     total = _from_copies(job, terms, job.accumulators, 0)
-    if terms.where is not None and job.operation == MEAN:
-        total["parts"]["terms"] -= np.sum(~terms.where, job.axes, keepdims=True)[..., None]
+    if terms.where is not None and job.operation in COUNT_TERMS:
+        counts = total["parts"]["terms"][..., job.operation in VARIANCES :]
+        counts -= np.sum(~terms.where, job.axes, keepdims=True)[..., None]
+    return total
+
+
+def _loses_digits(job: Job, terms: Terms) -> bool:
+    return job.is_wide and job.operation not in OF_EXPONENTIALS and any(map(is_large, terms[:2]))
+
+
+def _accumulate_in_pieces(job: Job, terms: Terms) -> Array:
+    """Each large integer is the sum of two floats, so a product of two has four terms."""
+    xs, ys = pieces_of(terms.x), pieces_of(terms.y)
+
+    def total_of(operation: int, pairs: Iterable[tuple[Array, Array]]) -> Array:
+        one = job._replace(operation=operation)
+        jobs = itertools.chain([one], itertools.repeat(one._replace(initial=None)))
+        return merge(one, map(accumulate, jobs, (Terms(x, y, terms.where) for x, y in pairs)))
+
+    if job.operation in (DOT, DOTC, NORM):
+        return total_of(max(job.operation, DOT), itertools.product(xs, ys))
+    total = total_of(SUM if job.operation == SUM else MEAN, zip(xs, xs, strict=True))
+    if job.operation != SUM:
+        total["parts"]["terms"] //= 2
+    if job.operation in VARIANCES:
+        both = [total_of(DOT, itertools.product(xs, xs))["parts"], total["parts"]]
+        total = np.concatenate(both, -1).view(job.accumulators)[..., 0]
     return total
 
 
 def rounded(job: Job, total: Array) -> Array:
     out, code = np.empty(total.shape, job.result), code_of(job.result)
-    _round_accumulators(job.operation, job.is_wide, code, np.ascontiguousarray(total), out)
+    terms = code_of(job.working)
+    _round_accumulators(job.operation, job.ddof, terms, code, np.ascontiguousarray(total), out)
     return out
 
 
@@ -140,11 +180,11 @@ def reduce_into(job: Job, terms: Terms, out: Array) -> None:
     """`out` has the job's type, and overlaps no input unless it is softmax's x."""
     if _where_they_lie(job, terms, out, code_of(job.result)):
         return
-    x, is_softmax = terms.x, job.operation >= LOGSUMEXP
+    x, is_softmax = terms.x, job.operation in OF_EXPONENTIALS
     kept = [axis for axis in range(x.ndim) if axis not in job.axes]
     lines = math.prod(x.shape[axis] for axis in kept)
-    counts_terms = terms.where is not None and job.operation == MEAN
-    fits = x.size <= BLOCK and not counts_terms
+    counts_terms = terms.where is not None and job.operation in COUNT_TERMS
+    fits = x.size <= BLOCK and not counts_terms and not _loses_digits(job, terms)
     if not fits and lines > (1 if is_softmax else FEW_LINES):
         for half in _halves(x, kept):
             reduce_into(job, terms.part(half), out[half])

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ._arguments import Call, job_of, lined_up
-from ._lines import SOFTMAX, Array, Job, Terms, reduce_into
+from ._lines import KEEP_LENGTH, Array, Job, Terms, reduce_into
 
 
 def _is_masked(x: object) -> bool:
@@ -37,7 +37,9 @@ def _can_take_results(out: Array, job: Job, terms: Terms) -> bool:
         or any(n % out.itemsize for n in out.strides)
     ):
         return False
-    in_place = job.operation >= SOFTMAX and out.__array_interface__ == terms.x.__array_interface__
+    in_place = (
+        job.operation in KEEP_LENGTH and out.__array_interface__ == terms.x.__array_interface__
+    )
     others = terms[2:] if in_place else terms
     return not any(x is not None and np.may_share_memory(out, x) for x in others)
 
@@ -57,7 +59,7 @@ def _run_into(job: Job, terms: Terms, out: Any, dropped: tuple[int, ...], castin
 
 
 def dropped_axes(job: Job, keepdims: bool) -> tuple[int, ...]:
-    return () if keepdims or job.operation >= SOFTMAX else job.axes
+    return () if keepdims or job.operation in KEEP_LENGTH else job.axes
 
 
 def run_job(job: Job, terms: Terms, out: Any, keepdims: bool, casting: str = "same_kind") -> Any:
@@ -65,7 +67,7 @@ def run_job(job: Job, terms: Terms, out: Any, keepdims: bool, casting: str = "sa
     if out is not None:
         _run_into(job, terms, out, dropped_axes(job, keepdims), casting)
         return out
-    if job.operation >= SOFTMAX:
+    if job.operation in KEEP_LENGTH:
         out = np.empty_like(terms.x, job.result)
     else:
         out = np.empty(job.result_shape(terms.x.shape), job.result)
@@ -79,7 +81,7 @@ def _run_masked(call: Call, job: Job, arrays: Sequence[Any]) -> Any:
         result = run_job(job, terms_of(arrays, call.where), call.out, call.keepdims)
     masks = [np.ma.getmaskarray(x) for x in arrays]
     mask: Any = masks[0] | masks[-1]
-    if job.operation < SOFTMAX:
+    if job.operation not in KEEP_LENGTH:
         mask = mask.all(job.axes, keepdims=call.keepdims)
     if call.out is None:
         return np.ma.MaskedArray(result, mask)[()]

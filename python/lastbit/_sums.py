@@ -1,4 +1,4 @@
-"""Sums, means, dot products and norms, each rounded once from its exact value; and softmax."""
+"""Sums, means, dot products, norms and variances, each rounded once from its exact value; and softmax."""
 
 from typing import Any
 
@@ -18,7 +18,7 @@ def _run_on_tensors(call: Call) -> Any:
 
 
 def run(call: Call) -> Any:
-    if call.where is True and call.dtype is None and call.out is None:
+    if call.where is True and call.dtype is None and call.out is None and not call.ddof:
         x, y = call.arrays[0], call.arrays[-1]
         axis = 0 if call.axis is NO_AXIS and getattr(y, "ndim", None) == 1 else call.axis
         if (result := _reduce_plainly(call.operation, x, y, axis, call.keepdims)) is not None:
@@ -49,7 +49,7 @@ def sum(
     """The exact sum, rounded once. It depends on the numbers alone, and not on their order.
 
     The arguments are numpy.sum's, except that `dtype` is only the type that the result is rounded
-    to. Integers are first converted to float64. A NaN is not skipped, unless `where` leaves it out.
+    to. Integers are summed exactly, and give float64. A NaN is not skipped, unless `where` leaves it out.
 
     Masked entries are left out. pandas and xarray keep their labels, and take names for `axis`. On
     Dask's arrays the result is lazy, and the chunks make no difference to it.
@@ -68,6 +68,44 @@ def mean(
 ) -> Any:
     """The exact mean, rounded once, or NaN if there are no terms. See `sum` for the arguments."""
     return run(Call(_lines.MEAN, (a,), axis, dtype, out, keepdims, where))
+
+
+def _whole(ddof: Any) -> int:
+    if not abs(ddof) < 1 << 63 or ddof != int(ddof):
+        raise ValueError(f"ddof must be a whole number of at most 63 bits, not {ddof!r}")
+    return int(ddof)
+
+
+def var(
+    a: Any,
+    axis: Any = None,
+    dtype: DTypeLike | None = None,
+    out: Any = None,
+    ddof: int = 0,
+    keepdims: bool = False,
+    *,
+    where: Any = True,
+) -> Any:
+    """The exact variance, rounded once. See `sum` for the other arguments.
+
+    It is the sum of the squared distances from the exact mean, over n - ddof. As in NumPy, that is
+    a division by zero if n is not above `ddof`.
+    """
+    return run(Call(_lines.VAR, (a,), axis, dtype, out, keepdims, where, _whole(ddof)))
+
+
+def std(
+    a: Any,
+    axis: Any = None,
+    dtype: DTypeLike | None = None,
+    out: Any = None,
+    ddof: int = 0,
+    keepdims: bool = False,
+    *,
+    where: Any = True,
+) -> Any:
+    """The square root of the exact variance, rounded once. See `var`."""
+    return run(Call(_lines.STD, (a,), axis, dtype, out, keepdims, where, _whole(ddof)))
 
 
 def norm(

@@ -5,14 +5,16 @@
 
 #include "../loop.h"
 #include "place.h"
+#include "sums/arguments.h"
 #include "walk.h"
 
 /* The results come last. A device takes at most two axes, after joining those that it can. */
 lb_status map_tensors(const struct place *place, const struct loop *loop, struct tensor t[]);
 
 /* `reduced` has a bit for each axis that is reduced. The results keep all of the axes. */
-lb_status reduce_tensors(const struct place *place, int operation, uint64_t reduced,
-                         struct tensor t[ARRAYS]);
+#define reduce_tensors(place, operation, ...) reduce_tensors_by(place, operation, 0, __VA_ARGS__)
+lb_status reduce_tensors_by(const struct place *place, int operation, lb_i64 ddof, uint64_t reduced,
+                            struct tensor t[ARRAYS]);
 
 /* Stacks of matrices that are not empty. The results are row-major, and f32 for 16-bit factors. */
 lb_status multiply_tensors(const struct place *place, struct tensor t[ARRAYS]);
@@ -34,7 +36,8 @@ static inline lb_reduction reduction_of(const struct walk *w, lb_reduction r)
     r.lines = w->line.length;
     r.n = w->element.length;
     r.x = (lb_strides){w->line.stride[X], w->element.stride[X]};
-    r.y = (lb_strides){w->line.stride[Y], w->element.stride[Y]};
+    if (!is_variance(r.operation)) /* which keeps its ddof there */
+        r.y = (lb_strides){w->line.stride[Y], w->element.stride[Y]};
     r.out = (lb_strides){w->line.stride[OUT], w->element.stride[OUT]};
     return r;
 }

@@ -1,8 +1,6 @@
 /* A sum, or one of its relatives. A pool's threads share the lines. */
 #include "operations.h"
 
-#include "sums/arguments.h"
-
 struct job {
     const struct place *place;
     const struct tensor *t;
@@ -34,8 +32,8 @@ static bool shapes_agree(int operation, uint64_t reduced, const struct tensor t[
     return agree;
 }
 
-lb_status reduce_tensors(const struct place *place, int operation, uint64_t reduced,
-                         struct tensor t[ARRAYS])
+lb_status reduce_tensors_by(const struct place *place, int operation, lb_i64 ddof, uint64_t reduced,
+                            struct tensor t[ARRAYS])
 {
     if (!t[X].type || t[Y].type != t[X].type || !t[OUT].type)
         return LB_BAD_TYPE;
@@ -47,9 +45,10 @@ lb_status reduce_tensors(const struct place *place, int operation, uint64_t redu
     uintptr_t addresses = (uintptr_t)t[X].data | (uintptr_t)t[Y].data;
     if (!plan_lines(t, reduced, false, &j.walk) || addresses % (uintptr_t)part_size(t[X].type))
         return LB_BAD_X;
-    j.r = reduction_of(
-        &j.walk,
-        (lb_reduction){.operation = operation, .type = t[X].type, .result_type = t[OUT].type});
+    j.r = reduction_of(&j.walk, (lb_reduction){.operation = operation,
+                                               .type = t[X].type,
+                                               .result_type = t[OUT].type,
+                                               .y.element = ddof});
     const double each = (adds_exponentials(operation) ? 0.25 : 0.04) * t[X].size;
     return share(place, run_part, &j,
                  (struct work){calls_in_walk(&j.walk), j.r.lines, each * (double)j.r.n + 10});

@@ -81,5 +81,7 @@ lb_status lb_cuda_map_(lb_cuda_stream stream, const char *name, size_t rows, siz
         bsearch(name, lb_array_calls_f32, lb_array_call_count_f32, sizeof *call, by_name);
     if (!call)
         call = bsearch(name, lb_array_calls_f64, lb_array_call_count_f64, sizeof *call, by_name);
+    if (!call)
+        call = bsearch(name, lb_conversions, CONVERSIONS, sizeof *call, by_name);
     return call ? run(stream, call, rows, columns, operands) : lb_cuda_noted(LB_BAD_OPERATION);
 }

@@ -33,9 +33,11 @@ struct array_call {
     bool is_tabulated;                  /* it takes and gives 16 bits, and a table is quicker */
 };
 
-/* For each precision, in the order of their names. */
+/* Each table is in the order of its names. */
 extern const struct array_call lb_array_calls_f32[], lb_array_calls_f64[];
 extern const size_t lb_array_call_count_f32, lb_array_call_count_f64;
+enum { CONVERSIONS = 2 };
+extern const struct array_call lb_conversions[CONVERSIONS];
 
 lb_status lb_cuda_array(lb_cuda_stream stream, const struct array_call *call, size_t n,
                         const void *const arrays[]);

@@ -34,7 +34,7 @@ lb_status lb_cuda_free(lb_cuda_stream stream, void *memory, lb_status so_far);
    being captured, since a graph that allocates cannot be cloned or nested. */
 void *lb_cuda_spare(lb_cuda_stream stream, size_t size, int fill);
 
-const void *lb_sum_kernel(bool softmax, bool wide);
+const void *lb_sum_kernel(enum lb_sum_family family, bool wide);
 const void *lb_weighted_sum_kernel(bool wide);
 const void *lb_solve_kernel(int type, enum kernel kernel);
 const void *lb_product_kernel(int type, enum kernel kernel);

@@ -11,7 +11,7 @@ struct job {
 static lb_status launch(void *context, const lb_sum_launch *p, unsigned groups)
 {
     const struct job *j = context;
-    const void *kernel = lb_sum_kernel(adds_exponentials(p->r.operation), is_wide(p->r.type));
+    const void *kernel = lb_sum_kernel(family_of(p->r.operation), is_wide(p->r.type));
     const void *arguments[] = {p, &j->x, &j->y, &j->out, &j->workspace};
     return lb_cuda_launch(j->stream, kernel, (struct grid){{groups, 1, 1}, LB_SUM_GROUP, 0},
                           (void **)arguments);

@@ -51,7 +51,10 @@ lb_sum_launch lb_plan_sum(const lb_reduction *r)
 size_t lb_sum_workspace(const lb_sum_launch *first)
 {
     size_t words = 2 * (is_wide(first->r.type) ? WIDE_LIMBS : NARROW_LIMBS) + 1;
-    return first->shares > 1 ? (size_t)sums_of(&first->r) * words * 4 : 0;
+    return first->shares > 1
+               ? (size_t)(first->r.lines * sums_for_result(first->r.operation, first->r.type)) *
+                     words * 4
+               : 0;
 }
 
 static lb_status launch_groups(lb_sum_launch p, lb_i64 groups, lb_sum_launcher *launcher,

@@ -4,6 +4,13 @@
 #include "device/sum_launch.h"
 #include "sums/arguments.h"
 
+static inline enum lb_sum_family family_of(int operation)
+{
+    return is_variance(operation)         ? LB_OF_VARIANCE
+           : adds_exponentials(operation) ? LB_OF_SOFTMAX
+                                          : LB_OF_SUMS;
+}
+
 /* Enqueues one launch, to run after those before it. */
 typedef lb_status lb_sum_launcher(void *context, const lb_sum_launch *launch, unsigned groups);
 

@@ -74,6 +74,12 @@ INLINE void hand_in(team_member me, LB_GLOBAL unsigned *total)
         LB_ATOMIC_OR(total + SEEN_WORD, me.words[SEEN_WORD]);
 }
 
+INLINE void take_back(team_member me, LB_GLOBAL const unsigned *total)
+{
+    for (int k = me.rank; k < TEAM_WORDS; k += me.ranks)
+        me.words[k] = total[k];
+}
+
 LB_KERNEL_WITH(LB_SUM_GROUP, 8, LB_SUM_KERNEL_NAME)
 (lb_sum_launch p, LB_GLOBAL const void *x, LB_GLOBAL const void *y, LB_GLOBAL void *out,
  LB_GLOBAL unsigned *workspace)
@@ -87,9 +93,9 @@ LB_KERNEL_WITH(LB_SUM_GROUP, 8, LB_SUM_KERNEL_NAME)
     lb_i64 line = sum >> (parts - 1);
 
     thread_sum mine = empty_thread_sum();
-    for (int k = me.rank; p.rounds && k < TEAM_WORDS; k += me.ranks)
-        me.words[k] = workspace[sum * TEAM_WORDS + k];
-    if (!p.rounds && line < p.r.lines)
+    if (p.rounds)
+        take_back(me, workspace + sum * TEAM_WORDS);
+    else if (line < p.r.lines)
         add_share(&p, me, &mine, line, part, group % shares, x, y);
     finish_team_sum(me, mine, board);
     if (line >= p.r.lines)

@@ -14,8 +14,9 @@ static const char kernels[] =
             LB_SUM_GROUP, "#define LB_ONLY_BITS_ " #bits "\n"                            \
     }
 
-static const struct recipe recipes[2][2] = {{RECIPE(sum, 32), RECIPE(sum, 64)},
-                                            {RECIPE(softmax, 32), RECIPE(softmax, 64)}};
+static const struct recipe recipes[][2] = {{RECIPE(sum, 32), RECIPE(sum, 64)},
+                                           {RECIPE(softmax, 32), RECIPE(softmax, 64)},
+                                           {RECIPE(variance, 32), RECIPE(variance, 64)}};
 
 struct job {
     struct chain chain;
@@ -27,7 +28,7 @@ static lb_status launch(void *context, const lb_sum_launch *p, unsigned groups)
     struct job *j = context;
     const struct argument arguments[] = {ARGUMENT(*p), ARGUMENT(j->x), ARGUMENT(j->y),
                                          ARGUMENT(j->out), ARGUMENT(j->workspace)};
-    return lb_cl_enqueue(&j->chain, &recipes[adds_exponentials(p->r.operation)][is_wide(p->r.type)],
+    return lb_cl_enqueue(&j->chain, &recipes[family_of(p->r.operation)][is_wide(p->r.type)],
                          (size_t[]){(size_t)groups * LB_SUM_GROUP, 1, 1}, 5, arguments);
 }
 

@@ -5,6 +5,7 @@
 #include "runtime/fp_mode.h"
 #include "sums/kernels.h"
 #include "sums/layout.h"
+#include "sums/variance.h"
 
 static const char magic[AT_VERSION] = {'l', 'b', 'a', 'c'};
 
@@ -104,40 +105,82 @@ static lb_status merge(unsigned char *a, const unsigned char *other, bool wide)
     return LB_SUCCESS;
 }
 
+static lb_status check_result(int type, const void *out)
+{
+    return !is_type(type) || parts_of(type) != 1 ? LB_BAD_RESULT_TYPE
+           : out                                 ? LB_SUCCESS
+                                                 : LB_BAD_OUT;
+}
+
 static lb_status result(const unsigned char *a, bool wide, int operation, int type, void *out)
 {
     if (!is_accumulator(a, wide))
         return LB_BAD_ACCUMULATOR;
-    if (operation < LB_SUM || operation > LB_DOTC)
-        return LB_BAD_OPERATION;
-    if (!is_type(type) || parts_of(type) != 1)
-        return LB_BAD_RESULT_TYPE;
-    if (!out)
-        return LB_BAD_OUT;
+    lb_status status =
+        operation < LB_SUM || operation > LB_DOTC ? LB_BAD_OPERATION : check_result(type, out);
+    if (status)
+        return status;
     exact_sum s;
     int64_t terms = unpack(a, wide, &s);
     store_pattern(out, exact_result(&s, operation, terms, format_of(type)), part_size(type));
     return LB_SUCCESS;
 }
 
-/* A complex product has two real terms in each part, and a complex square has two. */
-static int64_t terms_in_line(const lb_reduction *r)
+static lb_status variance(const unsigned char *a, bool wide, int parts, int operation, lb_i64 ddof,
+                          int type, void *out)
 {
-    return r->n * passes_of(r->operation, r->type);
+    const size_t size = size_of_accumulator(wide);
+    if (parts < 1 || parts > 2)
+        return LB_BAD_TYPE;
+    for (size_t k = 0; k <= (size_t)parts; k++)
+        if (!a || !is_accumulator(a + k * size, wide))
+            return LB_BAD_ACCUMULATOR;
+    lb_status status = is_variance(operation) ? check_result(type, out) : LB_BAD_OPERATION;
+    if (status)
+        return status;
+    const int64_t n = read_count(a + size + AT_TERMS);
+    exact_sum s;
+    spread d;
+    unpack(a, wide, &s);
+    start_spread(&d, &s, n);
+    for (size_t k = 1; k <= (size_t)parts; k++) {
+        unpack(a + k * size, wide, &s);
+        subtract_square(&d, &s);
+    }
+    store_pattern(out, spread_result(&d, &s, operation, n, ddof, format_of(type)), part_size(type));
+    return LB_SUCCESS;
 }
 
-static void accumulate_group(const struct task *t, unsigned char *a)
+/* A complex product has two real terms in each part, and a complex square has two. */
+static int terms_in_element(const lb_reduction *r)
 {
-    static const int numbers[GROUP_SUMS] = {0, 1, 2, 3, 4, 5, 6, 7};
+    return passes_of(is_variance(r->operation) ? LB_NORM : r->operation, r->type);
+}
+
+/* Each line's accumulators start `step` bytes after those of the line before. */
+static void accumulate_group(const struct task *t, unsigned char *a, size_t step)
+{
     const bool wide = is_wide(t->r.type);
-    const size_t count = (size_t)(t->r.lines * sums_in_line(t)), size = size_of_accumulator(wide);
+    const size_t parts = (size_t)sums_in_line(t), count = (size_t)t->r.lines * parts;
     exact_sum sums[GROUP_SUMS];
     int64_t terms[GROUP_SUMS];
+    unsigned char *places[GROUP_SUMS];
+    for (size_t k = 0; k < count; k++) {
+        places[k] = a + k / parts * step + k % parts * size_of_accumulator(wide);
+        terms[k] = unpack(places[k], wide, &sums[k]) + t->r.n * terms_in_element(&t->r);
+    }
+    lb_deposit_all(t, first_lines(t->r.lines), sums, lb_threads());
     for (size_t k = 0; k < count; k++)
-        terms[k] = unpack(a + k * size, wide, &sums[k]) + terms_in_line(&t->r);
-    lb_deposit_all(t, (struct line_list){(int)t->r.lines, numbers}, sums, lb_threads());
-    for (size_t k = 0; k < count; k++)
-        pack(a + k * size, wide, &sums[k], terms[k]);
+        pack(places[k], wide, &sums[k], terms[k]);
+}
+
+static void accumulate_lines(const struct task *t, unsigned char *a, size_t step)
+{
+    const int most = GROUP_SUMS / sums_in_line(t);
+    for (int64_t first = 0; first < t->r.lines; first += most) {
+        struct task group = some_lines(t, first, most);
+        accumulate_group(&group, a + (size_t)first * step, step);
+    }
 }
 
 lb_status lb_accumulate(const lb_reduction *reduction, const void *x, const void *y,
@@ -147,20 +190,28 @@ lb_status lb_accumulate(const lb_reduction *reduction, const void *x, const void
     if (status || adds_exponentials(reduction->operation))
         return status ? status : LB_BAD_OPERATION;
     const struct task t = task_of(reduction, x, y, NULL);
-    if (t.r.n > INT64_MAX / passes_of(t.r.operation, t.r.type))
+    if (t.r.n > INT64_MAX / terms_in_element(&t.r))
         return LB_FULL_ACCUMULATOR;
-    const int64_t parts = sums_in_line(&t), size = (int64_t)size_of_accumulator(is_wide(t.r.type));
+    const size_t size = size_of_accumulator(is_wide(t.r.type));
+    const size_t each = (size_t)sums_for_result(t.r.operation, t.r.type);
     unsigned char *a = accumulators;
-    for (int64_t k = 0; k < t.r.lines * parts && !status; k++)
-        status = check_room(a ? a + k * size : NULL, is_wide(t.r.type), terms_in_line(&t.r));
+    for (size_t k = 0; k < (size_t)t.r.lines * each && !status; k++)
+        status =
+            check_room(a ? a + k * size : NULL, is_wide(t.r.type), t.r.n * terms_in_element(&t.r));
+    if (status || !t.r.lines)
+        return status;
 
     fp_mode saved = enter_default_mode();
-    for (int64_t first = 0; first < t.r.lines && !status; first += GROUP_SUMS / parts) {
-        struct task group = some_lines(&t, first, GROUP_SUMS / parts);
-        accumulate_group(&group, a + first * parts * size);
+    if (is_variance(t.r.operation)) {
+        const struct task squares = sum_of_variance(&t, LB_NORM),
+                          parts = sum_of_variance(&t, LB_SUM);
+        accumulate_lines(&squares, a, each * size);
+        accumulate_lines(&parts, a + size, each * size);
+    } else {
+        accumulate_lines(&t, a, each * size);
     }
     restore_mode(saved);
-    return status;
+    return LB_SUCCESS;
 }
 
 static lb_status add(void *a, int operation, int type, size_t n, const void *x, const void *y)
@@ -193,6 +244,11 @@ static lb_status add(void *a, int operation, int type, size_t n, const void *x, 
                                            int result_type, void *out)                             \
     {                                                                                              \
         return result((const void *)a, is_wide(type), operation, result_type, out);                \
+    }                                                                                              \
+    lb_status lb_accumulator_var_##name(const lb_accumulator_##name a[], int parts, int operation, \
+                                        lb_i64 ddof, int result_type, void *out)                   \
+    {                                                                                              \
+        return variance((const void *)a, is_wide(type), parts, operation, ddof, result_type, out); \
     }
 
 DEFINE(f32, float, LB_TYPE_F32)

@@ -19,15 +19,15 @@ static inline bool lines_are_adjacent(const lb_reduction *r)
 static inline lb_reduction spelt_out(lb_reduction r)
 {
     if (!r.result_type)
-        r.result_type = r.operation == LB_NORM ? part_type(r.type) : r.type;
-    if (!reads_y(r.operation))
+        r.result_type = has_real_result(r.operation) ? part_type(r.type) : r.type;
+    if (!reads_y(r.operation) && !is_variance(r.operation))
         r.y = r.x;
     return r;
 }
 
 static inline lb_status check_inputs(const lb_reduction *r, bool has_x, bool has_y)
 {
-    if (!r || r->operation < LB_SUM || r->operation > LB_LOG_SOFTMAX)
+    if (!r || r->operation < LB_SUM || r->operation > LB_STD)
         return LB_BAD_OPERATION;
     if (!is_type(r->type) || (adds_exponentials(r->operation) && parts_of(r->type) == 2))
         return LB_BAD_TYPE;

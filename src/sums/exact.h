@@ -133,6 +133,13 @@ INLINE void carry_limbs(exact_sum *s, int first, int last)
     s->limb[last] += rest;
 }
 
+INLINE void negate_limbs(exact_sum *s, int first, int last)
+{
+    for (int k = first; k <= last; k++)
+        s->limb[k] = -s->limb[k];
+    carry_limbs(s, first, last);
+}
+
 INLINE void exact_carry(exact_sum *s) { carry_limbs(s, 0, s->limbs - 1); }
 
 INLINE void exact_merge(exact_sum *s, const exact_sum *other)

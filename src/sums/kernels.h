@@ -61,6 +61,13 @@ typedef void softmax_kernel(const struct task *t, const struct sum_kernels *sums
 #define NAMED_FOR_BUILD_(name, build) name##build
 #define NAMED_FOR_BUILD(name, build) NAMED_FOR_BUILD_(name, build)
 
+/* The first lines of a task. */
+static inline struct line_list first_lines(int64_t count)
+{
+    static const int numbers[GROUP_SUMS] = {0, 1, 2, 3, 4, 5, 6, 7};
+    return (struct line_list){(int)count, numbers};
+}
+
 /* The kernels' deposit for any n, on as many of the allowed threads as will pay. */
 void lb_deposit_all(const struct task *t, struct line_list group, exact_sum sums[], int allowed);
 
@@ -77,7 +84,7 @@ static inline struct task some_lines(const struct task *t, int64_t first, int64_
     some.r.lines = least(most, t->r.lines - first);
     if (t->r.n) {
         some.x += first * t->r.x.line * element_size(t->r.type);
-        some.y += first * t->r.y.line * element_size(t->r.type);
+        some.y += is_variance(t->r.operation) ? 0 : first * t->r.y.line * element_size(t->r.type);
     }
     if (t->out)
         some.out += first * t->r.out.line * element_size(t->r.result_type);
@@ -92,6 +99,16 @@ static inline struct task some_elements(const struct task *t, int64_t first, int
     some.x += first * t->r.x.element * element_size(t->r.type);
     some.y += first * t->r.y.element * element_size(t->r.type);
     return some;
+}
+
+/* One of the two sums that a variance takes: LB_NORM for the squares, or LB_SUM. */
+static inline struct task sum_of_variance(const struct task *t, int operation)
+{
+    struct task one = *t;
+    one.r.operation = operation;
+    one.r.y = t->r.x;
+    one.y = t->x;
+    return one;
 }
 
 static inline void store_pattern(void *to, uint64_t pattern, int size)

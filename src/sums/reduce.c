@@ -5,6 +5,7 @@
 #include "runtime/fp_mode.h"
 #include "runtime/threads.h"
 #include "sums/kernels.h"
+#include "sums/variance.h"
 
 #define DECLARE(build, ...)                                 \
     extern const struct sum_kernels lb_sum_kernels_##build; \
@@ -125,6 +126,30 @@ OUT_OF_LINE void second_step(const struct task *t, struct line_list group, int a
         store_exact_results(t, group.lines[k], sums + (ptrdiff_t)k * parts);
 }
 
+/* A variance cancels too often for a first step. The task's sums must fit one group. */
+OUT_OF_LINE void reduce_variances(const struct task *t, int allowed)
+{
+    const int parts = parts_of(t->r.type), lines = (int)t->r.lines;
+    exact_sum squares[GROUP_SUMS], *sums = squares + lines;
+    for (int k = 0; k < lines * (1 + parts); k++)
+        exact_clear(&squares[k], is_wide(t->r.type));
+    const struct task of_squares = sum_of_variance(t, LB_NORM),
+                      of_parts = sum_of_variance(t, LB_SUM);
+    lb_deposit_all(&of_squares, first_lines(lines), squares, allowed);
+    lb_deposit_all(&of_parts, first_lines(lines), sums, allowed);
+    for (int k = 0; k < lines; k++) {
+        spread d;
+        start_spread(&d, &squares[k], t->r.n);
+        for (int part = 0; part < parts; part++)
+            subtract_square(&d, &sums[k * parts + part]);
+        const int type = t->r.result_type;
+        store_pattern(
+            t->out + k * t->r.out.line * part_size(type),
+            spread_result(&d, &squares[k], t->r.operation, t->r.n, ddof_of(&t->r), format_of(type)),
+            part_size(type));
+    }
+}
+
 static int lines_in_panel(const struct task *t) { return PANEL_SUMS / sums_in_line(t); }
 
 static void reduce_lines(const struct task *t, int allowed)
@@ -132,6 +157,14 @@ static void reduce_lines(const struct task *t, int allowed)
     if (adds_exponentials(t->r.operation)) {
         enum lb_build build = lb_chosen_build();
         softmax_kernels[is_wide(t->r.type)][build](t, sum_kernels[build]);
+        return;
+    }
+    if (is_variance(t->r.operation)) {
+        const int most = GROUP_SUMS / sums_for_result(t->r.operation, t->r.type);
+        for (int64_t first = 0; first < t->r.lines; first += most) {
+            const struct task group = some_lines(t, first, most);
+            reduce_variances(&group, allowed);
+        }
         return;
     }
     for (int64_t first = 0; first < t->r.lines; first += lines_in_panel(t)) {
@@ -162,7 +195,7 @@ lb_status lb_reduce(const lb_reduction *reduction, const void *x, const void *y,
         return status;
     const struct task t = task_of(reduction, x, y, out);
     const bool is_softmax = adds_exponentials(t.r.operation);
-    const double work = work_of(&t, t.r.lines, is_softmax);
+    const double work = work_of(&t, t.r.lines, is_softmax || is_variance(t.r.operation));
     const int allowed = lb_threads(), threads = threads_for(work, allowed);
 
     fp_mode saved = enter_default_mode();

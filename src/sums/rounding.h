@@ -84,6 +84,11 @@ INLINE lb_u64_ infinity_pattern(float_format f)
     return (lb_u64_)(2 * f.emax + 1) << (f.precision - 1);
 }
 
+INLINE lb_u64_ nan_pattern(float_format f)
+{
+    return infinity_pattern(f) | single_bit(f.precision - 2);
+}
+
 /* To nearest even. The significand's hidden bit, and any carry, add to the exponent field. */
 INLINE lb_u64_ nearest_pattern(leading_bits x, float_format f)
 {
@@ -99,7 +104,7 @@ INLINE lb_u64_ nearest_pattern(leading_bits x, float_format f)
 /* The bits of an operation's result, from the sum of its n terms. The sum is left as its size. */
 INLINE lb_u64_ exact_result(exact_sum *s, int operation, lb_i64 n, float_format f)
 {
-    lb_u64_ sign = single_bit(f.width - 1), nan = infinity_pattern(f) | single_bit(f.precision - 2);
+    lb_u64_ sign = single_bit(f.width - 1);
     int first = 0, top = s->limbs - 1; /* most sums fill only a few limbs */
     while (first + 4 < top &&
            !(s->limb[first] | s->limb[first + 1] | s->limb[first + 2] | s->limb[first + 3]))
@@ -112,14 +117,11 @@ INLINE lb_u64_ exact_result(exact_sum *s, int operation, lb_i64 n, float_format 
         s->seen & SEEN_INFINITIES ? (s->seen & SEEN_MINUS_INFINITY) != 0 : s->limb[top] < 0;
     if (stands_for_nan(s->seen) || (operation == LB_MEAN && !n) ||
         (operation == LB_NORM && negative))
-        return nan;
+        return nan_pattern(f);
     if (s->seen & SEEN_INFINITIES)
         return (negative ? sign : 0) | infinity_pattern(f);
-    if (negative) {
-        for (int k = first; k <= top; k++)
-            s->limb[k] = -s->limb[k];
-        carry_limbs(s, first, top);
-    }
+    if (negative)
+        negate_limbs(s, first, top);
     while (top >= first && !s->limb[top])
         top--;
     if (top < first)

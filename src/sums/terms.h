@@ -35,8 +35,17 @@ INLINE int element_size(int type) { return parts_of(type) * part_size(type); }
 
 INLINE int reads_y(int operation) { return operation == LB_DOT || operation == LB_DOTC; }
 INLINE int adds_products(int operation) { return operation == LB_NORM || reads_y(operation); }
-INLINE int adds_exponentials(int operation) { return operation >= LB_LOGSUMEXP; }
-INLINE int keeps_length(int operation) { return operation >= LB_SOFTMAX; }
+INLINE int adds_exponentials(int operation)
+{
+    return operation >= LB_LOGSUMEXP && operation <= LB_LOG_SOFTMAX;
+}
+INLINE int keeps_length(int operation)
+{
+    return operation == LB_SOFTMAX || operation == LB_LOG_SOFTMAX;
+}
+INLINE int is_variance(int operation) { return operation == LB_VAR || operation == LB_STD; }
+INLINE int has_real_result(int operation) { return operation == LB_NORM || is_variance(operation); }
+INLINE lb_i64 ddof_of(const lb_reduction *r) { return r->y.element; }
 
 /* Each part of a result is a sum of real terms, which come from one or two passes over the line.
    A pass takes one part of each x, and if it adds products, one part of each y. A norm's y is x. */
@@ -46,7 +55,13 @@ typedef struct {
 
 INLINE int result_parts(int operation, int type)
 {
-    return operation == LB_NORM ? 1 : parts_of(type);
+    return has_real_result(operation) ? 1 : parts_of(type);
+}
+
+/* A variance takes the sum of the squares, and that of each part. */
+INLINE int sums_for_result(int operation, int type)
+{
+    return is_variance(operation) ? 1 + parts_of(type) : result_parts(operation, type);
 }
 
 INLINE int passes_of(int operation, int type)

@@ -86,6 +86,7 @@ CALLS = {
     "mean": lambda x, n: lastbit.mean(n, keepdims=True),
     "dot": lambda x, n: lastbit.dot(x, x[0], conjugate=True),
     "norm": lambda x, n: lastbit.norm(x, axis=0, dtype=np.float64),
+    "variance": lambda x, n: lastbit.std(x, 0, ddof=1),
     "softmax": lambda x, n: lastbit.softmax(lastbit.absolute(x), None),
     "matmul": lambda x, n: lastbit.matmul(x[:, :4], x[::2, ::2].swapaxes(0, 1)),
     "vector": lambda x, n: lastbit.matmul(x, n),
@@ -113,11 +114,27 @@ def test_the_bits_types_and_shapes_are_the_hosts(gpu, name):
         assert_same(gpu.get(found), np.asarray(CALLS[name](x, n)))
 
 
+@pytest.mark.parametrize("source", [*DTYPES.values()])
+def test_conversions_keep_subnormals_and_make_one_nan(gpu, source):
+    with np.errstate(all="ignore"):
+        x = np.array([1e-40, -3e-45, -np.nan, 1 / 3, -0.0]).astype(source)
+        for target in [source, *DTYPES.values()]:
+            if x.dtype.kind != "c" or np.dtype(target).kind == "c":
+                assert_same(gpu.get(lastbit.cast(gpu.put(x), target)), lastbit.cast(x, target))
+
+
+def test_a_subnormal_survives_a_change_of_precision(gpu):
+    x, y = np.float32([[1e-40]]), np.complex128([[2]])
+    for call in (lastbit.multiply, lastbit.matmul, lastbit.solve_triangular):
+        assert_same(gpu.get(call(gpu.put(x), gpu.put(y))), call(x, y))
+
+
 def test_what_cannot_be_served_is_named(gpu):
     x = gpu.put(numbers(np.float32, 2, 2))
     for error, cause, call in (
         (TypeError, "where", lambda: lastbit.exp(x, where=x == x)),
         (TypeError, "accumulate", lambda: lastbit.add.accumulate(x)),
+        (ValueError, "beyond 2", lambda: lastbit.sum(gpu.put(np.array([2**60, 1])))),
         (ValueError, "on the host", lambda: lastbit.add(x, np.ones(2))),
         (np.linalg.LinAlgError, "order 1", lambda: lastbit.cholesky(lastbit.multiply(x, 0))),
         (

@@ -35,6 +35,19 @@ static struct sum_case shaped(const struct sum_function *f, lb_i64 lines, lb_i64
     return c;
 }
 
+/* A norm has the same operands and results as a variance. */
+static void compare_variances(const struct sum_function *norm, bool few)
+{
+    static const lb_i64 shapes[][2] = {{5, 70}, {1, 8193}, {40, 3}, {2, 1}, {3, 0}, {3, 40001}};
+    for (size_t i = 0; i < (few ? 2 : LENGTH(shapes)); i++) {
+        struct sum_case c =
+            shaped(norm, shapes[i][0], shapes[i][1], (enum layout)(compared % LAYOUTS));
+        c.r.operation = i % 2 ? LB_STD : LB_VAR;
+        c.r.y.element = (lb_i64)i % 3;
+        compare(norm, c, reduce_on_device);
+    }
+}
+
 int main(int count, char **words)
 {
     const struct sum_function *dot = next_sum(NULL, "dot", "f32"),
@@ -47,6 +60,8 @@ int main(int count, char **words)
             compare(f, shaped(f, 3, 70, (enum layout)(compared % LAYOUTS)), reduce_on_device);
         for (uint64_t seed = 1000; !few && seed < 1016; seed++)
             compare(f, drawn_case(f, seed), reduce_on_device);
+        if (f->operation == LB_NORM && (!few || f->type->bits == 32))
+            compare_variances(f, few);
         if (!few)
             compare(f, shaped(f, 3, 40001, (enum layout)(compared % LAYOUTS)), reduce_on_device);
     }

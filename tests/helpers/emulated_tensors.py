@@ -54,6 +54,9 @@ class Torch(_devices.TorchCuda):
 def _forwarded(name):
     def method(self, *arguments):
         plain = [x.hidden if isinstance(x, ndarray) else x for x in arguments]
+        if name == "__setitem__" and isinstance(plain[1], np.ndarray):
+            types = {x.real.dtype for x in (self.hidden, plain[1]) if x.dtype.kind in "fc"}
+            assert len(types) < 2, "CuPy would flush the subnormals of this conversion"
         result = getattr(self.hidden, name)(*plain)
         is_array = isinstance(result, np.ndarray | np.generic)
         return ndarray(np.asarray(result)) if is_array else result
@@ -77,6 +80,9 @@ class ndarray:
         if hidden.size and owner is hidden:
             weakref.finalize(owner, lend(low, high - low))
 
+    real = property(lambda self: ndarray(self.hidden.real))
+    imag = property(lambda self: ndarray(self.hidden.imag))
+
     def __dlpack__(self, stream=None):
         assert stream == -1
         is_known = self.dtype.name not in _tensors.CODES
@@ -88,9 +94,9 @@ class ndarray:
         return _tensors.CUDA, 0
 
 
-for _name in ("getitem", "setitem", "eq", "ne", "sub", "bool"):
+for _name in ("getitem", "setitem", "eq", "ne", "sub", "bool", "int"):
     setattr(ndarray, f"__{_name}__", _forwarded(f"__{_name}__"))
-for _name in ("all", "clip", "diagonal", "reshape", "swapaxes", "tolist"):
+for _name in ("all", "clip", "diagonal", "max", "min", "reshape", "swapaxes", "tolist"):
     setattr(ndarray, _name, _forwarded(_name))
 
 cupy = types.ModuleType("cupy")

@@ -136,3 +136,24 @@ def test_xarray_lines_up_by_name():
     assert lastbit.sum(x, "t", keepdims=True).sizes == {"y": 3, "t": 1}
     with pytest.raises(ValueError, match="'z' is not among the dimensions"):
         lastbit.sum(x, "z")
+
+
+def test_a_mask_survives_beside_dask():
+    rows, masked = np.arange(6.0).reshape(2, 3), np.ma.array([1.0, 1, 100], mask=[0, 0, 1])
+    hidden = dask.array.from_array(masked.data, 2).map_blocks(np.ma.masked_greater, 9, meta=rows[0])
+    for mask in (masked, dask.array.from_array(masked, 2), hidden):
+        assert lastbit.dot(dask.array.from_array(rows, 1), mask).compute().tolist() == [1, 7]
+    where = np.ma.array([True] * 3, mask=masked.mask)
+    assert lastbit.sum(dask.array.from_array(rows, 1), 1, where=where).compute().tolist() == [1, 7]
+
+
+def test_operands_that_do_not_line_up_are_aligned_or_refused():
+    x, d = pd.Series([1.0, 2, 3], list("abc")), dask.array.from_array(np.arange(6.0), 3)
+    with pytest.raises(ValueError, match="repeated"):
+        lastbit.dot(x.set_axis(list("aab")), x)
+    with pytest.raises(ValueError, match="compute_chunk_sizes"):
+        lastbit.dot(d[(d == 0) | (d >= 3)], d[d <= 3]).compute()
+    lazy = dask.dataframe.from_pandas
+    assert lastbit.dot(lazy(x, 1), lazy(x[::-1], 1, sort=False)).compute() == 14
+    with pytest.raises(ValueError, match="labels"):
+        lastbit.dot(lazy(x, 1), lazy(x.set_axis(list("abd")), 1)).compute()

@@ -234,7 +234,7 @@ TEST(a_bad_argument_is_named_and_nothing_is_written)
         assert_int_equal(lb_reduce(&r, x, x, out), (status)); \
     } while (0)
     REFUSED(LB_BAD_OPERATION, r.operation = 0);
-    REFUSED(LB_BAD_OPERATION, r.operation = LB_LOG_SOFTMAX + 1);
+    REFUSED(LB_BAD_OPERATION, r.operation = LB_STD + 1);
     REFUSED(LB_BAD_TYPE, r.type = 0);
     REFUSED(LB_BAD_TYPE, r.operation = LB_SOFTMAX, r.type = LB_TYPE_CF32);
     REFUSED(LB_BAD_RESULT_TYPE, r.result_type = LB_TYPE_CF32);

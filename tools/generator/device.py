@@ -31,7 +31,7 @@ DEFINITIONS = [
     )
 ]
 MATRIX_KERNELS = ("vector", "matrix", "large_tile", "small_tile", "factor")
-SUM_KERNELS = ("sum", "softmax", "weighted_sum")
+SUM_KERNELS = ("sum", "softmax", "variance", "weighted_sum")
 
 
 class Texts(NamedTuple):
@@ -115,7 +115,7 @@ def _one_type(kind: str, seen: set[str], outer: dict[str, str]) -> Texts:
 
 def _sum_kernels(bits: int, seen: set[str], outer: dict[str, str]) -> str:
     seen = seen | {"lastbit/reduction.h"}
-    text = _joined(["sums", "softmax"], seen) + _only_in_cuda("weighted_sums", seen)
+    text = _joined(["sums", "softmax", "variance"], seen) + _only_in_cuda("weighted_sums", seen)
     names = outer | _prefixes(text, f"sum{bits}")
     names |= {f"LB_{k.upper()}_KERNEL_NAME": f"lb_{k}_kernel_f{bits}" for k in SUM_KERNELS}
     limbs = names["NARROW_LIMBS" if bits == 32 else "WIDE_LIMBS"]
