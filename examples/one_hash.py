@@ -17,7 +17,8 @@ PROMPT = "The same bits on every"
 OTHER = "A longer prompt shares the batch, so that the first one has to be padded to its length."
 
 tokenizer: Any = AutoTokenizer.from_pretrained(NAME, pad_token="<|endoftext|>")
-model: Any = AutoModelForCausalLM.from_pretrained(NAME)
+with lastbit.torch.exact():  # Some models compute tables as they load.
+    model: Any = AutoModelForCausalLM.from_pretrained(NAME)
 prompt = tokenizer(PROMPT, return_tensors="pt")
 
 
