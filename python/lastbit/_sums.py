@@ -1,4 +1,4 @@
-"""Sums, means, dot products, norms and variances, each rounded once from its exact value; and softmax."""
+"""Sums, means, dot products, norms and variances, each rounded once; and softmax."""
 
 from typing import Any
 
@@ -49,7 +49,7 @@ def sum(
     """The exact sum, rounded once. It depends on the numbers alone, and not on their order.
 
     The arguments are numpy.sum's, except that `dtype` is only the type that the result is rounded
-    to. Integers are summed exactly, and give float64. A NaN is not skipped, unless `where` leaves it out.
+    to. Integers give float64. A NaN is not skipped, unless `where` leaves it out.
 
     Masked entries are left out. pandas and xarray keep their labels, and take names for `axis`. On
     Dask's arrays the result is lazy, and the chunks make no difference to it.

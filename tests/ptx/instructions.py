@@ -56,6 +56,7 @@ TESTS = {
     "setp.neu": "{a} != {b}",
     "setp.leu": "!({a} > {b})",
     "setp.geu": "!({a} < {b})",
+    "setp.num": "{a} == {a} && {b} == {b}",
     "setp.nan": "{a} != {a} || {b} != {b}",
 }
 OF_BITS = {

@@ -69,6 +69,7 @@ setp.gt.s64 %p, 1, -1                                             | 1
 setp.ge.f32 %p, 0f7fc00000, 0f00000000                            | 0
 setp.leu.f32 %p, 0f7fc00000, 0f00000000                           | 1
 setp.geu.f32 %p, 0f00000000, 0f00000001                           | 0
+setp.num.f32 %p, 0f7f800000, 0f00000000                           | 1
 setp.nan.f64 %p, 0d0000000000000000, 0d7ff8000000000000           | 1
 setp.eq.s32 %p, %t, 5; selp.b32 %r, 7, 9, %p                      | 7
 mov.b32 %r, 1; mov.b64 %d, {%r, %t}                               | 500000001
