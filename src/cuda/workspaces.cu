@@ -7,23 +7,28 @@
 
 enum { MOST_DEVICES = 256 };
 
-/* The driver maps memory in pieces of 32 MiB, and the pool keeps one. */
+/* The pool keeps this much, which is more than any but the longest solves take. */
 constexpr uint64_t kept = uint64_t{32} << 20;
 
-/* A capture in any thread would forbid these calls, although they touch no stream. */
+/* A capture in another stream would forbid the calls on a pool, or be spoilt by them. */
+class relaxed_capture
+{
+    cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+
+  public:
+    relaxed_capture() { cudaThreadExchangeStreamCaptureMode(&mode); }
+    ~relaxed_capture() { cudaThreadExchangeStreamCaptureMode(&mode); }
+};
+
 static cudaError_t make_pool(int device, cudaMemPool_t *pool)
 {
     cudaMemPoolProps properties = {};
     properties.allocType = cudaMemAllocationTypePinned;
     properties.location = {cudaMemLocationTypeDevice, device};
     uint64_t threshold = kept;
-    cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
-    cudaThreadExchangeStreamCaptureMode(&mode);
     cudaError_t code = cudaMemPoolCreate(pool, &properties);
-    code =
-        code ? code : cudaMemPoolSetAttribute(*pool, cudaMemPoolAttrReleaseThreshold, &threshold);
-    cudaThreadExchangeStreamCaptureMode(&mode);
-    return code;
+    return code ? code
+                : cudaMemPoolSetAttribute(*pool, cudaMemPoolAttrReleaseThreshold, &threshold);
 }
 
 static cudaError_t find_pool(cudaMemPool_t *pool)
@@ -42,6 +47,7 @@ static cudaError_t find_pool(cudaMemPool_t *pool)
 
 static cudaError_t allocate(cudaStream_t stream, size_t size, int fill, void **memory)
 {
+    const relaxed_capture relaxed;
     cudaMemPool_t pool = nullptr;
     cudaError_t code = find_pool(&pool);
     code = code ? code : cudaMallocFromPoolAsync(memory, size, pool, stream);
@@ -67,6 +73,9 @@ void *lb_cuda_spare(lb_cuda_stream stream, size_t size, int fill)
 
 lb_status lb_cuda_free(lb_cuda_stream stream, void *memory, lb_status so_far)
 {
-    cudaError_t code = memory ? cudaFreeAsync(memory, stream) : cudaSuccess;
+    if (!memory)
+        return so_far;
+    const relaxed_capture relaxed;
+    cudaError_t code = cudaFreeAsync(memory, stream);
     return so_far ? so_far : lb_cuda_checked(code);
 }
