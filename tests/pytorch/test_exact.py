@@ -210,9 +210,9 @@ def test_in_place_and_out():
         assert torch.sum(torch.tensor([1e8, 1]), 0, out=out) is out and out == 1e8 + 1
         version = x._version
         assert x.exp_() is x and x._version > version
-        with pytest.raises(RuntimeError, match="cannot be stored"):
+        with pytest.raises(RuntimeError, match="be cast"):
             torch.arange(3).mul_(0.5)
-        with pytest.raises(RuntimeError, match="cannot be stored"):
+        with pytest.raises(RuntimeError, match="shape"):
             x.add_(torch.ones(2, 5))
     assert_bits(x, right)
 

@@ -7,12 +7,8 @@ with gradients, which work anywhere, under torch.compile too. docs/torch.md has 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-import torch
-
-if not hasattr(torch.Tensor, "__dlpack_c_exchange_api__"):
-    raise ImportError(f"lastbit.torch needs PyTorch 2.11 or later, and this is {torch.__version__}")
-
 from .._loops import NAMES
+from . import _version  # noqa: F401
 from ._exact import exact as exact
 from ._functions import cast as cast
 from ._functions import cholesky as cholesky

@@ -10,9 +10,9 @@ from torch import Tensor
 
 from .. import _derivatives
 from .._loops import is_large_int
-from ._kernels import NARROW, Operand, apply, convert, is_inexact, wide
+from ._kernels import NARROW, Operand, apply, convert, is_inexact, may_have, wide
 from ._operators import F, conjugated
-from ._rules import formula, kernel, result_type
+from ._rules import Trial, formula, frequent, kernel, result_type
 
 
 def pointwise(function: str, *operands: Operand) -> Any:
@@ -26,17 +26,16 @@ def pointwise(function: str, *operands: Operand) -> Any:
 OWN_NAMES = """acos acosh asin asinh atan atan2 atanh cos cosh erf erfc erfinv exp exp2 expm1 hypot
     lgamma log log10 log1p log2 logaddexp polar rsqrt sigmoid silu sin sinh sqrt tan tanh"""
 for _name in OWN_NAMES.split():
-    kernel(_name, integers=True)(partial(pointwise, _name))
-for _name in ("ceil", "floor", "fmod", "mul", "trunc"):
-    kernel(_name)(partial(pointwise, _name))
-kernel("reciprocal", integers=True)(partial(pointwise, "recip"))
-kernel("special_erfcx", integers=True)(partial(pointwise, "erfcx"))
-kernel("remainder")(partial(pointwise, "mod"))
-
-
-@kernel("abs")
-def _abs(x: Tensor) -> Any:
-    return pointwise("abs", x) if x.is_complex() else x.abs()
+    frequent(_name, integers=True)(partial(pointwise, _name))
+for _name in ("abs", "ceil", "floor", "neg", "trunc"):
+    frequent(_name)(partial(pointwise, _name))
+for _name in ("fmod", "mul"):
+    frequent(f"{_name}.Tensor {_name}.Scalar")(partial(pointwise, _name))
+frequent("copysign.Tensor copysign.Scalar", integers=True)(partial(pointwise, "copysign"))
+frequent("reciprocal", integers=True)(partial(pointwise, "recip"))
+frequent("special_erfcx", integers=True)(partial(pointwise, "erfcx"))
+frequent("remainder.Tensor remainder.Scalar remainder.Scalar_Tensor")(partial(pointwise, "mod"))
+frequent("round")(partial(pointwise, "rint"))
 
 
 def _multiply_add(a: Operand, b: Operand, c: Operand) -> Any:
@@ -45,17 +44,17 @@ def _multiply_add(a: Operand, b: Operand, c: Operand) -> Any:
     return pointwise("fma", a, b, c)
 
 
-@kernel("add")
+@frequent("add.Tensor add.Scalar")
 def add(a: Operand, b: Operand, alpha: Any = 1) -> Any:
     return pointwise("add", a, b) if alpha == 1 else _multiply_add(b, alpha, a)
 
 
-@kernel("sub")
+@frequent("sub.Tensor sub.Scalar")
 def _sub(a: Operand, b: Operand, alpha: Any = 1) -> Any:
     return pointwise("sub", a, b) if alpha == 1 else _multiply_add(b, -alpha, a)
 
 
-@kernel("rsub")
+@frequent("rsub.Tensor rsub.Scalar")
 def _rsub(a: Operand, b: Operand, alpha: Any = 1) -> Any:
     return _sub(b, a, alpha)
 
@@ -64,23 +63,22 @@ def _is_float(x: Operand) -> bool:
     return is_inexact(x.dtype) if isinstance(x, Tensor) else not isinstance(x, int)
 
 
-@kernel("div", integers=True)
+@frequent("div.Tensor div.Scalar div.Tensor_mode div.Scalar_mode", integers=True)
 def _div(a: Operand, b: Operand, rounding_mode: str | None = None) -> Any:
     if rounding_mode is None:
         return pointwise("div", a, b)
     if not _is_float(a) and not _is_float(b):
         return torch.ops.aten.div.Tensor_mode(a, b, rounding_mode=rounding_mode)
-    return _floor_divide(a, b) if rounding_mode == "floor" else pointwise("trunc", _div(a, b))
+    if rounding_mode == "floor":
+        return _floor_divide(a, b)
+    dtype = result_type(a, b)
+    return convert(pointwise("trunc", apply("div", wide(dtype), a, b)), dtype)
 
 
-@kernel("floor_divide")
+@frequent("floor_divide floor_divide.Scalar")
 def _floor_divide(a: Operand, b: Operand) -> Any:
     """Python's: the quotient that goes with `remainder`."""
-    dtype = result_type(a, b)
-
-    def run(function: str, *operands: Operand) -> Any:
-        return apply(function, torch.float64, *operands)
-
+    dtype, run = result_type(a, b), partial(_in_precision, torch.float64)
     a, b = (
         x if isinstance(x, Tensor) else torch.tensor(x, dtype=wide(dtype), device="cpu")
         for x in (a, b)
@@ -88,53 +86,77 @@ def _floor_divide(a: Operand, b: Operand) -> Any:
     quotient, left = run("div", a, b), run("fmod", a, b)
     whole = run("rint", run("div", run("sub", a, left), b))
     whole = torch.where((left != 0) & ((left < 0) != (b < 0)), run("sub", whole, 1), whole)
-    return convert(torch.where(b == 0, quotient, whole.copysign(quotient)), dtype)
+    whole = run("add", run("copysign", whole, quotient), -0.0)
+    return convert(torch.where(b == 0, quotient, whole), dtype)
 
 
-@kernel("pow")
+@frequent("pow.Tensor_Tensor pow.Tensor_Scalar pow.Scalar")
 def _pow(a: Operand, b: Operand) -> Any:
     if is_large_int(b) and not result_type(a).is_complex:
         return pointwise("pown", a, b)
     return pointwise("pow", a, b)
 
 
-@kernel("ldexp", integers=True)
+@kernel("ldexp.Tensor", integers=True)
 def _ldexp(a: Tensor, b: Tensor) -> Any:
-    if is_inexact(b.dtype):
-        return pointwise("mul", a, pointwise("exp2", b))
-    return apply("ldexp", result_type(a), a, b)
+    """If 2^b alone would leave the range, the whole part of b is applied last."""
+    if not is_inexact(b.dtype):
+        return apply("ldexp", result_type(a), a, b)
+    dtype = result_type(a, b)
+    run = partial(_in_precision, wide(dtype))
+    if dtype.is_complex:
+        return run("mul", a, run("exp2", b))
+    b = convert(b, wide(dtype))
+    is_far = b.isfinite() & (b.abs() > -math.log2(torch.finfo(b.dtype).tiny))
+    whole = torch.where(is_far, b.clamp(-4096, 4096).ceil(), 0)
+    power = run("exp2", run("sub", torch.where(is_far, b.clamp(-4096, 4096), b), whole))
+    # A subnormal a must be raised before it is rounded, and a huge one lowered afterwards.
+    early = (whole.long() - 1).clamp(min=0)
+    product = run("mul", run("ldexp", a, early), power)
+    return convert(run("ldexp", product, whole.long() - early), dtype)
 
 
-@kernel("round")
-def _round(x: Tensor, decimals: int = 0) -> Any:
-    if not decimals:
-        return pointwise("rint", x)
-    scale, (up, down) = (
-        float(10 ** abs(decimals)),
-        ("mul", "div") if decimals > 0 else ("div", "mul"),
-    )
-    return pointwise(down, pointwise("rint", pointwise(up, x, scale)), scale)
+def _in_precision(dtype: torch.dtype, function: str, *operands: Operand) -> Any:
+    return apply(function, dtype, *operands)
 
 
-@kernel("angle", integers=True)
+@kernel("round.decimals")
+def _round(x: Tensor, decimals: int) -> Any:
+    """A number that the scale makes a whole one, or infinite, has no further decimals."""
+    dtype = wide(x.dtype) if abs(decimals) <= 38 else torch.float64
+    run, digits = partial(_in_precision, dtype), min(abs(decimals), 400)
+    up, down = ("mul", "div") if decimals > 0 else ("div", "mul")
+    scales = [float(10**n) for n in (min(digits, 308), digits - 308) if n > 0]
+    scaled = given = convert(x, dtype)
+    for scale in scales:
+        scaled = run(up, scaled, scale)
+    result = run("rint", scaled)
+    for scale in reversed(scales):
+        result = run(down, result, scale)
+    return convert(torch.where(scaled.abs() >= 2 / torch.finfo(dtype).eps, given, result), x.dtype)
+
+
+@frequent("angle", integers=True)
 def _angle(x: Tensor) -> Any:
     return pointwise("arg", x) if x.is_complex() else pointwise("atan2", 0, pointwise("add", x, 0))
 
 
-@kernel("gelu")
+@frequent("gelu")
 def _gelu(x: Tensor, approximate: str = "none") -> Any:
     return pointwise(_gelu_name(approximate), x)
 
 
 def _gelu_name(approximate: str) -> str:
-    if approximate not in ("none", "tanh"):
-        raise ValueError(f"gelu's approximate is 'none' or 'tanh', not {approximate!r}")
     return "gelu" if approximate == "none" else "gelu_tanh"
 
 
 @kernel("logit", integers=True)
 def _logit(x: Tensor, eps: float | None = None) -> Any:
-    return pointwise("logit", x if eps is None else x.clamp(eps, 1 - eps))
+    if eps is None or eps < 0:
+        return pointwise("logit", x)
+    dtype = result_type(x)
+    y = convert(x, wide(dtype))
+    return convert(pointwise("logit", torch.where(y < eps, eps, y.clamp(max=1 - eps))), dtype)
 
 
 def _fma(a: Operand, b: Operand, c: Operand) -> Any:
@@ -144,12 +166,9 @@ def _fma(a: Operand, b: Operand, c: Operand) -> Any:
 
 
 FORMULAS: dict[str, Callable[..., Any]] = {
-    "addcmul": lambda x, a, b, value=1: _fma(a if value == 1 else value * a, b, x),
-    "addcdiv": lambda x, a, b, value=1: x + (value * a) / b,
     "deg2rad": lambda x: x * (math.pi / 180),
     "rad2deg": lambda x: x * (180 / math.pi),
     "frac": lambda x: x - x.trunc(),
-    "sgn": lambda x: torch.where(x == 0, 0, x / x.abs()) if x.is_complex() else x.sign(),
     "leaky_relu": lambda x, slope=0.01: torch.where(x > 0, x, slope * x),
     "leaky_relu_backward": lambda g, x, slope, _: torch.where(x > 0, g, slope * g),
     "_prelu_kernel": lambda x, slope: torch.where(x > 0, x, slope * x),
@@ -159,7 +178,6 @@ FORMULAS: dict[str, Callable[..., Any]] = {
     ),
     "hardsigmoid": lambda x: (x + 3).clamp(0, 6) / 6,
     "hardsigmoid_backward": lambda g, x: torch.where(x.abs() < 3, g / 6, 0),
-    "hardswish": lambda x: x * (x + 3).clamp(0, 6) / 6,
     "hardswish_backward": lambda g, x: torch.where(
         x <= -3, 0, torch.where(x < 3, g * (x / 3 + 0.5), g)
     ),
@@ -170,8 +188,8 @@ FORMULAS: dict[str, Callable[..., Any]] = {
     "softplus_backward": lambda g, x, beta, threshold: torch.where(
         beta * x > threshold, g, g * (beta * x).sigmoid()
     ),
-    "sigmoid_backward": lambda g, y: g * _slope("sigmoid", y),
-    "tanh_backward": lambda g, y: g * _slope("tanh", y),
+    "sigmoid_backward": lambda g, y: g * _sigmoid_slope(y),
+    "tanh_backward": lambda g, y: g * _tanh_slope(y),
     "silu_backward": lambda g, x: g * _slope("silu", x),
     "gelu_backward": lambda g, x, approximate="none": g * _slope(_gelu_name(approximate), x),
     "digamma": lambda x: torch.where((x < 0) & (x == x.floor()), math.nan, _slope("lgamma", x)),
@@ -180,11 +198,42 @@ for _name, _function in FORMULAS.items():
     formula(_name, integers=_name in ("deg2rad", "rad2deg", "digamma"))(_function)
 
 
-def _slope(function: str, known: Tensor) -> Any:
-    """`known` is the argument or the result, whichever the function's rule reads."""
-    (rule,) = _derivatives.rules_of(function)
+def _sigmoid_slope(y: Tensor) -> Tensor:
+    """PyTorch keeps only the result for this gradient, and for the next."""
+    return (y * (1 - y)).conj()
+
+
+def _tanh_slope(y: Tensor) -> Tensor:
+    return ((1 - y) * (1 + y)).conj()
+
+
+def _slope(function: str, x: Tensor) -> Any:
+    (rule,) = _derivatives.partials(function)
     assert rule
-    return conjugated(_derivatives.derivative(rule, F, [known, known]))
+    return conjugated(_derivatives.derivative(rule, F, [x]))
+
+
+# Optimisers call these with a new number at each step.
+_in_steps = partial(formula, trial=Trial.NEW_TYPES, may_overflow=True)
+_in_steps("addcmul")(lambda x, a, b, value=1: _fma(a if value == 1 else value * a, b, x))
+_in_steps("addcdiv")(lambda x, a, b, value=1: x + (value * a) / b)
+
+
+@formula("hardswish")
+def _hardswish(x: Tensor) -> Tensor:
+    y = x * (x + 3).clamp(0, 6) / 6
+    return torch.where(y == math.inf, x, y)
+
+
+@formula("sgn")
+def _sgn(x: Tensor) -> Tensor:
+    """A length that would be infinite or subnormal is first scaled by a power of two."""
+    if not x.is_complex():
+        return x.sign()
+    length, limits = x.abs(), torch.finfo(x.dtype)
+    unit = torch.where(length == math.inf, 0.5, torch.where(length < limits.tiny, 2.0**60, 1))
+    x = x * unit.to(length.dtype)
+    return torch.where(x == 0, 0, x / x.abs())
 
 
 @formula("softplus")
@@ -211,25 +260,19 @@ def _elu_backward(
 @formula("mish_backward")
 def _mish_backward(g: Tensor, x: Tensor) -> Any:
     t = F.softplus(x).value.tanh()
-    return g * (t + x * x.sigmoid() * _slope("tanh", t))
-
-
-def _halves(x: Tensor, dim: int) -> Any:
-    if x.shape[dim] % 2:
-        raise ValueError(f"glu needs an even length, not {x.shape[dim]}")
-    return x.chunk(2, dim)
+    return g * (t + x * x.sigmoid() * _tanh_slope(t))
 
 
 @formula("glu")
 def _glu(x: Tensor, dim: int = -1) -> Any:
-    a, b = _halves(x, dim)
+    a, b = x.chunk(2, dim)
     return a * b.sigmoid()
 
 
 @formula("glu_backward")
 def _glu_backward(g: Tensor, x: Tensor, dim: int) -> Tensor:
-    a, b = _halves(x, dim)
-    return torch.cat([g * b.sigmoid(), g * a * _slope("sigmoid", b.sigmoid())], dim)
+    a, b = x.chunk(2, dim)
+    return torch.cat([g * b.sigmoid(), g * a * _sigmoid_slope(b.sigmoid())], dim)
 
 
 @formula("logit_backward")
@@ -238,15 +281,24 @@ def _logit_backward(g: Tensor, x: Tensor, eps: float | None = None) -> Tensor:
     return torch.where(outside, math.nan if eps is None else 0, g * _slope("logit", x))
 
 
-@formula("lerp")
-def _lerp(a: Tensor, b: Tensor, weight: Any) -> Any:
+def _from_nearer_end(a: Tensor, b: Tensor, distance: Tensor, weight: Any) -> Any:
     if not isinstance(weight, Tensor):
-        return _fma(weight, b - a, a) if abs(weight) < 0.5 else _fma(weight - 1, b - a, b)
-    return torch.where(weight.abs() < 0.5, _fma(weight, b - a, a), _fma(weight - 1, b - a, b))
+        return _fma(weight, distance, a) if abs(weight) < 0.5 else _fma(weight - 1, distance, b)
+    return torch.where(weight.abs() < 0.5, _fma(weight, distance, a), _fma(weight - 1, distance, b))
 
 
-@formula("xlogy", integers=True)
+@formula("lerp.Scalar lerp.Tensor", trial=Trial.NEW_TYPES)
+def _lerp(a: Tensor, b: Tensor, weight: Any) -> Any:
+    """Ends whose distance overflows are halved."""
+    distance = b - a
+    result = _from_nearer_end(a, b, distance, weight)
+    if not may_have(is_far := distance.isinf()):
+        return result
+    return torch.where(is_far, _from_nearer_end(a / 2, b / 2, b / 2 - a / 2, weight) * 2, result)
+
+
+@formula("xlogy.Tensor xlogy.Scalar_Self xlogy.Scalar_Other", integers=True)
 def _xlogy(a: Any, b: Any) -> Any:
     dtype = result_type(a, b)
-    a, b = (torch.as_tensor(x, dtype=dtype) for x in (a, b))
+    a, b = (torch.as_tensor(x, dtype=wide(dtype)) for x in (a, b))
     return torch.where((a == 0) & (b == b), 0, a * b.log())

@@ -1,168 +1,127 @@
-"""`exact`, and the way from PyTorch's dispatcher to the rules.
+"""`exact`: when a thread's operators are ours.
 
-A dispatch mode alone would cost too much, since even a view would pass through Python. So `exact`
-turns on a dispatch key that comes before autocast, vmap and autograd. There:
-
-- an operator that only moves data falls through, in C++;
-- one that has a kernel of ours calls it at once, if nothing in between has work to do;
-- attention and RMS norms are taken whole, since PyTorch's pieces depend on the device and shapes;
-- any other goes its usual way, at whose end the mode of _mode.py is waiting.
+Blocks need not end in the order in which they began, since tasks and generators interleave. And a
+Ctrl-C may stop any step. So each thread has a list of its open blocks, and `_settle` makes
+PyTorch's state agree with that list, from whatever state it is in.
 """
 
-import ctypes
+import inspect
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ContextDecorator, ExitStack, contextmanager
-from functools import cache, partial
-from typing import Any
+import types
+import weakref
+from collections.abc import AsyncGenerator, Callable, Generator, Iterable
+from functools import partial, wraps
+from typing import Any, TypeVar, cast
 
 import torch
-from torch import Tensor
+from torch.optim.optimizer import _foreach_supported_types
 
-from ._mode import Interceptor, Key, handler_for, is_move, rule_for
-from ._products import attention
-from ._sums import rms_norm
+from ._dispatch import HAS_NODE_HOOKS, allow_here, allowed_here, claim, registrations
 
-aten: Any = torch.ops.aten
-Keys: Any = torch._C.DispatchKeySet
-excluding: Any = torch._C._ExcludeDispatchKeyGuard
-
-# PyTorch sets this key aside for an extension, and does not use it.
-KEY_NAME = "DeferredInit"
-KEY: Any = torch._C._dispatch_key_parse(KEY_NAME)
-OURS = Keys(KEY)
-AUTOGRAD = Keys(Key.AutogradFunctionality) | Keys(Key.ADInplaceOrView)
-UP_TO_KERNELS = OURS | AUTOGRAD
-PLAIN = UP_TO_KERNELS | Keys(Key.CPU) | Keys(Key.CUDA)
-
-# PyTorch makes these of other operators. They are frequent, and often have nothing to do.
-IDLE_COMPOSITES = ("dropout", "is_nonzero", "item", "result_type", "type_as")
-
-# An interceptor that allows some operators is in PyTorch's own thread-local storage, which
-# autograd's threads inherit.
-STORED_AS = "lastbit"
-STRICT = Interceptor(frozenset())
-
-
-def _interceptor() -> Any:
-    return torch._C._get_obj_in_tls(STORED_AS) if torch._C._is_key_in_tls(STORED_AS) else STRICT
-
-
-def _store(interceptor: Interceptor) -> None:
-    """Before 2.13 nothing can be taken out of the storage, and 2.11 steals the reference."""
-    if interceptor is STRICT and hasattr(torch._C, "_remove_obj_from_tls"):
-        torch._C._remove_obj_from_tls(STORED_AS)
-        return
-    if torch.__version__ < "2.12":
-        ctypes.pythonapi.Py_IncRef(ctypes.py_object(interceptor))
-    torch._C._stash_obj_in_tls(STORED_AS, interceptor)
-
-
-@cache
-def _is_plain(keys: int) -> bool:
-    """Whether there is no autocast, transform, mode, subclass or unusual layout."""
-    return bool(keys & ~PLAIN.raw_repr() == 0)
-
-
-def _is_direct(keys: Any, arguments: tuple[Any, ...]) -> bool:
-    if torch.is_grad_enabled() and any(getattr(x, "requires_grad", False) for x in arguments):
-        return False
-    return _is_plain(keys.raw_repr()) and torch.autograd.forward_ad._current_level < 0
-
-
-def _usual_way(op: Any, *arguments: Any, **options: Any) -> Any:
-    with excluding(OURS), _interceptor():
-        return op(*arguments, **options)
-
-
-def _at_once(op: Any, otherwise: Callable[..., Any]) -> Callable[..., Any]:
-    handler = handler_for(op)
-    assert handler
-
-    def run(keys: Any, *arguments: Any, **options: Any) -> Any:
-        if not _is_direct(keys, arguments):
-            return otherwise(*arguments, **options)
-        with excluding(UP_TO_KERNELS):
-            return handler(_interceptor(), arguments, options)
-
-    return run
-
-
-def _attention_in_steps(*arguments: Any, **options: Any) -> Tensor:
-    """Autocast would round between the steps, where it should round only the arguments."""
-    device = arguments[0].device.type
-    if device == "meta" or not torch.is_autocast_enabled(device):
-        return attention(torch, *arguments, **options)
-    short, kept = torch.get_autocast_dtype(device), (torch.float64, torch.bool)
-    given: list[Any] = [
-        x.to(short) if isinstance(x, Tensor) and x.dtype not in kept else x for x in arguments
-    ]
-    with torch.autocast(device, enabled=False):
-        return attention(torch, *given, **options)
-
-
-def _operators() -> Iterator[Any]:
-    for full_name in torch._C._dispatch_get_all_op_names():
-        space, _, rest = full_name.partition("::")
-        name, _, overload = rest.partition(".")
-        if space == "aten" and hasattr(aten, name):
-            yield getattr(getattr(aten, name), overload or "default")
-
-
-@cache
-def _libraries() -> list[Any]:
-    """The registrations, which last as long as these objects do."""
-    others, known = torch.library.Library("_", "IMPL"), torch.library.Library("aten", "IMPL")
-    others.fallback(_usual_way, KEY_NAME)
-    for op in _operators():
-        name, rule = op.overloadpacket.__name__, rule_for(op)
-        if op is aten.rms_norm.default:
-            known.impl(op, rms_norm, KEY_NAME)
-        elif op is aten.scaled_dot_product_attention.default:
-            known.impl(op, _at_once(op, _attention_in_steps), KEY_NAME, with_keyset=True)
-        elif rule and not rule.is_formula and not op._schema.is_mutable:
-            known.impl(op, _at_once(op, partial(_usual_way, op)), KEY_NAME, with_keyset=True)
-        elif not rule and (is_move(op) or name in IDLE_COMPOSITES):
-            known.impl(op, torch.library.fallthrough_kernel, KEY_NAME)
-    return [others, known]
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class _ProcessSettings:
-    """torch.compile and torch.nn's transformers would run fused kernels of their own. PyTorch can
-    switch those off only for the whole process, so they stay off while any thread is inside."""
+    """torch.compile and torch.nn's transformers would run fused kernels of their own, and some
+    optimisers would choose other formulas on CUDA than on the host. PyTorch can switch those off
+    only for the whole process, so they stay off while any thread is inside."""
 
     def __init__(self) -> None:
-        self.lock, self.users, self.undo = threading.Lock(), 0, ExitStack()
+        self.lock = threading.RLock()
+        self.threads: set[threading.Thread] = set()
+        self.saved: tuple[Any, bool, list[Any]] | None = None
 
-    def __enter__(self) -> None:
+    def settle(self, is_inside: bool) -> None:
         with self.lock:
-            if not self.users:
-                _libraries()
-                self.undo.enter_context(torch.compiler.set_stance("force_eager"))
-                mha = torch.backends.mha
-                self.undo.callback(mha.set_fastpath_enabled, mha.get_fastpath_enabled())
-                mha.set_fastpath_enabled(False)
-            self.users += 1
+            here = threading.current_thread()
+            others = {other for other in self.threads if other is not here and other.is_alive()}
+            self.threads = others | {here} if is_inside else others
+            if self.threads and not self.saved:
+                self._switch_off()
+            elif self.saved and not self.threads:
+                self._restore(*self.saved)
+                self.saved = None
 
-    def __exit__(self, *_: object) -> None:
-        with self.lock:
-            self.users -= 1
-            if not self.users:
-                self.undo.close()
+    def _switch_off(self) -> None:
+        from torch._dynamo import eval_frame  # which takes a second to import
+
+        registrations()
+        mha = torch.backends.mha
+        self.saved = eval_frame._stance, mha.get_fastpath_enabled(), _foreach_supported_types[:]
+        torch.compiler.set_stance("force_eager")
+        mha.set_fastpath_enabled(False)
+        _foreach_supported_types.clear()
+
+    @staticmethod
+    def _restore(stance: Any, has_fast_path: bool, kinds: list[Any]) -> None:
+        from torch._dynamo import eval_frame
+
+        if eval_frame._stance is not stance:
+            eval_frame._set_stance(stance)
+        torch.backends.mha.set_fastpath_enabled(has_fast_path)
+        _foreach_supported_types[:] = dict.fromkeys(kinds + _foreach_supported_types)
 
 
-_PROCESS_SETTINGS = _ProcessSettings()
-_open = threading.local()
+class _Thread(threading.local):
+    def __init__(self) -> None:
+        self.blocks: list[exact] = []
+        self.before: frozenset[str] | None = None  # Autograd's threads may start inside.
+        self.is_claiming = False  # autograd's new nodes
+        self.is_inside = False  # or not yet wholly out
 
 
-@contextmanager
-def _taken_over(allowed: frozenset[str]) -> Iterator[None]:
-    outer = _interceptor()
-    with _PROCESS_SETTINGS, torch._C._IncludeDispatchKeyGuard(KEY), ExitStack() as undo:
-        if not allowed <= outer.allowed:
-            undo.callback(_store, outer)
-            _store(Interceptor(allowed | outer.allowed))
-        yield
+_PROCESS_SETTINGS, _thread = _ProcessSettings(), _Thread()
+
+
+def _settle() -> None:
+    blocks, before = _thread.blocks, _thread.before
+    allowed = (before or frozenset()).union(*(block._allowed for block in blocks))
+    allow_here(allowed if blocks else before)
+    if HAS_NODE_HOOKS and _thread.is_claiming != bool(blocks):
+        _thread.is_claiming = bool(blocks)
+        if blocks:
+            torch._C._autograd._push_node_creation_hook(claim)
+        else:
+            torch._C._autograd._pop_node_creation_hook()
+    _PROCESS_SETTINGS.settle(bool(blocks))
+    _thread.is_inside = bool(blocks)
+
+
+def _leave(block: "exact", *_: object) -> None:
+    if block not in _thread.blocks:
+        raise RuntimeError(
+            "exact() was entered on another thread, so the work on this one was PyTorch's. If it "
+            "is in a generator, use exact() as that generator's decorator"
+        )
+    _thread.blocks.remove(block)
+    _settle()
+
+
+def _leave_all_but(block: "exact", count: int) -> None:
+    while _thread.blocks.count(block) > count:
+        _thread.blocks.remove(block)
+    if _thread.is_inside:
+        _settle()
+
+
+class _Exit:
+    """The method `__exit__`, which a Ctrl-C can stop before its first line.
+
+    A `with` statement looks it up before it enters, and drops it when it is over. If the call has
+    not come to its end by then, a finaliser does the work.
+    """
+
+    def __get__(self, block: "exact | None", _: object = None) -> Callable[..., None]:
+        if block is None:
+            return _leave
+
+        def leave(*_: object) -> None:
+            _leave(block)
+            finaliser.detach()
+
+        method = partial(leave)  # A traceback would keep the function itself alive.
+        finaliser = weakref.finalize(method, _leave_all_but, block, _thread.blocks.count(block))
+        return method
 
 
 def _name_of(op: Any) -> str:
@@ -171,15 +130,16 @@ def _name_of(op: Any) -> str:
     return "::".join(words[:2]) if len(words) > 1 else f"aten::{words[0]}"
 
 
-class exact(ContextDecorator):
+class exact:
     """Inside this context, PyTorch's operators on the calling thread run on lastbit's kernels.
 
-    Their results, and those of a backward pass that starts there, then do not depend on the
-    processor, the threads, the batch or its padding. docs/torch.md has each formula. An operator
-    that only moves or compares data is left to PyTorch. Any other that touches floats raises
-    InexactError, unless `allow` names it, as in `allow=["aten::convolution"]`.
+    Their results and their gradients then do not depend on the processor, the threads, the batch or
+    its padding. docs/torch.md has each formula. An operator that only moves or compares data is
+    left to PyTorch. Any other that touches floats raises InexactError, unless `allow` names it, as
+    in `allow=["aten::convolution"]`.
 
-    It is also a decorator. While it is open, functions from torch.compile run eagerly.
+    It is also a decorator, of generators and coroutines too. While it is open, functions from
+    torch.compile run eagerly.
     """
 
     def __init__(self, allow: Iterable[Any] = ()) -> None:
@@ -187,9 +147,84 @@ class exact(ContextDecorator):
         self._allowed = frozenset(map(_name_of, [allow] if is_one else allow))
 
     def __enter__(self) -> None:
-        context = _taken_over(self._allowed)
-        context.__enter__()
-        vars(_open).setdefault("contexts", []).append(context)
+        if not _thread.is_inside:
+            _thread.before, _thread.is_inside = allowed_here(), True
+        count = _thread.blocks.count(self)
+        try:
+            _thread.blocks.append(self)
+            _settle()
+        except BaseException:
+            _leave_all_but(self, count)
+            raise
 
-    def __exit__(self, *_: object) -> None:
-        _open.contexts.pop().__exit__(None, None, None)
+    __exit__ = _Exit()
+
+    def __call__(self, function: Function) -> Function:
+        return cast(Function, wraps(function)(_decorated(self, function)))
+
+
+@types.coroutine
+def _awaitable(steps: Generator[Any, Any, Any]) -> Any:
+    return (yield from steps)
+
+
+def _stepped(block: exact, steps: Any) -> Generator[Any, Any, Any]:
+    """A generator or a coroutine that is inside the block while it runs, on whatever thread."""
+    resume, given = steps.send, None
+    while True:
+        try:
+            with block:
+                found = resume(given)
+        except StopIteration as end:
+            return end.value
+        try:
+            resume, given = steps.send, (yield found)
+        except BaseException as error:
+            resume, given = steps.throw, error
+
+
+async def _awaited(block: exact, steps: Any) -> Any:
+    return await _awaitable(_stepped(block, steps))
+
+
+def _asynchronous(block: exact, function: Callable[..., Any]) -> Callable[..., Any]:
+    async def generate(*arguments: Any, **options: Any) -> AsyncGenerator[Any, Any]:
+        steps = function(*arguments, **options)
+        step = steps.asend(None)
+        while True:
+            try:
+                found = await _awaited(block, step)
+            except StopAsyncIteration:
+                return
+            try:
+                step = steps.asend((yield found))
+            except BaseException as error:
+                step = steps.athrow(error)
+
+    return generate
+
+
+def _decorated(block: exact, function: Callable[..., Any]) -> Callable[..., Any]:
+    """A function of the same kind, since frameworks look at that."""
+
+    def generate(*arguments: Any, **options: Any) -> Any:
+        return (yield from _stepped(block, function(*arguments, **options)))
+
+    async def wait(*arguments: Any, **options: Any) -> Any:
+        return await _awaited(block, function(*arguments, **options))
+
+    def call(*arguments: Any, **options: Any) -> Any:
+        """Another decorator may hide a generator or a coroutine, whose work is still to come."""
+        with block:
+            result = function(*arguments, **options)
+        if inspect.isgenerator(result):
+            return _stepped(block, result)
+        if inspect.isasyncgen(result):
+            return _asynchronous(block, lambda: result)()
+        return _awaited(block, result) if inspect.iscoroutine(result) else result
+
+    if inspect.isasyncgenfunction(function):
+        return _asynchronous(block, function)
+    if inspect.isgeneratorfunction(function):
+        return generate
+    return wait if inspect.iscoroutinefunction(function) else call

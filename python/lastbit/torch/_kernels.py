@@ -14,7 +14,7 @@ from torch import Tensor
 from .. import _launch
 from .._core import _map
 from .._devices import TorchCuda, TorchHost
-from .._lines import DOT, LOGSUMEXP, NORM
+from .._lines import DOT, NORM, OF_EXPONENTIALS
 from .._loops import Loop, choose, conversion
 
 Operand = Tensor | float | complex
@@ -70,9 +70,35 @@ def convert(x: Tensor, dtype: torch.dtype, saturate: bool = False) -> Tensor:
         return x
     if dtype.itemsize >= 4 or not dtype.is_floating_point:
         return x.to(dtype)
+    return rounded(x, dtype, saturate)
+
+
+def rounded(x: Tensor, dtype: torch.dtype, saturate: bool = False) -> Tensor:
+    """A real tensor by our own conversion, whose NaN is the one NaN."""
     loop = conversion(name_of(x.dtype), name_of(dtype), saturate)
-    assert loop
+    if loop is None:
+        return with_one_nan(x.to(dtype))
     return _run(loop, [resolved(x).to(getattr(torch, loop.inputs[0]))], [dtype], None)[0]
+
+
+def with_one_nan(x: Tensor, zero: float = -0.0) -> Tensor:
+    """Adds a zero in place, which makes every NaN the positive quiet one."""
+    if x.dtype in SERVED and x.layout == torch.strided and not x.is_nested and not x.is_meta:
+        parts = torch.view_as_real(x) if x.is_complex() else x
+        if (found := apply("add", parts.dtype, parts, zero, over=parts)) is not parts:
+            parts.copy_(found)
+    return x
+
+
+def may_have(mask: Tensor) -> bool:
+    """False only if it is known that no entry is true. A transform, a tensor without data and a
+    CUDA graph cannot tell."""
+    if mask.is_cuda and torch.cuda.is_current_stream_capturing():
+        return True
+    try:
+        return bool(mask.any())
+    except RuntimeError:
+        return True
 
 
 class Plan(NamedTuple):
@@ -165,14 +191,14 @@ def _served(x: Tensor) -> Tensor:
 
 
 def reduce(
-    operation: int, x: Tensor, axes: Sequence[int], dtype: torch.dtype | None = None
+    operation: int, x: Tensor, axes: Sequence[int], dtype: torch.dtype | None = None, ddof: int = 0
 ) -> Tensor:
     """A sum or one of its relatives, with all of its axes kept."""
     x, dtype = _served(x), dtype or x.dtype
-    if operation >= LOGSUMEXP and x.is_complex():
+    if operation in OF_EXPONENTIALS and x.is_complex():
         raise Unserved("softmax and logsumexp take real numbers")
     name = name_of(dtype.to_real() if operation == NORM else dtype)
-    result: Tensor = _launch.reduce(device_of(x), operation, axes, x, x, name)
+    result: Tensor = _launch.reduce(device_of(x), operation, axes, x, x, name, ddof)
     return result
 
 

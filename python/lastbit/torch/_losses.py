@@ -31,7 +31,7 @@ def _class_weights(x: Tensor, target: Tensor, weight: Any, ignored: int) -> Any:
     return classes.unsqueeze(min(x.ndim - 1, 1)), kept, torch.where(kept, weights, 0)
 
 
-@formula("nll_loss_forward nll_loss2d_forward")
+@formula("nll_loss_forward nll_loss2d_forward", may_overflow=True)
 def _nll_loss(x: Tensor, target: Tensor, weight: Any, reduction: int, ignored: int) -> Any:
     axis = min(x.ndim - 1, 1)
     places, kept, weights = _class_weights(x, target, weight, ignored)
@@ -52,12 +52,12 @@ def _nll_loss_backward(
     return x.new_zeros(x.shape).scatter_(axis, places, each.unsqueeze(axis))
 
 
-@formula("mse_loss")
+@formula("mse_loss", may_overflow=True)
 def _mse_loss(x: Tensor, target: Tensor, reduction: int = AVERAGE) -> Tensor:
     return _loss((x - target) * (x - target), reduction)
 
 
-@formula("mse_loss_backward")
+@formula("mse_loss_backward", may_overflow=True)
 def _mse_loss_backward(g: Tensor, x: Tensor, target: Tensor, reduction: int) -> Tensor:
     return 2 * (x - target) * _of_each(g, x, reduction)
 
@@ -66,7 +66,7 @@ def _mse_loss_backward(g: Tensor, x: Tensor, target: Tensor, reduction: int) -> 
 def _cross_entropy(
     p: Tensor, target: Tensor, weight: Any = None, reduction: int = AVERAGE
 ) -> Tensor:
-    if ((p < 0) | (p > 1)).any():
+    if not ((p >= 0) & (p <= 1)).all():
         raise ValueError("binary_cross_entropy takes probabilities, from 0 to 1")
     each = (target - 1) * (-p).log1p().clamp(min=-100) - target * p.log().clamp(min=-100)
     return _loss(_weighted(each, weight), reduction)
@@ -81,7 +81,7 @@ def _cross_entropy_backward(
     )
 
 
-@formula("binary_cross_entropy_with_logits")
+@formula("binary_cross_entropy_with_logits", may_overflow=True)
 def _cross_entropy_of_logits(
     x: Tensor, target: Tensor, weight: Any = None, positive: Any = None, reduction: int = AVERAGE
 ) -> Tensor:
@@ -89,7 +89,7 @@ def _cross_entropy_of_logits(
     return _loss(_weighted(each, weight), reduction)
 
 
-@formula("huber_loss")
+@formula("huber_loss", may_overflow=True)
 def _huber_loss(x: Tensor, target: Tensor, reduction: int = AVERAGE, delta: float = 1) -> Tensor:
     d = (x - target).abs()
     return _loss(torch.where(d < delta, 0.5 * d * d, delta * (d - 0.5 * delta)), reduction)
@@ -100,7 +100,7 @@ def _huber_backward(g: Tensor, x: Tensor, target: Tensor, reduction: int, delta:
     return (x - target).clamp(-delta, delta) * _of_each(g, x, reduction)
 
 
-@formula("smooth_l1_loss")
+@formula("smooth_l1_loss", may_overflow=True)
 def _smooth_l1_loss(x: Tensor, target: Tensor, reduction: int = AVERAGE, beta: float = 1) -> Tensor:
     d = (x - target).abs()
     return _loss(torch.where(d < beta, 0.5 * d * d / beta, d - 0.5 * beta), reduction)

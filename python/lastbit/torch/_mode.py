@@ -1,22 +1,45 @@
 """The dispatch mode that sees each operator below autograd, and runs its rule or refuses it."""
 
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Hashable
+from functools import cache, partial
 from typing import Any
 
 import torch
 from torch import Tensor
 from torch.utils._python_dispatch import TorchDispatchMode
-from torch.utils._pytree import tree_leaves, tree_map_only
+from torch.utils._pytree import tree_leaves, tree_map, tree_map_only
 
-from . import _elementwise, _losses, _moves, _products, _random, _sums  # noqa: F401
-from ._kernels import NARROW, Unserved, convert, is_inexact
-from ._rules import RULES, Rule, result_type
+from . import (  # noqa: F401
+    _elementwise,
+    _indexing,
+    _losses,
+    _moves,
+    _order,
+    _products,
+    _random,
+    _ranges,
+    _refusals,
+    _statistics,
+    _sums,
+    _weights,
+)
+from ._kernels import NARROW, Unserved, convert, is_inexact, may_have
+from ._refusals import Arguments, Options
+from ._rules import (
+    RULES,
+    Rule,
+    Trial,
+    functional_form,
+    name_of_overload,
+    result_type,
+    rule_for,
+)
 
 Key = torch._C.DispatchKey
-Handler = Callable[["Interceptor", tuple[Any, ...], dict[str, Any]], Any]
+Handler = Callable[["Interceptor", Arguments, Options], Any]
 
-TYPED_BY_OUT = ("sum", "mean", "nansum", "cumsum", "arange", "linspace", "rand", "randn")
+# PyTorch has kernels for the `out` forms of these, and makes the others of simpler operators.
+MADE_OF_PARTS_BUT_FOR_OUT = ("softmax.int", "log_softmax.int")
 
 
 class InexactError(RuntimeError):
@@ -34,20 +57,34 @@ def _has_float_tensor(values: Any) -> bool:
     )
 
 
-def _in_float32(rule: Rule) -> Handler:
-    def run(mode: "Interceptor", arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
+def _widened(arguments: Arguments, types: tuple[torch.dtype, ...], dtype: torch.dtype) -> Arguments:
+    return tuple(x.to(dtype) if getattr(x, "dtype", None) in types else x for x in arguments)
+
+
+def _may_have_overflowed(x: Tensor) -> bool:
+    """PyTorch's sum, in whatever order, is the quickest way to see an infinity or a NaN."""
+    return x.dtype == torch.float32 and may_have(~x.sum().isfinite())
+
+
+def _finite_or(x: Tensor, wider: Tensor) -> Tensor:
+    return x.where(x.isfinite(), convert(wider, x.dtype))
+
+
+def _by_formula(rule: Rule) -> Handler:
+    """It is computed in f32 at least, and in f64 wherever that is not finite and may be wrong."""
+
+    def run(mode: "Interceptor", arguments: Arguments, options: Options) -> Any:
         floats = [x for x in arguments if isinstance(x, Tensor) and x.is_floating_point()]
         dtype = options.get("dtype") or (result_type(*floats) if floats else None)
-        arguments = tuple(
-            x.float() if getattr(x, "dtype", None) in NARROW else x for x in arguments
-        )
-        with mode:
-            results = rule.function(*arguments, **options)
-        return (
-            tree_map_only(Tensor, lambda x: convert(x, dtype), results)
-            if dtype in NARROW
-            else results
-        )
+        arguments = _widened(arguments, NARROW, torch.float32)
+        results = mode.run(rule.function, *arguments, **options)
+        if rule.may_overflow and _may_have_overflowed(tree_leaves(results)[0]):
+            in_f64 = _widened(arguments, (torch.float32,), torch.float64)
+            again = mode.run(rule.function, *in_f64, **options)
+            results = tree_map(_finite_or, results, again)
+        if dtype not in NARROW:
+            return results
+        return tree_map_only(Tensor, lambda x: x if x.is_complex() else convert(x, dtype), results)
 
     return run
 
@@ -59,69 +96,110 @@ def _stored(result: Tensor, to: Tensor) -> Tensor:
         raise RuntimeError(
             f"a result of shape {tuple(result.shape)} cannot be stored in {tuple(to.shape)}"
         )
-    return to.copy_(convert(result, to.dtype))
+    if result.device != to.device and result.ndim:
+        raise RuntimeError(f"a result on {result.device} cannot be stored on {to.device}")
+    return to.copy_(_moves.converted(result, to.dtype))
 
 
-def _by_rule(op: Any, rule: Rule, in_place: bool) -> Handler:
-    function = rule.function
-    run = _in_float32(rule) if rule.is_formula else None
-    outs = [argument.name for argument in op._schema.arguments if argument.is_out]
+def _in_place(op: Any, compute: Handler) -> Handler:
+    may_coincide = torch.Tag.pointwise in op.tags
 
-    def compute(mode: "Interceptor", arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
-        return run(mode, arguments, options) if run else function(*arguments, **options)
+    def run(mode: "Interceptor", arguments: Arguments, options: Options) -> Any:
+        if may_coincide or name_of_overload(op) in _indexing.NEED_OTHER_MEMORY:
+            _refusals.check_apart(arguments[0], arguments[1:], may_coincide)
+        return _stored(compute(mode, arguments, options), arguments[0])
 
-    def into_outs(mode: "Interceptor", arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
+    return run
+
+
+def _into_outs(op: Any, compute: Handler) -> Handler:
+    """An `out` stands for the `dtype` and the `device` that the functional form takes."""
+    outs = [a.name for a in op._schema.arguments if a.is_out]
+    implied = {a.name for a in functional_form(op)._schema.arguments if a.kwarg_only}
+    implied &= {"dtype", "device"}
+
+    def run(mode: "Interceptor", arguments: Arguments, options: Options) -> Any:
         given = {name: x for name, x in options.items() if name not in outs}
-        if op.overloadpacket.__name__ in TYPED_BY_OUT:
-            given["dtype"] = given.get("dtype") or options["out"].dtype
-        results = compute(mode, arguments, given)
-        pairs = zip(tree_leaves(results), outs, strict=True)
-        stored = tuple(
-            _stored(
-                x,
-                options[name].resize_(x.shape) if options[name].shape != x.shape else options[name],
-            )
-            for x, name in pairs
-        )
-        return stored if len(stored) > 1 else stored[0]
+        for name in implied if op._schema.name != "aten::linalg_vector_norm" else ():
+            given[name] = given.get(name) or getattr(options[outs[0]], name)
+        results = tree_leaves(compute(mode, arguments, given))
+        targets = [options[name] for name in outs]
+        for result, to in zip(results, targets, strict=True):
+            if torch.Tag.pointwise in op.tags:
+                _refusals.check_apart(to, arguments, True)
+            _stored(result, to if to.shape == result.shape else to.resize_(result.shape))
+            _weights.pass_on(result, to)
+        return tuple(targets) if len(targets) > 1 else targets[0]
 
-    def handle(mode: "Interceptor", arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
+    return run
+
+
+def _computing(op: Any, rule: Rule) -> Handler:
+    function = rule.function
+
+    def by_kernel(_: "Interceptor", arguments: Arguments, options: Options) -> Any:
+        return function(*arguments, **options)
+
+    compute: Handler = _by_formula(rule) if rule.is_formula else by_kernel
+    if name_of_overload(op) in RULES:
+        return compute
+    return (_in_place if op._schema.name.endswith("_") else _into_outs)(op, compute)
+
+
+def _by_rule(op: Any, rule: Rule) -> Handler:
+    compute = _computing(op, rule)
+    trial = Trial.NEVER if _refusals.would_draw(op) else rule.trial
+    is_tried = trial is not Trial.NEVER
+    kind_of = _refusals.types_of if trial is Trial.NEW_TYPES else _refusals.shapes_of
+    is_typed_by_out = any(a.name == "dtype" for a in op._schema.arguments)
+    ignored = [a.name for a in op._schema.arguments if a.is_out and not is_typed_by_out]
+    accepted: set[Hashable] = set()
+
+    def is_ours(arguments: Arguments, options: Options) -> bool:
+        given = (*arguments, *(x for name, x in options.items() if name not in ignored))
+        return rule.takes_integers or any(map(_is_float, given))
+
+    def try_out(kind: Hashable, arguments: Arguments, options: Options) -> None:
+        _refusals.raise_if_refused(op, arguments, options)
+        if len(accepted) > _refusals.MOST_REMEMBERED:
+            accepted.clear()
+        if all(x.numel() for x in arguments if isinstance(x, Tensor)):  # or it checks less
+            accepted.add(kind)
+
+    def handle(mode: "Interceptor", arguments: Arguments, options: Options) -> Any:
         first = arguments[0]
-        is_tensor = isinstance(first, Tensor)
-        if is_tensor and first.is_meta:
+        if isinstance(first, Tensor) and first.is_meta:
             return op(*arguments, **options)
-        is_ours = rule.takes_integers or (is_tensor and first.is_floating_point())
-        if not is_ours and not any(map(_is_float, (*arguments, *options.values()))):
-            return op(*arguments, **options)
-        try:
-            if in_place:
-                return _stored(compute(mode, arguments, options), first)
-            return (into_outs if outs else compute)(mode, arguments, options)
-        except Unserved as reason:
-            if any(isinstance(x, Tensor) and x.is_meta for x in arguments):
+        kind = kind_of(arguments, options) if is_tried else None
+        if kind not in accepted:
+            if not is_ours(arguments, options):
                 return op(*arguments, **options)
-            return mode.refuse(op, arguments, options, str(reason))
-        except (RuntimeError, BufferError):
+            if is_tried:
+                try_out(kind, arguments, options)
+        try:
+            return compute(mode, arguments, options)
+        except Exception as error:
             tensors = [x for x in arguments if isinstance(x, Tensor)]
-            if all(x.layout == torch.strided and not x.is_nested for x in tensors):
-                raise
-        return mode.refuse(op, arguments, options, "a tensor is sparse or nested")
+            if any(x.is_meta for x in tensors):
+                return op(*arguments, **options)
+            _refusals.raise_if_refused(op, arguments, options)
+            if any(x.layout != torch.strided or x.is_nested for x in tensors):
+                return mode.refuse(op, arguments, options, "a tensor is sparse or nested")
+            if isinstance(error, Unserved):
+                return mode.refuse(op, arguments, options, str(error))
+            raise
 
     return handle
 
 
 def _by_parts(op: Any, key: Any) -> Handler:
     """For an operator that PyTorch itself makes of others."""
-
-    def handle(mode: "Interceptor", arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
-        with mode:
-            return op._op_dk(key, *arguments, **options)
-
-    return handle
+    parts = partial(op._op_dk, key)
+    return lambda mode, arguments, options: mode.run(parts, *arguments, **options)
 
 
 def _unknown(op: Any) -> Handler:
-    def handle(mode: "Interceptor", arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
+    def handle(mode: "Interceptor", arguments: Arguments, options: Options) -> Any:
         if _has_float_tensor((arguments, options)):
             return mode.refuse(op, arguments, options)
         results = op(*arguments, **options)
@@ -132,36 +210,60 @@ def _unknown(op: Any) -> Handler:
     return handle
 
 
+def _writing(op: Any, handler: Handler | None) -> Handler:
+    """Autograd counts the writes to single tensors. It leaves those to a list to the operator's
+    parts, which are below it here."""
+    written = _refusals.written_by(op)
+
+    def handle(mode: "Interceptor", arguments: Arguments, options: Options) -> Any:
+        targets = [arguments[i] if i < len(arguments) else options.get(n) for i, n in written]
+        marked = _weights.marks_of(targets)
+        results = handler(mode, arguments, options) if handler else op(*arguments, **options)
+        _weights.forget(marked)
+        for target in targets:
+            if isinstance(target, list):
+                torch.autograd.graph.increment_version(target)
+        return results
+
+    return handle
+
+
 def is_move(op: Any) -> bool:
     space, _, name = op._schema.name.partition("::")
     is_view = op.is_view or torch.Tag.inplace_view in op.tags or torch.Tag.view_copy in op.tags
-    return space == "aten" and (is_view or name.removesuffix("_") in _moves.PASSING.split())
+    names = name.removesuffix("_"), name_of_overload(functional_form(op))
+    return space == "aten" and (is_view or not _moves.PASSING.isdisjoint(names))
 
 
-def rule_for(op: Any) -> Rule | None:
-    name = op._schema.name.removeprefix("aten::")
-    return RULES.get(name) or RULES.get(name.removesuffix("_"))
+def writes_numbers(op: Any) -> bool:
+    return op._schema.is_mutable and torch.Tag.inplace_view not in op.tags
 
 
-@cache
-def handler_for(op: Any) -> Handler | None:
-    """None if the operator is left to PyTorch."""
-    space, _, name = op._schema.name.partition("::")
-    if space in ("lastbit", "prim"):
+def _handler_for(op: Any) -> Handler | None:
+    if op.namespace in ("lastbit", "prim"):
         return None
     if rule := rule_for(op):
-        return _by_rule(op, rule, name not in RULES)
+        return _by_rule(op, rule)
     keys = [Key.CompositeImplicitAutograd]
     keys += [Key.CompositeExplicitAutograd] * op._schema.name.startswith("aten::_foreach_")
     for key in keys:
         if torch._C._dispatch_has_kernel_for_dispatch_key(op.name(), key):
             return _by_parts(op, key)
+    if name_of_overload(functional_form(op)) in MADE_OF_PARTS_BUT_FOR_OUT:
+        return _into_outs(op, _by_parts(functional_form(op), Key.CompositeImplicitAutograd))
     return None if is_move(op) else _unknown(op)
 
 
+@cache
+def handler_for(op: Any) -> Handler | None:
+    """None if the operator is left to PyTorch."""
+    handler = _handler_for(op)
+    return _writing(op, handler) if writes_numbers(op) else handler
+
+
 class Interceptor(TorchDispatchMode):
-    """It is entered for one operator at a time, and torch.compile is off meanwhile. So it skips
-    the base class's care for that, which costs as much as a small operator."""
+    """It is on for one operator at a time, and torch.compile is off meanwhile. So it skips the
+    base class's care for that, which costs as much as a small operator."""
 
     def __init__(self, allowed: frozenset[str]) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
@@ -171,11 +273,14 @@ class Interceptor(TorchDispatchMode):
     def _should_skip_dynamo(cls) -> bool:
         return False
 
-    def __enter__(self) -> None:
-        torch._C._push_on_torch_dispatch_stack(self)
-
-    def __exit__(self, *_: object) -> None:
-        torch._C._pop_torch_dispatch_stack(None)
+    def run(self, function: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:
+        """Python takes a Ctrl-C on entering a function or after a call. So one could come between
+        a context manager and its work, but none comes between this `try` and its calls."""
+        try:
+            torch._C._push_on_torch_dispatch_stack(self)
+            return function(*arguments, **options)
+        finally:
+            torch._C._pop_torch_dispatch_stack(None)
 
     def __torch_dispatch__(
         self, op: Any, types: Any, arguments: Any = (), options: Any = None

@@ -1,10 +1,4 @@
-"""Rules for products, softmax and attention.
-
-Attention multiplies a softmax by the values. In a product's usual order, padding on the left would
-move the panels over the positions. So a softmax marks its result's memory as holding weights, and a
-product whose first factor lies there is rounded once instead. That covers attention that a model
-writes out for itself as well as scaled_dot_product_attention.
-"""
+"""Rules for products, softmax and attention."""
 
 import math
 from functools import partial
@@ -19,30 +13,22 @@ from ._elementwise import add, pointwise
 from ._kernels import apply, axes_of, convert, multiply, on_host, reduce, wide
 from ._operators import softmax_gradient
 from ._random import dropout
-from ._rules import formula, kernel
+from ._rules import formula, frequent
+from ._weights import as_weights, holds_weights
 
 # Attention takes so many queries at a time that their scores stay in the cache, within limits.
 SCORES, FEWEST_QUERIES, MOST_CAUSAL_QUERIES = 1 << 18, 48, 96
 
 
-def holds_weights(x: Tensor) -> bool:
-    return hasattr(x.untyped_storage(), "lastbit_weights")
-
-
-def as_weights(x: Tensor) -> Tensor:
-    x.untyped_storage().lastbit_weights = True  # type: ignore[attr-defined]
-    return x
-
-
-@kernel("_safe_softmax")
+@frequent("_safe_softmax")
 def _softmax(x: Tensor, dim: int, dtype: Any = None) -> Tensor:
     return as_weights(reduce(SOFTMAX, convert(x, dtype or x.dtype), axes_of(x, dim)))
 
 
-kernel("_softmax")(lambda x, dim, widens: _softmax(x, dim, wide(x.dtype) if widens else None))
+frequent("_softmax")(lambda x, dim, widens: _softmax(x, dim, wide(x.dtype) if widens else None))
 
 
-@kernel("_log_softmax")
+@frequent("_log_softmax")
 def _log_softmax(x: Tensor, dim: int, widens: bool) -> Tensor:
     return reduce(LOG_SOFTMAX, x.float() if widens else x, axes_of(x, dim))
 
@@ -61,68 +47,80 @@ def _product(a: Tensor, b: Tensor) -> Tensor:
 
 def _checked(name: str, a: Tensor, b: Tensor, *axes: int) -> None:
     if (a.ndim, b.ndim) != axes or (axes[0] == 3 and len(a) != len(b)):
-        raise ValueError(f"{name} cannot take the shapes {tuple(a.shape)} and {tuple(b.shape)}")
+        raise RuntimeError(f"{name} cannot take the shapes {tuple(a.shape)} and {tuple(b.shape)}")
 
 
-@kernel("mm")
-def _mm(a: Tensor, b: Tensor, dtype: Any = None) -> Tensor:
+def _mm(a: Tensor, b: Tensor) -> Tensor:
     _checked("mm", a, b, 2, 2)
-    return convert(_product(a, b), dtype or a.dtype)
+    return _product(a, b)
 
 
-@kernel("bmm")
-def _bmm(a: Tensor, b: Tensor, dtype: Any = None) -> Tensor:
+def _bmm(a: Tensor, b: Tensor) -> Tensor:
     _checked("bmm", a, b, 3, 3)
-    return convert(_product(a, b), dtype or a.dtype)
+    return _product(a, b)
 
 
-@kernel("mv")
 def _mv(a: Tensor, x: Tensor) -> Tensor:
     _checked("mv", a, x, 2, 1)
-    return _mm(a, x[:, None])[:, 0]
+    return _product(a, x[:, None])[:, 0]
 
 
-@kernel("dot")
 def _dot(x: Tensor, y: Tensor) -> Tensor:
     _checked("dot", x, y, 1, 1)
-    return _mv(x[None], y)[0]
-
-
-kernel("vdot")(lambda x, y: _dot(x.conj(), y))
+    return multiply(x[None], y[:, None], holds_weights(x))[0, 0]
 
 
 def _added(product: Tensor, c: Tensor, beta: Any, alpha: Any) -> Any:
-    """The product is rounded first, so that a linear layer has the same bits whether PyTorch makes
-    it an addmm, or a product and a sum."""
-    product = product if alpha == 1 else pointwise("mul", product, alpha)
-    if beta == 1 and c.dtype == product.dtype and c.shape == product.shape[-1:]:
-        return apply("add", c.dtype, product, c, over=product)
-    return (
-        product
-        if beta == 0
-        else convert(add(product, c.expand(product.shape), beta), product.dtype)
-    )
+    """The product is in f32 at least. It is rounded to that first, so that a linear layer has the
+    same bits whether PyTorch makes it an addmm, or a product and a sum."""
+    if alpha == 0:
+        product.fill_(0 if beta == 0 else -0.0)
+    elif alpha != 1:
+        product = pointwise("mul", product, alpha)
+    if beta == 1 and wide(c.dtype) == product.dtype and c.shape == product.shape[-1:]:
+        return apply("add", product.dtype, product, c, over=product)
+    c = c.expand(product.shape)
+    return product if beta == 0 else convert(add(product, c, beta), product.dtype)
 
 
-kernel("addmm")(lambda c, a, b, beta=1, alpha=1: _added(_mm(a, b), c, beta, alpha))
-kernel("baddbmm")(lambda c, a, b, beta=1, alpha=1: _added(_bmm(a, b), c, beta, alpha))
-kernel("addmv")(lambda c, a, x, beta=1, alpha=1: _added(_mv(a, x), c, beta, alpha))
+def _alone(product: Any, a: Tensor, b: Tensor, dtype: Any = None) -> Tensor:
+    return convert(product(a, b), dtype or a.dtype)
 
 
-@kernel("linear")
+def _with_term(
+    product: Any, c: Tensor, a: Tensor, b: Tensor, dtype: Any = None, beta: Any = 1, alpha: Any = 1
+) -> Tensor:
+    return convert(_added(product(a, b), c, beta, alpha), dtype or a.dtype)
+
+
+for _names, _of in {"mm mm.dtype": _mm, "bmm bmm.dtype": _bmm, "mv": _mv, "dot": _dot}.items():
+    frequent(_names)(partial(_alone, _of))
+for _names, _of in {"addmm addmm.dtype": _mm, "baddbmm baddbmm.dtype": _bmm, "addmv": _mv}.items():
+    frequent(_names)(partial(_with_term, _of))
+frequent("vdot")(lambda x, y: _alone(_dot, x.conj(), y))
+
+
+@frequent("linear")
 def _linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Any:
     """The bits of the operators that PyTorch makes it of, for less of the dispatcher's time."""
     if x.ndim == 0 or weight.ndim not in (1, 2):
-        raise ValueError(
+        raise RuntimeError(
             f"linear cannot take the shapes {tuple(x.shape)} and {tuple(weight.shape)}"
         )
-    y = convert(
-        _product(x if x.ndim > 1 else x[None], weight.T if weight.ndim > 1 else weight[:, None]),
-        x.dtype,
-    )
+    a, b = x if x.ndim > 1 else x[None], weight.T if weight.ndim > 1 else weight[:, None]
+    y = multiply(a, b, holds_weights(x))
     if x.ndim == 1 or weight.ndim == 1:
         y = y.view(x.shape[:-1] + weight.shape[:-1])
-    return y if bias is None else _added(y, bias, 1, 1)
+    return convert(y if bias is None else _added(y, bias, 1, 1), x.dtype)
+
+
+def linear_in_one_step(x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    """As one addmm, which autograd and autocast can follow."""
+    shape, rows = x.shape[:-1] + weight.shape[:-1], math.prod(x.shape[:-1])
+    factor = weight.t() if weight.ndim > 1 else weight[:, None]
+    if bias.ndim != 1 or weight.ndim == 1:
+        bias = bias.expand(shape).reshape(rows, factor.shape[1])
+    return torch.addmm(bias, x.reshape(rows, x.shape[-1]), factor).view(shape)
 
 
 # The steps of attention: by our kernels, or by operators that autograd can follow.
@@ -148,6 +146,8 @@ def _attend(
 ) -> Any:
     """If `first` is given, the first query is at that position, and none sees a later key."""
     scores = steps.mul(steps.matmul(q, k.mT), scale)
+    if mask is not None and steps is torch:
+        mask.expand_as(scores)  # which fails if the mask would enlarge them
     if mask is not None and mask.dtype == torch.bool:
         scores = steps.masked_fill(scores, ~mask, -math.inf)
     elif mask is not None:
@@ -157,6 +157,18 @@ def _attend(
         scores = steps.masked_fill(scores, later, -math.inf)
     weights = steps._safe_softmax(scores, -1)
     return steps.matmul(steps.dropout(weights, dropout_p, True) if dropout_p else weights, v)
+
+
+def _check_attention(q: Tensor, k: Tensor, v: Tensor, mask: Any, dropout_p: float) -> None:
+    """What the steps themselves would let through."""
+    if not q.dtype == k.dtype == v.dtype or not q.is_floating_point():
+        raise RuntimeError(f"attention needs one real type, not {q.dtype}, {k.dtype} and {v.dtype}")
+    if mask is not None and mask.dtype not in (torch.bool, torch.float32, q.dtype):
+        raise RuntimeError(f"attention's mask must be boolean or of floats, not {mask.dtype}")
+    if k.shape[-2] != v.shape[-2]:
+        raise RuntimeError(f"attention has {k.shape[-2]} keys, but {v.shape[-2]} values")
+    if not 0 <= dropout_p <= 1:
+        raise RuntimeError(f"a probability must be from 0 to 1, not {dropout_p}")
 
 
 def attention(
@@ -173,10 +185,9 @@ def attention(
 ) -> Tensor:
     """scaled_dot_product_attention. `steps` is DIRECT, or torch."""
     q, k, v, mask, dtype = query, key, value, attn_mask, query.dtype
-    if not dtype == k.dtype == v.dtype:
-        raise ValueError(f"attention needs one type, not {dtype}, {k.dtype} and {v.dtype}")
+    _check_attention(q, k, v, mask, dropout_p)
     if is_causal and mask is not None:
-        raise ValueError("attention takes a mask or is_causal, and not both")
+        raise RuntimeError("attention takes a mask or is_causal, and not both")
     if dtype != wide(dtype):
         q, k, v = q.float(), k.float(), v.float()
     if enable_gqa and not q.shape[-3] == k.shape[-3] == v.shape[-3]:
@@ -211,4 +222,4 @@ def attention(
     return torch.cat([part.transpose(1, 2) for part in parts], 1).transpose(1, 2)
 
 
-kernel("scaled_dot_product_attention")(partial(attention, DIRECT))
+frequent("scaled_dot_product_attention")(partial(attention, DIRECT))

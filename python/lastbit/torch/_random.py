@@ -63,7 +63,9 @@ def _normal(x: Tensor, mean: Any = 0, std: Any = 1, generator: Any = None) -> Te
     return x
 
 
-@kernel("normal", integers=True)
+@kernel(
+    "normal.Tensor_Tensor normal.Tensor_float normal.float_Tensor normal.float_float", integers=True
+)
 def _new_normal(
     mean: Any, std: Any = 1, shape: Any = None, generator: Any = None, **options: Any
 ) -> Tensor:
@@ -83,7 +85,7 @@ def _exponential(x: Tensor, rate: float = 1, generator: Any = None) -> Tensor:
     return _filled(x, pointwise("div", pointwise("log", _fractions(x.shape, generator)), -rate))
 
 
-@kernel("bernoulli_", integers=True)
+@kernel("bernoulli_.Tensor bernoulli_.float", integers=True)
 def _bernoulli(x: Tensor, p: Any = 0.5, generator: Any = None) -> Tensor:
     if not torch.as_tensor((p >= 0) & (p <= 1)).all():
         raise ValueError("a probability must be from 0 to 1")
@@ -92,7 +94,7 @@ def _bernoulli(x: Tensor, p: Any = 0.5, generator: Any = None) -> Tensor:
     )
 
 
-@kernel("bernoulli", integers=True)
+@kernel("bernoulli bernoulli.Tensor bernoulli.p", integers=True)
 def _new_bernoulli(x: Tensor, p: Any = None, generator: Any = None) -> Tensor:
     return _bernoulli(torch.empty_like(x), x if p is None else p, generator)
 
@@ -108,14 +110,8 @@ def _factory(fill: Callable[..., Tensor], empty: Callable[..., Tensor]) -> Calla
 
 
 for _name, _fill in (("rand", _uniform), ("randn", _normal)):
-    kernel(_name, integers=True)(_factory(_fill, torch.empty))
-    kernel(f"{_name}_like", integers=True)(_factory(_fill, torch.empty_like))
-
-
-@kernel("native_dropout_backward")
-def _scaled_where(x: Tensor, kept: Tensor, scale: float) -> Any:
-    """As on the host, where PyTorch itself makes dropout of bernoulli_, div_ and mul."""
-    return pointwise("mul", x, pointwise("mul", kept.to(x.dtype), scale))
+    kernel(f"{_name} {_name}.generator", integers=True)(_factory(_fill, torch.empty))
+    kernel(f"{_name}_like {_name}_like.generator", integers=True)(_factory(_fill, torch.empty_like))
 
 
 @kernel("native_dropout")
@@ -125,6 +121,24 @@ def dropout(x: Tensor, p: float, train: bool | None) -> Any:
         return x.clone(), kept
     _bernoulli(kept, 1 - p)
     return pointwise("mul", x, pointwise("div", kept.to(x.dtype), 1 - p if p < 1 else 1)), kept
+
+
+def dropout_in_steps(x: Tensor, p: float, train: bool | None) -> Any:
+    """The same in operators that autograd follows, as PyTorch itself has dropout on the host. Its
+    gradient for CUDA would multiply by a 1 / (1 - p) that is rounded in another way."""
+    kept = torch.ones_like(x, dtype=torch.bool)
+    if train is False:
+        return x.clone(), kept
+    kept.bernoulli_(1 - p)
+    return x * (kept.to(x.dtype) / (1 - p if p < 1 else 1)), kept
+
+
+@kernel("native_dropout_backward")
+def _dropout_backward(g: Tensor, kept: Tensor, scale: float) -> Any:
+    """For a dropout inside another operator. Its factor is formed from 1 - p, as above."""
+    is_divided = scale and g.dtype.to_real() != torch.float64
+    factor = ("div", 1 / scale) if is_divided else ("mul", scale)
+    return pointwise("mul", g, pointwise(factor[0], kept.to(g.dtype), factor[1]))
 
 
 @kernel("multinomial")

@@ -1,11 +1,12 @@
 """The table of what `exact` runs in place of PyTorch's operators.
 
-A rule takes the arguments of every overload of its operator. The forms that work in place or have
-`out` are derived from it.
+A rule belongs to the overloads that it names, as in "add.Tensor add.Scalar", and takes their
+arguments. It also serves the forms that take the same arguments, but work in place or have `out`.
 """
 
 from collections.abc import Callable
-from functools import reduce
+from enum import Enum
+from functools import cache, reduce
 from typing import Any, NamedTuple, TypeVar
 
 import torch
@@ -15,32 +16,99 @@ from ._kernels import REAL, is_inexact
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+aten: Any = torch.ops.aten
+
+GIVEN_BY_OUT = ("dtype", "layout", "device", "pin_memory")
+
+
+class Trial(Enum):
+    """When PyTorch's own kernel is run on a rule's arguments, to see whether it refuses them."""
+
+    NEVER = 0  # The rule calls that kernel, or only autograd calls the rule.
+    NEW_TYPES = 1  # The rule is frequent, and checks the shapes itself.
+    NEW_SHAPES = 2
+
 
 class Rule(NamedTuple):
     function: Callable[..., Any]
     is_formula: bool  # written in PyTorch's operators, which get their own rules in turn
     takes_integers: bool  # otherwise a call with no floats is left to PyTorch
+    trial: Trial
+    may_overflow: bool  # in a step, although the result is finite
 
 
 RULES: dict[str, Rule] = {}
 
 
-def _register(names: str, is_formula: bool, integers: bool) -> Callable[[Function], Function]:
+def _register(
+    overloads: str, is_formula: bool, integers: bool, trial: Trial, may_overflow: bool
+) -> Callable[[Function], Function]:
     def decorate(function: Function) -> Function:
-        RULES.update(dict.fromkeys(names.split(), Rule(function, is_formula, integers)))
+        for name in overloads.split():
+            when = Trial.NEVER if "_backward" in name else trial
+            RULES[name] = Rule(function, is_formula, integers, when, may_overflow)
         return function
 
     return decorate
 
 
-def kernel(names: str, integers: bool = False) -> Callable[[Function], Function]:
+def kernel(
+    overloads: str, integers: bool = False, trial: Trial = Trial.NEW_SHAPES
+) -> Callable[[Function], Function]:
     """A rule that calls our kernels itself. PyTorch's operators in it must only move data."""
-    return _register(names, False, integers)
+    return _register(overloads, False, integers, trial, False)
 
 
-def formula(names: str, integers: bool = False) -> Callable[[Function], Function]:
+def frequent(overloads: str, integers: bool = False) -> Callable[[Function], Function]:
+    """A `kernel` that raises an exception of its own for any shapes that PyTorch refuses."""
+    return kernel(overloads, integers, Trial.NEW_TYPES)
+
+
+def amended(overloads: str, integers: bool = False) -> Callable[[Function], Function]:
+    """A `kernel` that calls PyTorch's, and settles what that leaves to the processor."""
+    return kernel(overloads, integers, Trial.NEVER)
+
+
+def formula(
+    overloads: str,
+    integers: bool = False,
+    trial: Trial = Trial.NEW_SHAPES,
+    may_overflow: bool = False,
+) -> Callable[[Function], Function]:
     """A rule in PyTorch's operators. 16-bit tensors are widened first, and rounded at the end."""
-    return _register(names, True, integers)
+    return _register(overloads, True, integers, trial, may_overflow)
+
+
+def overload_named(name: str) -> Any:
+    packet, _, overload = name.partition(".")
+    return getattr(getattr(aten, packet), overload or "default")
+
+
+def name_of_overload(op: Any) -> str:
+    return str(op.name()).removeprefix("aten::")
+
+
+def _inputs(op: Any, left_out: set[str]) -> list[tuple[str, str]]:
+    given = (a for a in op._schema.arguments if not a.is_out and a.name not in left_out)
+    return [(a.name if a.kwarg_only else "", str(a.type)) for a in given]
+
+
+@cache
+def functional_form(op: Any) -> Any:
+    """The overload that returns what `op` writes in place or into `out`, or else `op` itself."""
+    space, _, name = op._schema.name.partition("::")
+    if space != "aten" or not op._schema.is_mutable or not hasattr(aten, name.removesuffix("_")):
+        return op
+    packet = getattr(aten, name.removesuffix("_"))
+    left_out = set(GIVEN_BY_OUT) - {a.name for a in op._schema.arguments}
+    for other in (getattr(packet, overload) for overload in packet.overloads()):
+        if not other._schema.is_mutable and _inputs(other, left_out) == _inputs(op, left_out):
+            return other
+    return op
+
+
+def rule_for(op: Any) -> Rule | None:
+    return RULES.get(name_of_overload(op)) or RULES.get(name_of_overload(functional_form(op)))
 
 
 def result_type(*operands: Any) -> torch.dtype:

@@ -1,4 +1,4 @@
-"""Rules for sums, their relatives, and layer norms."""
+"""Rules for sums, their relatives, and layer and RMS norms."""
 
 import math
 from collections.abc import Sequence
@@ -9,11 +9,26 @@ from torch import Tensor
 
 from .._core import _normalise
 from .._lines import LOGSUMEXP, MEAN, SUM
-from ._kernels import HOST, apply, axes_of, convert, dot, is_inexact, on_host, reduce, wide
-from ._operators import OPS
-from ._rules import formula, kernel, result_type
+from ._kernels import (
+    HOST,
+    apply,
+    axes_of,
+    convert,
+    dot,
+    is_inexact,
+    may_have,
+    on_host,
+    reduce,
+    wide,
+)
+from ._moves import converted
+from ._rules import formula, frequent, kernel, result_type
 
 Dim = Sequence[int] | None
+
+# A row whose squares overflow is scaled by the first of these, and one whose squares underflow by
+# the second. Either brings the largest square and their sum well into the range.
+UNITS = {torch.float32: (2.0**-80, 2.0**100), torch.float64: (2.0**-560, 2.0**600)}
 
 
 def _reduced(
@@ -27,14 +42,14 @@ def _reduced(
     return result if keepdim else result.squeeze(axes)
 
 
-@kernel("sum")
+@frequent("sum sum.dim_IntList")
 def _sum(x: Tensor, dim: Dim = None, keepdim: bool = False, dtype: Any = None) -> Tensor:
     if dtype and not is_inexact(dtype):
-        return x.to(dtype).sum(axes_of(x, dim), keepdim, dtype=dtype)
+        return converted(x, dtype).sum(axes_of(x, dim), keepdim, dtype=dtype)
     return _reduced(SUM, x, dim, keepdim, dtype)
 
 
-@kernel("mean")
+@frequent("mean mean.dim")
 def _mean(x: Tensor, dim: Dim = None, keepdim: bool = False, dtype: Any = None) -> Tensor:
     return _reduced(MEAN, x, dim, keepdim, dtype)
 
@@ -49,40 +64,6 @@ def _logsumexp(x: Tensor, dim: Dim, keepdim: bool = False) -> Tensor:
     return _reduced(LOGSUMEXP, convert(x, result_type(x)), dim, keepdim, None)
 
 
-@formula("linalg_vector_norm")
-def _norm(
-    x: Tensor, order: Any = 2, dim: Any = None, keepdim: bool = False, dtype: Any = None
-) -> Any:
-    x, axes = x.to(dtype or x.dtype), axes_of(x, dim)
-    if order == 2:
-        result = OPS.norm(x, [k - x.ndim for k in axes])
-    elif abs(order) == math.inf:
-        result = (torch.amax if order > 0 else torch.amin)(x.abs(), axes, True)
-    elif order == 0:
-        result = (x != 0).sum(axes, True, dtype=x.dtype.to_real())
-    else:
-        result = (x.abs() ** order).sum(axes, True) ** (1 / order)
-    return result if keepdim else result.squeeze(axes)
-
-
-@formula("var_mean")
-def _var_mean(x: Tensor, dim: Dim = None, correction: Any = None, keepdim: bool = False) -> Any:
-    axes = axes_of(x, dim)
-    count = math.prod(x.shape[k] for k in axes) - (1 if correction is None else correction)
-    mean = x.mean(axes, True)
-    distance = (x - mean).abs()
-    variance = OPS.dot(distance, distance, [k - x.ndim for k in axes]) / max(count, 0)
-    return (variance, mean) if keepdim else (variance.squeeze(axes), mean.squeeze(axes))
-
-
-@formula("std_mean")
-def _std_mean(*arguments: Any, **options: Any) -> Any:
-    variance, mean = _var_mean(*arguments, **options)
-    return variance.sqrt(), mean
-
-
-formula("var")(lambda *arguments, **options: _var_mean(*arguments, **options)[0])
-formula("std")(lambda *arguments, **options: _std_mean(*arguments, **options)[0])
 formula("trace")(lambda x: x.diagonal().sum())
 
 
@@ -91,7 +72,7 @@ def _cumsum(x: Tensor, dim: int, dtype: Any = None) -> Tensor:
     """Each step adds the sums from twice as far back, so zeros in front change nothing."""
     dtype = dtype or x.dtype
     if not is_inexact(dtype):
-        return x.cumsum(dim, dtype=dtype)
+        return converted(x, dtype).cumsum(dim, dtype=dtype)
     sums, step = x.to(torch.complex128 if dtype.is_complex else torch.float64, copy=True), 1
     while x.ndim and (count := x.shape[dim] - step) > 0:
         later = sums.narrow(dim, step, count)
@@ -100,22 +81,43 @@ def _cumsum(x: Tensor, dim: int, dtype: Any = None) -> Tensor:
     return convert(sums, dtype)
 
 
-@kernel("native_layer_norm")
+def _units(scale: Tensor, eps: float, mean: Tensor | None = None) -> Tensor | None:
+    """A power of two for each row of a norm, or None if they are all 1. `scale` is the rsqrt of the
+    mean square plus `eps`. A row that has a large mean and no spread is left as it is."""
+    tiny, (down, up) = torch.finfo(scale.dtype).tiny, UNITS[scale.dtype]
+    is_large, is_small = scale == 0, None
+    if eps < tiny:
+        is_small = scale > 1 / math.sqrt(tiny)
+        is_small = is_small if mean is None else is_small & (mean.abs() < 1)
+    if not may_have(is_large if is_small is None else is_large | is_small):
+        return None
+    units = torch.ones_like(scale).masked_fill(is_large, down)
+    return units if is_small is None else units.masked_fill(is_small, up)
+
+
+@frequent("native_layer_norm")
 def _layer_norm(x: Tensor, shape: Sequence[int], weight: Any, bias: Any, eps: float) -> Any:
     axes, dtype = _last_axes(x, shape, weight, bias), wide(x.dtype)
     steps = _normalised_by_rows if on_host(x) and x.numel() else _normalised_in_steps
-    y, mean, scale = steps(convert(x, dtype).contiguous(), axes, weight, bias, eps)
+    rows = convert(x, dtype).contiguous()
+    y, mean, scale = steps(rows, axes, weight, bias, eps)
+    is_in_range = x.is_cpu and eps > 1e-30 and scale.all()  # which is quicker to find
+    if not is_in_range and (units := _units(scale, eps, mean)) is not None:
+        scaled_eps = apply("mul", dtype, apply("mul", dtype, units, eps), units)
+        scaled = apply("mul", dtype, rows, units)
+        y, _, scale = _normalised_in_steps(scaled, axes, weight, bias, scaled_eps)
+        scale = apply("mul", dtype, scale, units)
     return convert(y, x.dtype), mean, scale
 
 
-kernel("layer_norm")(
-    lambda x, shape, weight=None, bias=None, eps=1e-5, _=True: _layer_norm(
-        x, shape, weight, bias, eps
-    )[0]
-)
+@frequent("layer_norm")
+def _layer_norm_alone(
+    x: Tensor, shape: Any, weight: Any = None, bias: Any = None, eps: float = 1e-5, _: bool = True
+) -> Any:
+    return _layer_norm(x, shape, weight, bias, eps)[0]
 
 
-def _normalised_in_steps(x: Tensor, axes: range, weight: Any, bias: Any, eps: float) -> Any:
+def _normalised_in_steps(x: Tensor, axes: range, weight: Any, bias: Any, eps: Any) -> Any:
     mean = reduce(MEAN, x, axes)
     y = apply("sub", x.dtype, x, mean)
     variance = apply(
@@ -143,8 +145,8 @@ def _normalised_by_rows(x: Tensor, axes: range, weight: Any, bias: Any, eps: flo
 def _last_axes(x: Tensor, shape: Sequence[int], *parameters: Tensor | None) -> range:
     first, wanted = x.ndim - len(shape), tuple(shape)
     for given in (x.shape[first:], *[p.shape for p in parameters if p is not None]):
-        if given != wanted:
-            raise ValueError(f"a norm over the shape {wanted} was given {tuple(given)}")
+        if given != wanted or not wanted:
+            raise RuntimeError(f"a norm over the shape {wanted} was given {tuple(given)}")
     return range(first, x.ndim)
 
 
@@ -163,6 +165,12 @@ def rms_norm(
     x: Tensor, normalized_shape: Sequence[int], weight: Any = None, eps: Any = None
 ) -> Tensor:
     """This is written in differentiable operators, so it needs no rule for its gradient."""
+    if not is_inexact(x.dtype):
+        raise RuntimeError(f"rms_norm takes floats, not {x.dtype}")
     axes, y = list(_last_axes(x, normalized_shape, weight)), x.to(wide(x.dtype))
-    y = y * ((y * y).mean(axes, True) + (torch.finfo(y.dtype).eps if eps is None else eps)).rsqrt()
-    return (y if weight is None else y * weight).to(x.dtype)
+    eps = torch.finfo(y.dtype).eps if eps is None else eps
+    scale = ((y * y).mean(axes, True) + eps).rsqrt()
+    if not y.is_complex() and (units := _units(scale.detach(), eps)) is not None:
+        y = y * units
+        scale = ((y * y).mean(axes, True) + units * eps * units).rsqrt()
+    return (y * scale if weight is None else y * scale * weight).to(x.dtype)

@@ -1,0 +1,231 @@
+"""The way from PyTorch's dispatcher to the rules.
+
+A dispatch mode alone would cost too much, since even a view would pass through Python. So `exact`
+turns on a dispatch key that comes before autocast, vmap and autograd. There:
+
+- an operator that only moves data falls through, in C++;
+- one that has a kernel of ours calls it at once, if nothing in between has work to do;
+- a few are taken whole, since PyTorch's pieces depend on the device and the shapes;
+- any other goes its usual way, at whose end the mode of _mode.py is waiting.
+"""
+
+import ctypes
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from . import _weights
+from ._mode import Interceptor, Key, handler_for, is_move, writes_numbers
+from ._products import attention, linear_in_one_step
+from ._random import dropout_in_steps
+from ._refusals import raise_if_refused, written_by
+from ._rules import aten, functional_form, overload_named, rule_for
+from ._sums import rms_norm
+
+Keys: Any = torch._C.DispatchKeySet
+excluding: Any = torch._C._ExcludeDispatchKeyGuard
+
+# PyTorch sets this key aside for an extension, and does not use it.
+KEY_NAME = "DeferredInit"
+KEY: Any = torch._C._dispatch_key_parse(KEY_NAME)
+OURS = Keys(KEY)
+AUTOGRAD = Keys(Key.AutogradFunctionality) | Keys(Key.ADInplaceOrView)
+UP_TO_KERNELS = OURS | AUTOGRAD
+PLAIN = UP_TO_KERNELS | Keys(Key.CPU) | Keys(Key.CUDA)
+
+# PyTorch makes these of other operators. They are frequent, and often have nothing to do.
+IDLE_COMPOSITES = ("dropout", "is_nonzero", "item", "result_type", "type_as")
+
+# An interceptor that allows some operators is in PyTorch's own thread-local storage, which
+# autograd's threads inherit.
+STORED_AS = "lastbit"
+STRICT = Interceptor(frozenset())
+
+HAS_NODE_HOOKS = hasattr(torch.autograd.graph, "node_creation_hook")
+
+
+def _interceptor() -> Any:
+    return torch._C._get_obj_in_tls(STORED_AS) if torch._C._is_key_in_tls(STORED_AS) else STRICT
+
+
+def _store(interceptor: Interceptor) -> None:
+    """Before 2.13 nothing can be taken out of the storage, and 2.11 steals the reference."""
+    if interceptor is STRICT and hasattr(torch._C, "_remove_obj_from_tls"):
+        torch._C._remove_obj_from_tls(STORED_AS)
+        return
+    if torch.__version__ < "2.12":
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(interceptor))
+    torch._C._stash_obj_in_tls(STORED_AS, interceptor)
+
+
+def allowed_here() -> frozenset[str] | None:
+    """The operators that this thread leaves to PyTorch, or None if it leaves them all."""
+    is_on = torch._C._dispatch_tls_is_dispatch_key_included(KEY)
+    return _interceptor().allowed if is_on else None
+
+
+def allow_here(allowed: frozenset[str] | None) -> None:
+    torch._C._dispatch_tls_set_dispatch_key_included(KEY, allowed is not None)
+    if _interceptor().allowed != (allowed or STRICT.allowed):
+        _store(Interceptor(allowed) if allowed else STRICT)
+
+
+def _resume(allowed: frozenset[str], _: Any) -> None:
+    """Autograd puts the thread's state back when it has run the node."""
+    here = allowed_here()
+    if here is None and HAS_NODE_HOOKS:
+        torch._C._autograd._push_node_creation_hook(claim)
+    if here is None or allowed:
+        allow_here(allowed | (here or allowed))
+
+
+def claim(node: Any) -> None:
+    """Makes a node of autograd's graph run on our kernels, wherever the backward pass starts."""
+    if (allowed := allowed_here()) is not None and not hasattr(node, "variable"):
+        node.register_prehook(partial(_resume, allowed))
+
+
+def _claiming(run: Callable[..., Any]) -> Callable[..., Any]:
+    """For a PyTorch that does not tell of new nodes. Those of views are found from later ones."""
+
+    def run_and_claim(*arguments: Any, **options: Any) -> Any:
+        results = run(*arguments, **options)
+        tensors = results if isinstance(results, tuple | list) else [results]
+        nodes = [getattr(x, "grad_fn", None) for x in tensors]
+        while nodes:
+            if (node := nodes.pop()) is not None and STORED_AS not in node.metadata:
+                node.metadata[STORED_AS] = True
+                claim(node)
+                nodes += [earlier for earlier, _ in node.next_functions]
+        return results
+
+    return run_and_claim
+
+
+@cache
+def _is_plain(keys: int) -> bool:
+    """Whether there is no autocast, transform, mode, subclass or unusual layout."""
+    return bool(keys & ~PLAIN.raw_repr() == 0)
+
+
+def _is_direct(keys: Any, arguments: tuple[Any, ...]) -> bool:
+    if torch.is_grad_enabled():
+        for x in arguments:
+            if getattr(x, "requires_grad", False):
+                return False
+    return _is_plain(keys.raw_repr()) and torch.autograd.forward_ad._current_level < 0
+
+
+def _usual_way(op: Any, /, *arguments: Any, **options: Any) -> Any:
+    with excluding(OURS):
+        return _interceptor().run(op, *arguments, **options)
+
+
+usual_way = _usual_way if HAS_NODE_HOOKS else _claiming(_usual_way)
+
+
+def _at_once(op: Any, otherwise: Callable[..., Any]) -> Callable[..., Any]:
+    handler = handler_for(op)
+    assert handler
+
+    def run(keys: Any, *arguments: Any, **options: Any) -> Any:
+        if not _is_direct(keys, arguments):
+            return otherwise(*arguments, **options)
+        with excluding(UP_TO_KERNELS):
+            return handler(_interceptor(), arguments, options)
+
+    return run
+
+
+def _overwriting(op: Any) -> Callable[..., Any]:
+    """For an operator that moves data into a tensor, which then holds no softmax."""
+    written = written_by(op)
+
+    def run(*arguments: Any, **options: Any) -> Any:
+        targets = [arguments[i] if i < len(arguments) else options.get(n) for i, n in written]
+        _weights.forget(_weights.marks_of(targets))
+        with excluding(OURS):
+            return op(*arguments, **options)
+
+    return run
+
+
+def _whole(op: Any, steps: Callable[..., Any]) -> Callable[..., Any]:
+    def run(*arguments: Any, **options: Any) -> Any:
+        try:
+            return steps(*arguments, **options)
+        except Exception:
+            with excluding(OURS):
+                raise_if_refused(op, arguments, options)
+            raise
+
+    return run
+
+
+def _autocast_type(x: Tensor) -> torch.dtype | None:
+    device = x.device.type
+    is_on = device != "meta" and torch.is_autocast_enabled(device)
+    return torch.get_autocast_dtype(device) if is_on else None
+
+
+def _attention_in_steps(*arguments: Any, **options: Any) -> Tensor:
+    """Autocast would round between the steps, where it should round only the arguments."""
+    if not (short := _autocast_type(arguments[0])):
+        return attention(torch, *arguments, **options)
+    given: list[Any] = [
+        x.to(short) if isinstance(x, Tensor) and x.is_floating_point() and x.itemsize < 8 else x
+        for x in arguments
+    ]
+    with torch.autocast(arguments[0].device.type, enabled=False):
+        return attention(torch, *given, **options)
+
+
+def _linear_in_steps(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Any:
+    """For some shapes PyTorch adds the bias afterwards, which would round twice to 16 bits."""
+    is_plain = all(type(y) in (Tensor, torch.nn.Parameter) for y in (x, weight))
+    is_short = x.itemsize == 2 or _autocast_type(x)
+    if bias is None or not is_short or not is_plain or x.is_nested:
+        return usual_way(aten.linear.default, x, weight, bias)
+    return _whole(aten.linear.default, linear_in_one_step)(x, weight, bias)
+
+
+def _operators() -> Iterator[Any]:
+    for full_name in torch._C._dispatch_get_all_op_names():
+        space, _, name = full_name.partition("::")
+        if space == "aten" and hasattr(aten, name.partition(".")[0]):
+            yield overload_named(name)
+
+
+def _register(others: Any, known: Any) -> None:
+    attend = aten.scaled_dot_product_attention.default
+    whole = {aten.rms_norm.default: rms_norm, aten.native_dropout.default: dropout_in_steps}
+    in_steps = {attend: _whole(attend, _attention_in_steps), aten.linear.default: _linear_in_steps}
+    others.fallback(usual_way, KEY_NAME)
+    for op in _operators():
+        rule = rule_for(op)
+        if op in whole:
+            known.impl(op, _whole(op, whole[op]), KEY_NAME)
+        elif rule and not rule.is_formula and not op._schema.is_mutable:
+            otherwise = in_steps.get(op) or partial(usual_way, op)
+            known.impl(op, _at_once(op, otherwise), KEY_NAME, with_keyset=True)
+        elif not rule and is_move(op) and writes_numbers(op):
+            if handler_for(functional_form(op)) is None:
+                known.impl(op, _overwriting(op), KEY_NAME)
+        elif not rule and (is_move(op) or op.overloadpacket.__name__ in IDLE_COMPOSITES):
+            known.impl(op, torch.library.fallthrough_kernel, KEY_NAME)
+
+
+@cache
+def registrations() -> list[Any]:
+    """They last as long as these objects do."""
+    libraries = [torch.library.Library(space, "IMPL") for space in ("_", "aten")]
+    try:
+        _register(*libraries)
+    except BaseException:
+        for library in libraries:
+            library._destroy()
+        raise
+    return libraries

@@ -1,0 +1,83 @@
+"""Refuses what PyTorch refuses, with PyTorch's exception.
+
+Its checks are inside its kernels, and its shape rules lack many of them. So the kernel itself is
+tried on each new kind of arguments, and again whenever a rule fails. Its result is thrown away.
+"""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+Arguments = tuple[Any, ...]
+Options = dict[str, Any]
+
+MOST_REMEMBERED = 1 << 10  # kinds of arguments, for each operator
+
+
+def written_by(op: Any) -> list[tuple[int, str]]:
+    """The places and names of the arguments that an operator changes."""
+    arguments = enumerate(op._schema.arguments)
+    return [(place, a.name) for place, a in arguments if a.alias_info and a.alias_info.is_write]
+
+
+def raise_if_refused(op: Any, arguments: Arguments, options: Options) -> None:
+    """It changes no tensor, and draws from no generator that the operator lets us replace."""
+    given, named = list(arguments), dict(options)
+    for place, name in written_by(op):
+        if place < len(given):
+            given[place] = given[place].clone()
+        else:
+            named[name] = named[name].clone()
+    if any(a.name == "generator" for a in op._schema.arguments):
+        tensors = (x.device for x in arguments if isinstance(x, Tensor))
+        named["generator"] = torch.Generator(next(tensors, options.get("device") or "cpu"))
+    try:
+        op(*given, **named)
+    except Exception as error:
+        if "deterministic" not in str(error):  # which our kernels are, if PyTorch's is not
+            raise error from None
+
+
+def would_draw(op: Any) -> bool:
+    """Whether a trial would move the default generator on."""
+    has_own = any(a.name == "generator" for a in op._schema.arguments)
+    return torch.Tag.nondeterministic_seeded in op.tags and not has_own
+
+
+def types_of(arguments: Arguments, options: Options) -> Any:
+    kinds: list[Any] = [x.dtype if isinstance(x, Tensor) else type(x) for x in arguments]
+    for x in options.values():
+        kinds.append(x if isinstance(x, str | torch.dtype) else getattr(x, "dtype", type(x)))
+    return tuple(kinds)
+
+
+def _described(x: Any) -> Any:
+    if isinstance(x, Tensor):
+        return x.dtype, x.device, x.size() if not x.is_nested else None
+    if isinstance(x, list | tuple):
+        return tuple(map(_described, x))
+    return type(x), None if isinstance(x, torch.Generator) else x
+
+
+def shapes_of(arguments: Arguments, options: Options) -> Any:
+    return _described((arguments, *options.items()))
+
+
+def _bytes_of(x: Tensor) -> range:
+    """Empty unless it fills them, since PyTorch too looks for overlaps only then."""
+    is_dense = x.layout == torch.strided and not x.is_nested and x.is_contiguous()
+    return range(x.data_ptr(), x.data_ptr() + x.nbytes) if is_dense else range(0)
+
+
+def check_apart(written: Tensor, inputs: Arguments, may_coincide: bool) -> None:
+    if not (ours := _bytes_of(written)):
+        return
+    for x in inputs:
+        if isinstance(x, Tensor) and (theirs := _bytes_of(x)):
+            is_shared = theirs.start < ours.stop and ours.start < theirs.stop
+            if is_shared and not (may_coincide and theirs == ours):
+                raise RuntimeError(
+                    "unsupported operation: an input and the tensor to be written refer to a "
+                    "single memory location, so clone() the input first"
+                )
