@@ -3,11 +3,17 @@
 A rule gives the partial derivative d for one argument, such that the result changes by d dx, or by
 its real part if the result is real. Its parameters say what it needs: `f` has the functions, `y` is
 the result, and the arguments are `x` or `a`, `b` and `c`. None stands for a derivative of zero.
+
+A rule is written so that no step cancels, overflows or underflows where the derivative does not.
+It is differentiated in turn, so `where` chooses its operands rather than its results when it can:
+a branch that is not chosen still has a gradient of 0 times its own, which may be NaN.
 """
 
 import math
 from collections.abc import Callable
 from typing import Any
+
+from ._terms import Functions, Term, value_of
 
 Rule = Callable[..., Any]
 Rules = tuple[Rule | None, ...]
@@ -20,50 +26,18 @@ ROOT_HALF, ROOT_2_OVER_PI, TWO_OVER_ROOT_PI = (
 )
 
 
-class Functions:
-    """Our functions on terms. `call` runs one by name, and `where` is the framework's selection."""
-
-    def __init__(self, call: Callable[..., Any], where: Callable[..., Any]) -> None:
-        self._call, self._where = call, where
-
-    def __getattr__(self, name: str) -> Callable[..., "Term"]:
-        return lambda *operands: Term(self, self._call(name, *map(value_of, operands)))
-
-    def where(self, condition: Any, a: Any, b: Any) -> "Term":
-        return Term(self, self._where(condition, value_of(a), value_of(b)))
+def _clamped(f: Functions, x: Term, limit: float) -> Term:
+    """For a derivative that is constant beyond ±limit, and among the subnormals."""
+    return Term(f, x.value.clip(-limit, limit))
 
 
-def _operator(name: str, reflected: bool = False) -> Callable[["Term", Any], "Term"]:
-    return lambda x, other: getattr(x.f, name)(*((other, x) if reflected else (x, other)))
+def _scale(f: Functions, length: Term) -> Term:
+    """A power of two that brings a length well inside the range, if it is near or past an end."""
+    return f.where(length < 2.0**-60, 2.0**64, f.where(length > 2.0**100, 2.0**-64, 1.0))
 
 
-class Term:
-    """A tensor whose operators are our functions. Its comparisons are exact anyway."""
-
-    def __init__(self, f: Functions, value: Any) -> None:
-        self.f, self.value = f, value
-
-    @property
-    def is_complex(self) -> bool:
-        return "complex" in str(self.value.dtype)
-
-    __add__, __radd__ = _operator("add"), _operator("add", True)
-    __sub__, __rsub__ = _operator("sub"), _operator("sub", True)
-    __mul__, __rmul__ = _operator("mul"), _operator("mul", True)
-    __truediv__, __rtruediv__ = _operator("div"), _operator("div", True)
-
-    def __neg__(self) -> "Term":
-        return self.f.neg(self)
-
-    def __lt__(self, other: Any) -> Any:
-        return self.value < value_of(other)
-
-    def equals(self, other: Any) -> Any:
-        return self.value == value_of(other)
-
-
-def value_of(x: Any) -> Any:
-    return x.value if isinstance(x, Term) else x
+def _is_zero_or_not_finite(x: Term) -> Any:
+    return x.equals(0) | ~(x - x).equals(0)
 
 
 def _digamma(f: Functions, x: Term) -> Term:
@@ -81,10 +55,115 @@ def _digamma(f: Functions, x: Term) -> Term:
     return f.where(x < 0.5, psi - math.pi * f.cospi(left) / f.sinpi(left), psi)
 
 
+def _silu(f: Functions, x: Term) -> Term:
+    x = _clamped(f, x, 1000)
+    return f.sigmoid(x) * (1 + x * f.sigmoid(-x))
+
+
+def _gelu(f: Functions, x: Term) -> Term:
+    x = _clamped(f, x, 100)
+    return 0.5 * (f.erfc(-ROOT_HALF * x) + ROOT_2_OVER_PI * x * f.exp(-0.5 * (x * x)))
+
+
 def _gelu_tanh(f: Functions, x: Term) -> Term:
+    x = _clamped(f, x, 100)
     u = (2 * ROOT_2_OVER_PI) * (x + 0.044715 * (x * x * x))
     du = (2 * ROOT_2_OVER_PI) * (1 + (3 * 0.044715) * (x * x))
     return f.sigmoid(u) * (1 + x * f.sigmoid(-u) * du)
+
+
+def _gaussian(f: Functions, x: Term) -> Term:
+    """exp(-x²), with the part of x² that rounding drops, which exp would magnify."""
+    x = _clamped(f, x, 100)
+    rounded = -(x * x)
+    return f.exp(rounded) * (1 - f.fma(x, x, rounded))
+
+
+def _erfcx(f: Functions, y: Term, x: Term) -> Term:
+    """2 x y - 2/√π, which cancels as x grows. Laplace's continued fraction has y = 1 / √π (x + K),
+    with K = (1/2) / (x + 1 / (x + (3/2) / (x + ...))), and so the derivative is also -2 K y.
+    From x = 2 on, 16 terms of K serve f32, and 56 serve f64."""
+    is_far = x > 2
+    far, terms = f.where(is_far, x, 2), 16 if x.value.dtype.itemsize == 4 else 56
+    k = (terms / 2) / far
+    for n in reversed(range(1, terms)):
+        k = (n / 2) / (far + k)
+    return f.where(is_far, -2 * k * y, f.fma(2 * f.where(is_far, 2, x), y, -TWO_OVER_ROOT_PI))
+
+
+def _erfinv(f: Functions, y: Term, x: Term) -> Term:
+    """exp(y²) would magnify the error of y. It is erfcx(|y|) / erfc(|y|), or over 1 - |x|."""
+    sign = f.copysign(1, x)
+    return f.erfcx(sign * _clamped(f, y, 100)) / (TWO_OVER_ROOT_PI * (1 - sign * x))
+
+
+def _logistic(f: Functions, x: Term) -> Term:
+    return f.sigmoid(x) * f.sigmoid(-x)
+
+
+def _inverse_square(x: Term) -> Term:
+    inverse = 1 / x
+    return inverse * inverse
+
+
+def _tanh(f: Functions, x: Term) -> Term:
+    """A real cosh would overflow, and make the next derivative NaN."""
+    return _inverse_square(f.cosh(x)) if x.is_complex else 4 * _logistic(f, 2 * x)
+
+
+def _logaddexp(f: Functions, a: Term, b: Term) -> Term:
+    """As in logsumexp, a term of -∞ has no part, even beside another."""
+    return f.sigmoid(a - f.where(a.equals(-math.inf) & b.equals(-math.inf), 0, b))
+
+
+def _power(f: Functions, a: Term, b: Term) -> Term:
+    """b a^(b-1). If b - 1 is rounded, the power magnifies that or changes its sign, and for a b
+    that is small or not real, it may leave the range alone. There it is b a^b / a, unless a is 0 or
+    ∞. For b = 0 that gives 0, and still has the right derivative in b."""
+    if b.is_integer:
+        exponent, divides = Term(f, f.moves.lowered(b.value)), 1.0 * b < 0
+    else:
+        is_exact = (b.real > 0.5) & (b.real - (b - 1)).equals(1)
+        divides = ~(is_exact | _is_zero_or_not_finite(a))
+        exponent = f.where(divides | b.equals(0), b, b - 1)
+    power = f.pow(a, exponent)
+    if power.is_complex:  # which can be large beside a large a and b, so that b a^b overflows
+        is_early = divides & (f.abs(a) > 1) & (f.abs(b) > 1)
+        b, divides = b / f.where(is_early, a, 1), divides & ~is_early
+    return b * power / f.where(divides, a, 1)
+
+
+def _exponential(f: Functions, y: Term, a: Term) -> Term:
+    """y log(a), which is 0 where y is, and by convention for 0^0."""
+    return y * f.log(f.where(y.equals(0) | (a.equals(0) & y.equals(1)), 1, a))
+
+
+def _asin(f: Functions, x: Term) -> Term:
+    """The differences keep the sign of a zero imaginary part, which 1 - x and 1 + x would lose."""
+    if x.is_complex:
+        return 1 / f.sqrt(-(x - 1)) / f.sqrt(x - -1)
+    return 1 / f.sqrt((1 - x) * (1 + x))
+
+
+def _atanh(x: Term) -> Term:
+    """The halves keep the first quotient from overflowing near a pole."""
+    return 0.5 / (1 - x) / (0.5 + 0.5 * x) if x.is_complex else 1 / ((1 - x) * (1 + x))
+
+
+def _atan(f: Functions, x: Term) -> Term:
+    if x.is_complex:
+        return _atanh(x.times_i())
+    scale = f.where(f.abs(x) > 2.0**60, 2.0**-64, 1.0)
+    x, one = scale * x, scale * scale
+    return one / f.fma(x, x, one)
+
+
+def _over_squares(f: Functions, a: Term, b: Term) -> Term:
+    """a / (a² + b²), with the larger one's exponent set aside. The numerator is lifted by 2^32, so
+    that it cannot be subnormal where the result is not."""
+    exponent = f.exponent(f.max(f.abs(a), f.abs(b)))
+    u, v = f.ldexp(a, -exponent), f.ldexp(b, -exponent)
+    return f.ldexp(f.ldexp(a, 32 - exponent) / f.fma(u, u, v * v), -32 - exponent)
 
 
 def _share(f: Functions, y: Term, a: Term, b: Term) -> Term:
@@ -96,19 +175,33 @@ def _ones(f: Functions, x: Term) -> Term:
     return f.copysign(1, f.abs(x))
 
 
-def _sign(f: Functions, x: Term, y: Term) -> Term:
-    return _direction(f, x, y) if x.is_complex else f.where(x.equals(0), 0, f.copysign(1, x))
+def _direction(f: Functions, x: Term, length: Term) -> Term:
+    """A length has no slope at 0."""
+    return (f.conj(x) if x.is_complex else x) / f.where(length.equals(0), 1, length)
 
 
-def _direction(f: Functions, x: Term, y: Term) -> Term:
-    """Of a length y, which has no slope at 0."""
-    return f.conj(x) / f.where(y.equals(0), 1, y)
+def _abs(f: Functions, x: Term) -> Term:
+    if not x.is_complex:
+        return f.where(x.equals(0), 0, f.copysign(1, x))
+    x = x * _scale(f, f.abs(x))
+    return _direction(f, x, f.abs(x))
+
+
+def _hypot(f: Functions, y: Term, a: Term, b: Term) -> Term:
+    scale = _scale(f, y)
+    a, b = a * scale, b * scale
+    return _direction(f, a, f.hypot(a, b))
+
+
+def _norm(f: Functions, y: Term, x: Term) -> Term:
+    x = x * _scale(f, y)
+    return _direction(f, x, f.norm(x))
 
 
 _PRODUCT: Rules = (lambda b: b, lambda a: a)
 _QUOTIENT: Rules = (lambda b: 1 / b, lambda y, b: -(y / b))
 _EXTREME: Rules = (_share, lambda f, y, a, b: _share(f, y, b, a))
-_REMAINDER: Rules = (lambda: 1, lambda f, y, a, b: f.rint((y - a) / b))
+_REMAINDER: Rules = (lambda: 1, lambda f, y, a, b: f.rint(y / b - a / b))
 
 # One rule for each argument. Those of sincos and frexp are for their first results.
 RULES: dict[str, Rules] = {
@@ -123,9 +216,9 @@ RULES: dict[str, Rules] = {
     "sqrt": (lambda y: 0.5 / y,),
     "rsqrt": (lambda y, x: -0.5 * y / x,),
     "cbrt": (lambda y: 1 / (3 * (y * y)),),
-    "abs": (_sign,),
-    "hypot": (lambda f, y, a: _direction(f, a, y), lambda f, y, b: _direction(f, b, y)),
-    "arg": (lambda f, x: f.where(x.equals(0), 0, -1j / x),),
+    "abs": (_abs,),
+    "hypot": (_hypot, lambda f, y, a, b: _hypot(f, y, b, a)),
+    "arg": (lambda f, x: f.where(x.equals(0), 0, -1j / f.where(x.equals(0), 1, x)),),
     "polar": (lambda f, b: f.polar(1, b), lambda y: 1j * y),
     "exp": (lambda y: y,),
     "exp2": (lambda y: LN2 * y,),
@@ -135,67 +228,70 @@ RULES: dict[str, Rules] = {
     "log2": (lambda x: (1 / LN2) / x,),
     "log10": (lambda x: (1 / LN10) / x,),
     "log1p": (lambda x: 1 / (1 + x),),
-    "pow": (
-        lambda f, a, b: f.where(b.equals(0), 0, b * f.pow(a, b - 1)),
-        lambda f, y, a: y * f.log(f.where(a.equals(0), 1, a)),
-    ),
-    "pown": (lambda f, a, b: f.where(b.equals(0), 0, b * f.pown(a, b.value - 1)), None),
+    "pow": (_power, _exponential),
+    "pown": (_power, None),
     "sin": (lambda f, x: f.cos(x),),
     "sincos": (lambda f, x: f.cos(x),),
     "cos": (lambda f, x: -f.sin(x),),
-    "tan": (lambda y: 1 + y * y,),
+    "tan": (lambda f, x: _inverse_square(f.cos(x)),),
     "sinpi": (lambda f, x: math.pi * f.cospi(x),),
     "cospi": (lambda f, x: -math.pi * f.sinpi(x),),
     "tanpi": (lambda y: math.pi * (1 + y * y),),
-    "asin": (lambda f, x: 1 / f.sqrt((1 - x) * (1 + x)),),
-    "acos": (lambda f, x: -1 / f.sqrt((1 - x) * (1 + x)),),
-    "atan": (lambda x: 1 / (1 + x * x),),
-    "atan2": (
-        lambda f, a, b: b / f.hypot(a, b) / f.hypot(a, b),
-        lambda f, a, b: -a / f.hypot(a, b) / f.hypot(a, b),
-    ),
+    "asin": (_asin,),
+    "acos": (lambda f, x: -_asin(f, x),),
+    "atan": (_atan,),
+    "atan2": (lambda f, a, b: _over_squares(f, b, a), lambda f, a, b: -_over_squares(f, a, b)),
     "sinh": (lambda f, x: f.cosh(x),),
     "cosh": (lambda f, x: f.sinh(x),),
-    "tanh": (lambda y: (1 - y) * (1 + y),),
-    "asinh": (lambda f, x: 1 / (f.sqrt(1 + x * x) if x.is_complex else f.hypot(1, x)),),
-    "acosh": (lambda f, x: 1 / (f.sqrt(x - 1) * f.sqrt(x + 1)),),
-    "atanh": (lambda x: 1 / ((1 - x) * (1 + x)),),
-    "erf": (lambda f, x: TWO_OVER_ROOT_PI * f.exp(-(x * x)),),
-    "erfc": (lambda f, x: -TWO_OVER_ROOT_PI * f.exp(-(x * x)),),
-    "erfcx": (lambda y, x: 2 * x * y - TWO_OVER_ROOT_PI,),
-    "erfinv": (lambda f, y: f.exp(y * y) / TWO_OVER_ROOT_PI,),
+    "tanh": (_tanh,),
+    "asinh": (lambda f, x: _asin(f, x.times_i()) if x.is_complex else 1 / f.hypot(1, x),),
+    "acosh": (lambda f, x: 1 / f.sqrt(x - 1) / f.sqrt(x - -1),),
+    "atanh": (_atanh,),
+    "erf": (lambda f, x: TWO_OVER_ROOT_PI * _gaussian(f, x),),
+    "erfc": (lambda f, x: -TWO_OVER_ROOT_PI * _gaussian(f, x),),
+    "erfcx": (_erfcx,),
+    "erfinv": (_erfinv,),
     "lgamma": (_digamma,),
     "tgamma": (lambda f, y, x: y * _digamma(f, x),),
-    "sigmoid": (lambda y: y * (1 - y),),
+    "sigmoid": (_logistic,),
     "logit": (lambda x: 1 / (x * (1 - x)),),
     "softplus": (lambda f, x: f.sigmoid(x),),
-    "silu": (lambda f, x: f.sigmoid(x) * (1 + x * f.sigmoid(-x)),),
-    "gelu": (
-        lambda f, x: 0.5 * (f.erfc(-ROOT_HALF * x) + ROOT_2_OVER_PI * x * f.exp(-0.5 * (x * x))),
-    ),
+    "silu": (_silu,),
+    "gelu": (_gelu,),
     "gelu_tanh": (_gelu_tanh,),
-    "logaddexp": (lambda f, a, b: f.sigmoid(a - b), lambda f, a, b: f.sigmoid(b - a)),
+    "logaddexp": (_logaddexp, lambda f, a, b: _logaddexp(f, b, a)),
     **dict.fromkeys(("fmod", "remainder", "mod"), _REMAINDER),
     **dict.fromkeys(("floor", "ceil", "trunc", "round", "rint", "gammasgn"), (None,)),
     "ldexp": (lambda f, a, b: f.ldexp(_ones(f, a), b), None),
-    "frexp": (lambda f, x: f.ldexp(_ones(f, x), -f.frexp(x).value[1]),),
+    "frexp": (lambda f, x: f.ldexp(_ones(f, x), -f.exponent(x)),),
     "copysign": (lambda f, a, b: f.copysign(1, a) * f.copysign(1, b), None),
     "nextafter": (lambda: 1, None),
     "min": _EXTREME,
     "max": _EXTREME,
-    # Each term's part in a sum's relatives, where y has all of its axes.
+    # Each term's part in a sum's relatives. y has all of its axes, and f sums along the same ones.
     "sum": (lambda: 1,),
     "dot": _PRODUCT,
-    "norm": (_direction,),
-    "logsumexp": (lambda f, y, x: f.exp(x - f.where(y.equals(-math.inf), 0, y)),),
+    "norm": (_norm,),
+    "logsumexp": (lambda f, x: f.softmax(x),),
+}
+
+# These cancel in the tails, and are for a caller that has only the result.
+_FROM_RESULT: dict[str, Rules] = {
+    "sigmoid": (lambda y: y * (1 - y),),
+    "tanh": (lambda y: (1 - y) * (1 + y),),
 }
 
 
-def rules_of(function: str, result: int = 0) -> Rules:
+def partials(function: str, result: int = 0) -> Rules:
     """Empty for a result that has no derivative."""
     if result == 1:
         return RULES["cos"] if function == "sincos" else ()
     return RULES.get(function, ())
+
+
+def rules_of(function: str) -> Rules:
+    """For PyTorch's own operators of gradients, some of which are given only the result."""
+    return _FROM_RESULT.get(function) or partials(function)
 
 
 def _parameters(rule: Rule) -> tuple[str, ...]:

@@ -1,5 +1,7 @@
 """lastbit.jax, and the package's own functions on JAX's arrays."""
 
+import sys
+
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -8,6 +10,7 @@ from jax.test_util import check_grads
 
 import lastbit
 import lastbit.jax as lj
+from helpers import slopes
 from helpers.c_calls import CALLS, NAMES, c_results, kinds_of, random_bits, smooth_arguments
 from helpers.manual import check_examples
 from helpers.numpy_checks import DTYPES, as_tuple, assert_same, numbers
@@ -49,6 +52,60 @@ def test_derivatives(x64, name):
             ]
 
         check_grads(f, floats, 1, eps=1e-6)
+
+
+def slopes_of(name, arguments):
+    """The first result, and its derivatives in each argument that is not an integer."""
+    floats, integers = ([x for x in arguments if (x.dtype.kind == "i") == i] for i in (False, True))
+
+    def f(*floats):
+        return as_tuple(getattr(lj, name)(*floats, *integers))[0]
+
+    y, pull_back = jax.vjp(f, *floats)
+    return y, pull_back(jnp.ones_like(y))
+
+
+# The rules are PyTorch's too, and are tested there in every type. These meet XLA's comparisons,
+# selections and conversions, which take subnormals for zero.
+HAVE_CHOICES = {
+    "f32": ("abs", "hypot", "max", "pow", "pown", "atan", "atan2", "erf", "erfinv", "gelu_tanh"),
+    "cf32": ("abs", "arg", "pow", "asinh", "tanh"),
+    "bf16": ("sigmoid", "erfinv", "hypot", "pow"),
+}
+
+
+@pytest.mark.parametrize("kind", HAVE_CHOICES)
+def test_derivatives_over_the_whole_range(kind):
+    inputs = {name: slopes.points(name, kind, 200) for name in HAVE_CHOICES[kind]}
+    run = jax.jit(lambda given: {name: slopes_of(name, x) for name, x in given.items()})
+    for name, found in jax.device_get(run(inputs)).items():
+        slopes.check(name, inputs[name], *found)
+
+
+def test_derivatives_at_the_edges():
+    run = jax.jit(lambda: [slopes_of(name, np.float32(x))[1] for name, x, _ in slopes.EDGES])
+    for found, (name, x, right) in zip(run(), slopes.EDGES, strict=True):
+        np.testing.assert_array_equal(found, np.float32(right), f"{name} at {x}")
+    found = jax.vmap(jax.grad(lj.norm))(slopes.VECTORS)
+    np.testing.assert_allclose(found, slopes.DIRECTIONS, rtol=2e-7)
+    assert jax.grad(jax.grad(lj.pow, 0), 1)(4.0, 0.0) == 0.25
+
+
+@pytest.mark.parametrize("name", ["logsumexp", "softmax", "log_softmax"])
+def test_derivatives_of_rows(name):
+    given = [slopes.ROWS.astype(dtype) for dtype in (np.float32, jnp.bfloat16)]
+    modes = [jax.vmap(mode(getattr(lj, name))) for mode in (jax.jacfwd, jax.jacrev)]
+    found = jax.device_get(jax.jit(lambda: [[mode(x) for mode in modes] for x in given])())
+    for rows, jacobians in zip(given, found, strict=True):
+        for jacobian in jacobians:
+            slopes.check_rows(name, rows, jacobian)
+
+
+def test_subnormal_tangents_are_kept():
+    tiny, one = np.float32(2.0**-130), np.float32(1)
+    assert_bits(jax.jvp(lj.add, (one, one), (tiny, tiny))[1], 2 * tiny)
+    narrowed = jax.jvp(lambda x: lj.cast(x, jnp.bfloat16), (one,), (tiny,))[1]
+    assert_bits(narrowed, tiny.astype(jnp.bfloat16))
 
 
 SUMS = {
@@ -112,6 +169,38 @@ def test_types_without_x64():
     ):
         with pytest.raises(TypeError, match=cause):
             call()
+
+
+@pytest.mark.parametrize("dtype", ["bool", "int8", "uint8", "int16", "uint16", "int32", "uint32"])
+def test_integers_without_x64(dtype):
+    most = 1 if dtype == "bool" else np.iinfo(dtype).max
+
+    @jax.jit
+    def run(n, signs):
+        return [
+            jax.vmap(jax.value_and_grad(lj.pow), (None, 0))(-1.0, n),
+            lj.pown(-1.0, n),
+            lj.ldexp(1.0, n),
+            lj.cast(n, jnp.bfloat16),
+            lj.dot(n, signs),
+        ]
+
+    n = np.array([most, most - 1], dtype)
+    (power, slope), pown, scaled, narrowed, difference = run(n, np.int8([1, -1]))
+    assert power.tolist() == pown.tolist() == [-1, 1] and difference == 1
+    np.testing.assert_array_equal(slope, np.float32([most, 1 - most]))
+    assert scaled.tolist() == [2.0 ** int(k) if k < 128 else np.inf for k in n]
+    assert_bits(narrowed, lastbit.cast(n, jnp.bfloat16))
+
+
+def test_integers_are_summed_before_they_are_rounded():
+    x = jnp.array([[2**31 - 1, -(2**31)]])
+    assert lj.sum(x) == -1 and lj.mean(x, 1).tolist() == [-0.5]
+
+
+def test_shards(shell):
+    devices = {"XLA_FLAGS": "--xla_force_host_platform_device_count=4"}
+    shell.run(sys.executable, ROOT / "tests/compilers/on_shards.py", env=devices)
 
 
 def test_subnormals_survive_a_change_of_type(x64):

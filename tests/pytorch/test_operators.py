@@ -36,20 +36,6 @@ def test_gradients(name, kind):
     assert gradgradcheck(getattr(lt, name), inputs, fast_mode=True)
 
 
-def test_gradients_at_the_edges():
-    def slope(f, *points):
-        inputs = variables(*map(np.float32, points))
-        return [g.item() for g in torch.autograd.grad(f(*inputs), inputs)]
-
-    assert slope(lt.abs, 0) == [0] and slope(lt.abs, -np.inf) == [-1] and slope(lt.norm, 0) == [0]
-    assert slope(lt.pow, 0, 2) == [0, 0] and slope(lt.pow, 0, 0) == [0, 0]
-    assert slope(lt.hypot, 0, 0) == [0, 0] and slope(lt.hypot, 3e30, 4e30) == pytest.approx(
-        [0.6, 0.8]
-    )
-    assert slope(lt.max, 1, 1) == [0.5, 0.5] and slope(lt.min, np.nan, 1) == [0, 1]
-    assert slope(lt.logsumexp, -np.inf) == [0] and slope(lt.silu, -200) == [0]
-
-
 def test_the_derivative_of_lgamma():
     (x,) = variables(np.r_[np.linspace(-30.3, 30.3, 200), 1e-9, 1e15])
     (slope,) = torch.autograd.grad(lt.lgamma(x).sum(), x)
@@ -92,6 +78,15 @@ def test_types():
         lt.erf(z)
     with pytest.raises(TypeError, match="not list"):
         lt.exp([1.0])
+
+
+@pytest.mark.parametrize("dtype", ["bool", "uint8", "int16", "int32", "uint32", "int64", "uint64"])
+def test_integers_are_summed_before_they_are_rounded(dtype):
+    most = 1 if dtype == "bool" else np.iinfo(dtype).max
+    x, signs = np.array([most, most - 1], dtype), np.int8([1, -1])
+    assert lt.dot(tensor(x), tensor(signs)) == 1
+    if x.dtype.kind == "i":
+        assert lt.sum(tensor(x * signs)) == 1 and lt.mean(tensor(x * signs)[None], 1) == 0.5
 
 
 SUMS = {
@@ -214,8 +209,3 @@ def test_the_shape_rules():
 def test_vmap():
     x, w = torch.randn(4, 9, 5), torch.randn(5, 7)
     assert_bits(torch.vmap(layer, (0, None))(x, w), torch.stack([layer(row, w) for row in x]))
-
-
-def test_a_tangent_is_refused_and_not_dropped():
-    with pytest.raises(RuntimeError, match="forward"):
-        torch.func.jvp(lt.exp, (torch.ones(1),), (torch.ones(1),))

@@ -33,7 +33,7 @@ def rounded(x: Any, dtype: Any, saturate: bool = False) -> Any:
         parts = (x.real, x.imag) if jnp.iscomplexobj(x) else (x, jnp.zeros_like(x))
         return jax.lax.complex(*(rounded(part, np.dtype(PARTS[name])) for part in parts))
     loop = conversion(x.dtype.name, name, saturate)
-    return _ffi.apply(loop, [x.astype(loop.inputs[0])])[0] if loop else x.astype(dtype)
+    return _ffi.apply(loop, [x])[0] if loop else x.astype(dtype)
 
 
 def loop_for(function: str, operands: Sequence[Any]) -> Loop:
@@ -47,7 +47,7 @@ def loop_for(function: str, operands: Sequence[Any]) -> Loop:
 
 
 def constant(x: complex, name: str) -> Any:
-    dtype = dtype_named(name)
+    dtype = jax.dtypes.canonicalize_dtype(dtype_named(name))
     return jnp.asarray(x if dtype.kind == "i" else cast_on_host(x, dtype), dtype)
 
 

@@ -13,18 +13,54 @@ from .._loops import NARROW, PARTS, Loop, dtype_named
 jax.ffi.register_ffi_target("lastbit", _xla_target(), platform="cpu")
 
 
-def _call(results: Any, operands: Sequence[Any], **attributes: Any) -> Any:
-    """Under vmap, an operand that is not mapped gains an axis of length 1, and is not copied."""
+def whole(x: Any) -> Any:
+    """x with none of its own axes split between devices. A result needs this too, since it tells
+    vmap to split the mapped axis again."""
+    sharding = jax.typeof(x).sharding
+    return jax.reshard(x, sharding.update(spec=jax.P())) if sharding.mesh.explicit_axes else x
+
+
+def placed_alike(*operands: Any) -> list[Any]:
+    """A call takes whole arrays, or under shard_map whole shards. There, each array is marked as
+    differing between shards wherever any does."""
+    varying = [jax.typeof(x).manual_axis_type.varying for x in operands]
+    every = frozenset().union(*varying)
+    return [
+        x if own == every else jax.lax.pcast(x, tuple(sorted(every - own, key=str)), to="varying")
+        for x, own in zip(map(whole, operands), varying, strict=True)
+    ]
+
+
+def _call(
+    shape: Sequence[int], types: Sequence[Any], operands: Sequence[Any], **attributes: Any
+) -> Any:
+    """Under vmap, an operand that is not mapped gains an axis of length 1, and is not copied.
+    Under shard_map, JAX would take a result to be the same on every shard unless told otherwise."""
     axes = max(x.ndim for x in operands)
-    padded = [jax.lax.expand_dims(x, range(axes - x.ndim)) for x in operands]
+    padded = [jax.lax.expand_dims(x, range(axes - x.ndim)) for x in placed_alike(*operands)]
+    model = jax.typeof(padded[0])
+    where = jax.NamedSharding(model.sharding.mesh, jax.P())
+    results = [
+        jax.ShapeDtypeStruct(shape, dtype, sharding=where, manual_axis_type=model.manual_axis_type)
+        for dtype in types
+    ]
     call: Any = jax.ffi.ffi_call("lastbit", results, vmap_method="expand_dims")
-    return call(*padded, **attributes)
+    return list(map(whole, call(*padded, **attributes)))
+
+
+def _as_input(x: Any, name: str) -> Any:
+    """Only a 64-bit integer holds a uint32, so a loop may need one even without jax_enable_x64."""
+    if x.dtype.name == name:
+        return x
+    with jax.enable_x64():
+        return x.astype(name)
 
 
 def apply(loop: Loop, operands: Sequence[Any]) -> Any:
+    """An integer operand may be narrower than the loop's."""
     shape = np.broadcast_shapes(*(x.shape for x in operands))
-    results = [jax.ShapeDtypeStruct(shape, dtype_named(name)) for name in loop.results]
-    return _call(results, operands, call=loop.name)
+    inputs = list(map(_as_input, operands, loop.inputs))
+    return _call(shape, list(map(dtype_named, loop.results)), inputs, call=loop.name)
 
 
 def reduce(operation: int, axes: Sequence[int], x: Any, y: Any) -> Any:
@@ -35,8 +71,8 @@ def reduce(operation: int, axes: Sequence[int], x: Any, y: Any) -> Any:
     ]
     dtype = PARTS.get(x.dtype.name, x.dtype) if operation == NORM else x.dtype
     reduced = np.uint64(sum(1 << (-1 - k) for k in axes))
-    result = jax.ShapeDtypeStruct(lengths, dtype)
-    return _call(result, [x, y], call="reduce", operation=np.int64(operation), reduced=reduced)
+    attributes = {"call": "reduce", "operation": np.int64(operation), "reduced": reduced}
+    return _call(lengths, [dtype], [x, y], **attributes)[0]
 
 
 def multiply(a: Any, b: Any) -> Any:
@@ -44,5 +80,5 @@ def multiply(a: Any, b: Any) -> Any:
     shape = (*np.broadcast_shapes(a.shape[:-2], b.shape[:-2]), a.shape[-2], b.shape[-1])
     dtype = np.float32 if a.dtype.name in NARROW else a.dtype
     if a.size == 0 or b.size == 0:
-        return jax.numpy.zeros(shape, dtype)
-    return _call(jax.ShapeDtypeStruct(shape, dtype), [a, b], call="matmul")
+        return placed_alike(jax.numpy.zeros(shape, dtype), a, b)[0]
+    return _call(shape, [dtype], [a, b], call="matmul")[0]

@@ -1,7 +1,7 @@
 """The linear maps that tangents go through, as primitives which JAX can transpose.
 
-So the products in a gradient, and its sums over axes that were broadcast, are ours too. The
-operands of a primitive have one type, and as many axes as each other.
+So the products in a gradient, its changes of type, and its sums over axes that were broadcast, are
+ours too. The operands of a primitive have one type, and as many axes as each other.
 """
 
 from collections.abc import Callable, Sequence
@@ -10,6 +10,7 @@ from typing import Any
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from jax.extend.core import Primitive
 from jax.interpreters import ad, batching, mlir
 
@@ -22,14 +23,12 @@ def _primitive(name: str, function: Callable[..., Any]) -> Primitive:
     primitive = Primitive(f"lastbit_{name}")
 
     def shape_rule(*operands: Any, **options: Any) -> Any:
-        shapes = [jax.ShapeDtypeStruct(x.shape, x.dtype) for x in operands]
-        result = jax.eval_shape(partial(function, **options), *shapes)
-        return operands[0].update(shape=result.shape, dtype=result.dtype, weak_type=False)
+        return jax.make_jaxpr(partial(function, **options))(*operands).out_avals[0]
 
     def batched(operands: Sequence[Any], dims: Sequence[Any], **options: Any) -> Any:
         pairs = zip(operands, dims, strict=True)
         moved = [x[None] if dim is None else jnp.moveaxis(x, dim, 0) for x, dim in pairs]
-        return primitive.bind(*moved, **options), 0
+        return primitive.bind(*_ffi.placed_alike(*moved), **options), 0
 
     primitive.def_impl(function)
     primitive.def_abstract_eval(shape_rule)
@@ -38,26 +37,40 @@ def _primitive(name: str, function: Callable[..., Any]) -> Primitive:
     return primitive
 
 
-def _times(a: Any, b: Any) -> Any:
-    return _ffi.apply(choose("mul", a.dtype.name, (a.dtype.name,) * 2), [a, b])[0]
+def _arithmetic(function: str, a: Any, b: Any) -> Any:
+    return _ffi.apply(choose(function, a.dtype.name, (a.dtype.name,) * 2), [a, b])[0]
 
 
-_TIMES = _primitive("times", _times)
+_PLUS = _primitive("plus", partial(_arithmetic, "add"))
+_TIMES = _primitive("times", partial(_arithmetic, "mul"))
+_CONVERT = _primitive("convert", _calls.rounded)
 _MATMUL = _primitive("matmul", lambda a, b: _calls.rounded(_ffi.multiply(a, b), a.dtype))
 _SUM = _primitive("sum", lambda x, axes: _calls.reduce(SUM, axes, x, x))
 
 
-def _bound(primitive: Primitive, a: Any, b: Any) -> Any:
-    axes = max(a.ndim, b.ndim)
-    return primitive.bind(*(jax.lax.expand_dims(x, range(axes - x.ndim)) for x in (a, b)))
+def _bound(primitive: Primitive, *operands: Any, **options: Any) -> Any:
+    axes = max(x.ndim for x in operands)
+    padded = (jax.lax.expand_dims(x, range(axes - x.ndim)) for x in _ffi.placed_alike(*operands))
+    return _ffi.whole(primitive.bind(*padded, **options))
 
 
 times, matmul = partial(_bound, _TIMES), partial(_bound, _MATMUL)
 
 
+def plus(a: Any, b: Any) -> Any:
+    """Of two tangents that have one shape."""
+    return _bound(_PLUS, a, b)
+
+
+def converted(x: Any, dtype: Any) -> Any:
+    """A complex tangent of a real result gives its real part."""
+    x = x if jnp.issubdtype(dtype, jnp.complexfloating) else x.real
+    return x if x.dtype == dtype else _bound(_CONVERT, x, dtype=np.dtype(dtype))
+
+
 def total(x: Any, axes: Sequence[int]) -> Any:
     """The sum over some negative axes, which are kept."""
-    return _SUM.bind(x, axes=tuple(axes)) if axes else x
+    return _bound(_SUM, x, axes=tuple(axes)) if axes else x
 
 
 def spread(x: Any, shape: Sequence[int]) -> Any:
@@ -79,3 +92,5 @@ ad.defbilinear(
     lambda g, a, b: _fitted(matmul(a.mT, g), b),
 )
 ad.deflinear2(_SUM, lambda g, x, axes: [spread(g, x.aval.shape)])
+ad.deflinear2(_PLUS, lambda g, a, b: [g, g])
+ad.deflinear2(_CONVERT, lambda g, x, dtype: [converted(g, x.aval.dtype)])

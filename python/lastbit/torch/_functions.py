@@ -5,29 +5,18 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.autograd import forward_ad
 
 from .._loops import summary_of
+from .._terms import integer_pieces
 from . import _matrix_operators as _matrix_operators
-from ._kernels import axes_of, wide
+from ._kernels import axes_of, is_inexact, wide
 from ._operators import OPS, call, common_type, conjugated
 
 Dim = int | Sequence[int] | None
 
 
-def _refuse_tangents(*operands: Any) -> None:
-    """PyTorch would take an operator with no forward derivative to have one of zero."""
-    if forward_ad._current_level >= 0 and any(
-        isinstance(x, Tensor) and forward_ad.unpack_dual(x).tangent is not None for x in operands
-    ):
-        raise RuntimeError(
-            "lastbit.torch has no forward mode: call PyTorch's function inside exact()"
-        )
-
-
 def elementwise(function: str) -> Callable[..., Any]:
     def run(*operands: Tensor | complex) -> Any:
-        _refuse_tangents(*operands)
         return call(function, *operands)
 
     run.__name__ = run.__qualname__ = function
@@ -37,19 +26,32 @@ def elementwise(function: str) -> Callable[..., Any]:
 
 def cast(x: Tensor, dtype: torch.dtype, *, saturate: bool = False) -> Any:
     """A copy of x in another type, rounded once, as by `lastbit.cast`."""
-    _refuse_tangents(x)
     return OPS.cast(x, dtype, saturate)
 
 
 def _promoted(*tensors: Tensor) -> list[Tensor]:
-    _refuse_tangents(*tensors)
     dtype = common_type("", tensors)
     return [x if x.dtype == dtype else cast(x, dtype) for x in tensors]
 
 
+def _of_integers(op: Any, tensors: Sequence[Tensor], axes: Sequence[int]) -> Any:
+    """A float may not hold an integer, so its pieces are the terms, along a new axis."""
+    dtype = torch.get_default_dtype()
+    stacks = [torch.stack([y.to(wide(dtype)) for y in integer_pieces(x)]) for x in tensors]
+    if op is OPS.dot:
+        stacks = [stacks[0][:, None], stacks[1][None]]
+    if op is OPS.mean:
+        stacks = [call("mul", stacks[0], len(stacks[0]))]
+    added = [k - stacks[0].ndim for k in range(len(tensors))]
+    return op(*stacks, [*added, *axes]).squeeze(added).to(dtype)
+
+
 def _along(op: Any, tensors: Sequence[Tensor], dim: Dim, keepdim: bool) -> Any:
     axes = [k - tensors[0].ndim for k in axes_of(tensors[0], dim)]
-    result = op(*_promoted(*tensors), axes)
+    if op in (OPS.sum, OPS.mean, OPS.dot) and not any(is_inexact(x.dtype) for x in tensors):
+        result = _of_integers(op, tensors, axes)
+    else:
+        result = op(*_promoted(*tensors), axes)
     return result if keepdim or not axes else result.squeeze(axes)
 
 

@@ -10,12 +10,15 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch._library.autograd import Info, make_autograd_impl
+from torch.autograd import forward_ad
 
 from .. import _derivatives, _lines
 from .._cast import cast
 from .._loops import FUNCTIONS, TAKE_EXPONENTS, is_large_int
+from .._terms import Functions, Moves
 from . import _kernels
-from ._kernels import is_inexact, plan_for, wide
+from ._kernels import NARROW, is_inexact, plan_for, wide
 
 LIBRARY = torch.library.Library("lastbit", "DEF")
 OPS: Any = torch.ops.lastbit
@@ -42,8 +45,20 @@ def define(
     LIBRARY.impl(name, kernel, "CompositeExplicitAutograd")
     op = getattr(OPS, name).default
     torch.library.register_fake(op, shape_rule, lib=LIBRARY)
-    torch.library.register_autograd(op, backward, setup_context=save, lib=LIBRARY)
+    reverse_mode = make_autograd_impl(op, Info(backward, save))
+    LIBRARY.impl(name, partial(_without_tangents, reverse_mode), "Autograd", with_keyset=True)
     torch.library.register_vmap(op, partial(_batched, op), lib=LIBRARY)
+
+
+def _without_tangents(kernel: Callable[..., Any], keys: Any, *arguments: Any) -> Any:
+    """With `register_autograd` alone, PyTorch would take a forward derivative to be zero."""
+    if forward_ad._current_level >= 0 and any(
+        isinstance(x, Tensor) and forward_ad.unpack_dual(x).tangent is not None for x in arguments
+    ):
+        raise RuntimeError(
+            "lastbit.torch has no forward mode: call PyTorch's function inside exact()"
+        )
+    return kernel(keys, *arguments)
 
 
 def _batched(op: Any, _: Any, dims: Sequence[Any], *arguments: Any) -> Any:
@@ -89,7 +104,28 @@ def call(function: str, *operands: Any) -> Any:
     return getattr(OPS, function)(*[tensor(place, x) for place, x in enumerate(operands)])
 
 
-F = _derivatives.Functions(call, torch.where)
+def _where(condition: Tensor, a: Any, b: Any) -> Tensor:
+    """A choice of two numbers is in float32, which holds them, whatever the default type is."""
+    if not isinstance(a, Tensor) and not isinstance(b, Tensor):
+        a = condition.new_full((), a, dtype=torch.float32)
+    return torch.where(condition, a, b)
+
+
+def _lowered(n: Tensor) -> Tensor:
+    """PyTorch neither subtracts nor orders the wider unsigned types."""
+    return (n.long() - (n.float() > 0).long()).to(n.dtype)
+
+
+F = Functions(call, Moves(_where, torch.eq, torch.complex, _lowered))
+
+
+def _functions_along(axes: Sequence[int]) -> Functions:
+    def run(function: str, *operands: Any) -> Any:
+        if function in REDUCTIONS | SOFTMAXES:
+            return getattr(OPS, function)(*operands, axes)
+        return call(function, *operands)
+
+    return Functions(run, F.moves)
 
 
 def fitted(gradient: Tensor, shape: Sequence[int], dtype: torch.dtype) -> Tensor:
@@ -125,36 +161,45 @@ def _results(output: Any) -> tuple[Tensor, ...]:
 
 
 def save_for_rules(function: str, ctx: Any, inputs: Sequence[Any], output: Any) -> None:
-    """Only what the rules read is kept, so the rest may be freed or changed in place."""
+    """Only what the rules read is kept, so the rest may be freed or changed in place. A 16-bit
+    result is too coarse for a rule, so its arguments are kept, and it is computed again."""
     operands = [*(x for x in inputs if isinstance(x, Tensor)), _results(output)[0]]
+    last = len(operands) - 1
     read = {
         place % len(operands)
         for result in range(len(_results(output)))
-        for rule, x in zip(_derivatives.rules_of(function, result), operands, strict=False)
+        for rule, x in zip(_derivatives.partials(function, result), operands, strict=False)
         if rule and x.requires_grad
         for place in _derivatives.needs(rule)
     }
+    ctx.recomputes = last in read and operands[last].dtype in NARROW
+    kept = range(last) if ctx.recomputes else read
     describe(ctx, inputs)
-    ctx.save_for_backward(*(x if place in read else None for place, x in enumerate(operands)))
+    ctx.save_for_backward(*(x if place in kept else None for place, x in enumerate(operands)))
 
 
-def gradients_by_rules(function: str, ctx: Any, *given: Tensor) -> tuple[Tensor | None, ...]:
+def gradients_by_rules(
+    function: str, f: Functions, ctx: Any, *given: Tensor
+) -> tuple[Tensor | None, ...]:
     """The 16-bit types are differentiated in float32."""
     precision = wide(given[0].dtype).to_real()
+    has_exponent = function in (*TAKE_EXPONENTS, "pow") and not given[0].is_complex()
 
-    def widened(x: Tensor | None) -> Tensor | None:
-        if x is None or (function in TAKE_EXPONENTS and not is_inexact(x.dtype)):
+    def widened(x: Tensor | None, place: int = 0) -> Tensor | None:
+        if x is None or (has_exponent and place == 1 and not is_inexact(x.dtype)):
             return x
         return x.to(precision.to_complex() if x.is_complex() else precision)
 
-    operands = list(map(widened, ctx.saved_tensors))
+    operands = [widened(x, place) for place, x in enumerate(ctx.saved_tensors)]
+    if ctx.recomputes:
+        operands[-1] = getattr(f, function)(*operands[:-1]).value
     gradients: list[Tensor | None] = []
     for place, (shape, dtype) in enumerate(ctx.kinds):
         parts = []
         for result, gradient in enumerate(given):
-            rules = _derivatives.rules_of(function, result)
+            rules = _derivatives.partials(function, result)
             if ctx.needs_input_grad[place] and rules and (rule := rules[place]):
-                slope = conjugated(_derivatives.derivative(rule, F, operands))
+                slope = conjugated(_derivatives.derivative(rule, f, operands))
                 is_one = isinstance(slope, int) and slope == 1
                 parts.append(gradient if is_one else call("mul", widened(gradient), slope))
         if parts:
@@ -192,7 +237,7 @@ def _define_elementwise(function: str) -> None:
         partial(_elementwise, function),
         partial(_elementwise_shape, function),
         partial(save_for_rules, function),
-        _conj_backward if function == "conj" else partial(gradients_by_rules, function),
+        _conj_backward if function == "conj" else partial(gradients_by_rules, function, F),
     )
 
 
@@ -215,28 +260,43 @@ def _reduction(operation: int, x: Tensor, axes: Sequence[int]) -> Tensor:
 def _save_reduction(function: str, ctx: Any, inputs: Sequence[Any], output: Tensor) -> None:
     ctx.axes = inputs[-1]
     if function in SOFTMAXES:
-        ctx.save_for_backward(output)
+        ctx.recomputes = function == "log_softmax" or output.dtype in NARROW
+        ctx.save_for_backward(inputs[0] if ctx.recomputes else output)
     else:
         save_for_rules(function, ctx, inputs, output)
 
 
 def softmax_gradient(function: str, g: Tensor, y: Tensor, axes: Sequence[int]) -> Any:
+    """From the result y alone, which is all that PyTorch's own operators of gradients have."""
     if function == "softmax":
         return OPS.mul(y, OPS.sub(g, OPS.dot(g, y, axes)))
     return OPS.sub(g, OPS.mul(OPS.exp(y), OPS.sum(g, axes)))
 
 
+def _softmax_backward(function: str, ctx: Any, gradient: Tensor) -> Tensor:
+    """The entry of a weight near 1 cancels. But a shift of the row changes nothing, so the entries
+    add up to 0, and the others give it."""
+    saved, g = (x.to(wide(x.dtype)) for x in (*ctx.saved_tensors, gradient))
+    weights = OPS.softmax(saved, ctx.axes) if ctx.recomputes else saved
+    if function == "softmax":
+        entries = softmax_gradient(function, g, weights, ctx.axes)
+    else:
+        entries = OPS.fma(weights, OPS.neg(OPS.sum(g, ctx.axes)), g)
+    is_top = weights > 0.75
+    others = OPS.sum(torch.where(is_top, 0, entries), ctx.axes)
+    return fitted(torch.where(is_top, call("sub", 0, others), entries), g.shape, gradient.dtype)
+
+
 def _reduction_backward(function: str, ctx: Any, gradient: Tensor) -> tuple[Any, ...]:
     if function in SOFTMAXES:
-        y, g = (x.to(wide(x.dtype)) for x in (*ctx.saved_tensors, gradient))
-        return fitted(softmax_gradient(function, g, y, ctx.axes), y.shape, gradient.dtype), None
+        return _softmax_backward(function, ctx, gradient), None
     if function == "mean":
         shape, dtype = ctx.kinds[0]
         each = call("div", gradient.to(wide(dtype)), math.prod(shape[k] for k in ctx.axes))
         return fitted(each, gradient.shape, dtype).expand(shape), None
     if function == "dot":
         gradient = gradient.expand(torch.broadcast_shapes(*(shape for shape, _ in ctx.kinds)))
-    return *gradients_by_rules(function, ctx, gradient), None
+    return *gradients_by_rules(function, _functions_along(ctx.axes), ctx, gradient), None
 
 
 def _dot(a: Tensor, b: Tensor, axes: Sequence[int]) -> Tensor:
