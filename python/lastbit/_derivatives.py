@@ -199,7 +199,6 @@ def _norm(f: Functions, y: Term, x: Term) -> Term:
 
 
 _PRODUCT: Rules = (lambda b: b, lambda a: a)
-_QUOTIENT: Rules = (lambda b: 1 / b, lambda y, b: -(y / b))
 _EXTREME: Rules = (_share, lambda f, y, a, b: _share(f, y, b, a))
 _REMAINDER: Rules = (lambda: 1, lambda f, y, a, b: f.rint(y / b - a / b))
 
@@ -210,7 +209,8 @@ RULES: dict[str, Rules] = {
     "neg": (lambda: -1,),
     "proj": (lambda: 1,),
     **dict.fromkeys(("mul", "mul_fast", "mul_real"), _PRODUCT),
-    **dict.fromkeys(("div", "div_smith", "div_fast", "div_real"), _QUOTIENT),
+    **dict.fromkeys(("div", "div_real"), (lambda b: 1 / b, lambda y, b: -(y / b))),
+    **dict.fromkeys(("div_smith", "div_fast"), (lambda b: 1 / b, lambda a, b: -(a / b / b))),
     "fma": (*_PRODUCT, lambda: 1),
     "recip": (lambda y: -(y * y),),
     "sqrt": (lambda y: 0.5 / y,),
@@ -275,23 +275,12 @@ RULES: dict[str, Rules] = {
     "logsumexp": (lambda f, x: f.softmax(x),),
 }
 
-# These cancel in the tails, and are for a caller that has only the result.
-_FROM_RESULT: dict[str, Rules] = {
-    "sigmoid": (lambda y: y * (1 - y),),
-    "tanh": (lambda y: (1 - y) * (1 + y),),
-}
-
 
 def partials(function: str, result: int = 0) -> Rules:
     """Empty for a result that has no derivative."""
     if result == 1:
         return RULES["cos"] if function == "sincos" else ()
     return RULES.get(function, ())
-
-
-def rules_of(function: str) -> Rules:
-    """For PyTorch's own operators of gradients, some of which are given only the result."""
-    return _FROM_RESULT.get(function) or partials(function)
 
 
 def _parameters(rule: Rule) -> tuple[str, ...]:
