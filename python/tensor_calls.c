@@ -124,7 +124,7 @@ PyObject *reduce_call(PyObject *Py_UNUSED(self), PyObject *const arguments[], Py
     if (PyErr_Occurred())
         return NULL;
     PyThreadState *state = PyEval_SaveThread();
-    return conclude(&c, state, reduce_tensors_by(&c.place, operation, ddof, reduced, c.t));
+    return conclude(&c, state, reduce_tensors(&c.place, operation, ddof, reduced, c.t));
 }
 
 PyObject *multiply_call(PyObject *Py_UNUSED(self), PyObject *const arguments[], Py_ssize_t count)

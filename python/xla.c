@@ -51,7 +51,7 @@ static lb_status reduce(const struct xla_attributes *a, struct tensor t[ARRAYS])
     uint64_t reduced = 0;
     for (int i = 0; i < t[X].axes; i++)
         reduced |= (*from_last >> (t[X].axes - 1 - i) & 1) << i;
-    return reduce_tensors(&(struct place){0}, (int)*operation, reduced, t);
+    return reduce_tensors(&(struct place){0}, (int)*operation, 0, reduced, t);
 }
 
 static lb_status run(const struct xla_call *call)

@@ -68,7 +68,7 @@ def _values_beside(part: Any, first: Any, is_where: bool) -> Any:
 def _as_arrays(dask: Any, call: Call) -> list[Any]:
     """The factors, and `where` if it is given. Frames that share their rows are aligned."""
     operands = [*call.arrays, *([] if call.where is True else [call.where])]
-    first = max(filter(_is_frame, operands), key=lambda x: x.ndim, default=None)
+    first: Any = max(filter(_is_frame, operands), key=lambda x: x.ndim, default=None)
 
     def as_array(x: Any, is_where: bool) -> Any:
         if not _is_frame(x):

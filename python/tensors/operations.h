@@ -12,9 +12,8 @@
 lb_status map_tensors(const struct place *place, const struct loop *loop, struct tensor t[]);
 
 /* `reduced` has a bit for each axis that is reduced. The results keep all of the axes. */
-#define reduce_tensors(place, operation, ...) reduce_tensors_by(place, operation, 0, __VA_ARGS__)
-lb_status reduce_tensors_by(const struct place *place, int operation, lb_i64 ddof, uint64_t reduced,
-                            struct tensor t[ARRAYS]);
+lb_status reduce_tensors(const struct place *place, int operation, lb_i64 ddof, uint64_t reduced,
+                         struct tensor t[ARRAYS]);
 
 /* Stacks of matrices that are not empty. The results are row-major, and f32 for 16-bit factors. */
 lb_status multiply_tensors(const struct place *place, struct tensor t[ARRAYS]);

@@ -32,8 +32,8 @@ static bool shapes_agree(int operation, uint64_t reduced, const struct tensor t[
     return agree;
 }
 
-lb_status reduce_tensors_by(const struct place *place, int operation, lb_i64 ddof, uint64_t reduced,
-                            struct tensor t[ARRAYS])
+lb_status reduce_tensors(const struct place *place, int operation, lb_i64 ddof, uint64_t reduced,
+                         struct tensor t[ARRAYS])
 {
     if (!t[X].type || t[Y].type != t[X].type || !t[OUT].type)
         return LB_BAD_TYPE;
