@@ -32,8 +32,7 @@ def close(right, tolerance=3e-7):
 def test_each_rule_names_an_overload_and_no_sibling_is_left_to_pytorch():
     ruled = {_rules.overload_named(name).overloadpacket for name in _rules.RULES}
     siblings = [op for op in _dispatch._operators() if op.overloadpacket in ruled]
-    passing = {op.name() for op in siblings if _mode.is_move(op) and not _rules.rule_for(op)}
-    assert passing == {"aten::scatter.value", "aten::scatter.value_out", "aten::scatter_.value"}
+    assert siblings and not any(map(_mode.is_move, siblings))
 
 
 @every_mode
@@ -284,6 +283,13 @@ def test_every_nan_is_the_one_nan(dtype):
             for y in (x.to(other), torch.empty(67, dtype=other).copy_(x)):
                 assert set(bits(y)) == {ONE_NAN[other]}
         assert set(bits(x.to(torch.complex128).real.clone())) == {ONE_NAN[float64]}
+
+
+def test_a_move_keeps_a_nan_as_it_is():
+    x, places = torch.full([67], -3, dtype=torch.int16).view(bfloat16), torch.arange(67) // 2
+    with exact():
+        assert set(bits(x.gather(0, places)) + bits(x.scatter(0, places, x))) == {-3}
+        assert set(bits(x.scatter(0, places, NAN)[:34])) == {ONE_NAN[bfloat16]}
 
 
 def test_a_float_that_an_integer_cannot_hold():

@@ -21,7 +21,7 @@ from . import _weights
 from ._mode import Interceptor, Key, handler_for, is_move, writes_numbers
 from ._products import attention, linear_in_one_step
 from ._random import dropout_in_steps
-from ._refusals import raise_if_refused, written_by
+from ._refusals import raise_if_refused, targets_of, written_by
 from ._rules import aten, functional_form, overload_named, rule_for
 from ._sums import rms_norm
 
@@ -145,8 +145,7 @@ def _overwriting(op: Any) -> Callable[..., Any]:
     written = written_by(op)
 
     def run(*arguments: Any, **options: Any) -> Any:
-        targets = [arguments[i] if i < len(arguments) else options.get(n) for i, n in written]
-        _weights.forget(_weights.marks_of(targets))
+        _weights.forget(_weights.marks_of(targets_of(written, arguments, options)))
         with excluding(OURS):
             return op(*arguments, **options)
 
@@ -200,14 +199,17 @@ def _operators() -> Iterator[Any]:
 
 
 def _register(others: Any, known: Any) -> None:
-    attend = aten.scaled_dot_product_attention.default
-    whole = {aten.rms_norm.default: rms_norm, aten.native_dropout.default: dropout_in_steps}
-    in_steps = {attend: _whole(attend, _attention_in_steps), aten.linear.default: _linear_in_steps}
+    attend, rms = aten.scaled_dot_product_attention.default, aten.rms_norm.default
+    in_steps = {
+        attend: _whole(attend, _attention_in_steps),
+        rms: _whole(rms, partial(rms_norm, torch)),
+        aten.linear.default: _linear_in_steps,
+    }
     others.fallback(usual_way, KEY_NAME)
     for op in _operators():
         rule = rule_for(op)
-        if op in whole:
-            known.impl(op, _whole(op, whole[op]), KEY_NAME)
+        if op is aten.native_dropout.default:
+            known.impl(op, _whole(op, dropout_in_steps), KEY_NAME)
         elif rule and not rule.is_formula and not op._schema.is_mutable:
             otherwise = in_steps.get(op) or partial(usual_way, op)
             known.impl(op, _at_once(op, otherwise), KEY_NAME, with_keyset=True)

@@ -10,9 +10,9 @@ from torch import Tensor
 
 from .. import _derivatives
 from .._loops import is_large_int
-from ._kernels import NARROW, Operand, apply, convert, is_inexact, may_have, wide
+from ._kernels import NARROW, REAL, Operand, apply, convert, is_inexact, may_have, wide
 from ._operators import F, conjugated
-from ._rules import Trial, formula, frequent, kernel, result_type
+from ._rules import Trial, amended, formula, frequent, kernel, result_type
 
 
 def pointwise(function: str, *operands: Operand) -> Any:
@@ -27,7 +27,7 @@ OWN_NAMES = """acos acosh asin asinh atan atan2 atanh cos cosh erf erfc erfinv e
     lgamma log log10 log1p log2 logaddexp polar rsqrt sigmoid silu sin sinh sqrt tan tanh"""
 for _name in OWN_NAMES.split():
     frequent(_name, integers=True)(partial(pointwise, _name))
-for _name in ("abs", "ceil", "floor", "neg", "trunc"):
+for _name in ("ceil", "floor", "trunc"):
     frequent(_name)(partial(pointwise, _name))
 for _name in ("fmod", "mul"):
     frequent(f"{_name}.Tensor {_name}.Scalar")(partial(pointwise, _name))
@@ -36,6 +36,16 @@ frequent("reciprocal", integers=True)(partial(pointwise, "recip"))
 frequent("special_erfcx", integers=True)(partial(pointwise, "erfcx"))
 frequent("remainder.Tensor remainder.Scalar remainder.Scalar_Tensor")(partial(pointwise, "mod"))
 frequent("round")(partial(pointwise, "rint"))
+
+
+def _with_sign(function: str, x: Tensor) -> Any:
+    """PyTorch takes a 16-bit NaN through f32, which may change more than its sign."""
+    is_ours = x.is_complex() or (x.dtype in REAL and x.layout == torch.strided and not x.is_nested)
+    return apply(function, x.dtype, x) if is_ours else getattr(x, function)()
+
+
+for _name in ("abs", "neg"):
+    amended(_name)(partial(_with_sign, _name))
 
 
 def _multiply_add(a: Operand, b: Operand, c: Operand) -> Any:

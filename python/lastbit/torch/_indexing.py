@@ -4,7 +4,7 @@ PyTorch's threads race for a repeated place. Here the last value wins in a write
 writer is given that value, and a sum is rounded once.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -20,6 +20,16 @@ from ._rules import amended, aten, kernel, overload_named
 NEED_OTHER_MEMORY = ("index_add_", "scatter_add_")  # than their inputs'
 
 
+def _as_bits(x: Tensor) -> Tensor:
+    """PyTorch gathers and scatters bf16 by way of f32, and some processors then change a NaN."""
+    return x.view(torch.int16) if x.dtype == torch.bfloat16 else x
+
+
+@amended("gather")
+def _gather(x: Tensor, dim: int, index: Tensor, sparse_grad: bool = False) -> Tensor:
+    return _as_bits(x).gather(dim, index).view(x.dtype)
+
+
 def _last_writers(places: Tensor) -> Tensor | None:
     """For each entry, where its line last has the same place. None if no place is repeated."""
     if places.shape[-1] < 2:
@@ -33,11 +43,22 @@ def _last_writers(places: Tensor) -> Tensor | None:
 def _winning(values: Tensor, places: Tensor, dim: int) -> Tensor:
     """`values` has the shape of `places`, or more. Each line along `dim` is written by itself."""
     last = _last_writers(places.movedim(dim, -1)) if places.ndim and places.numel() else None
-    return values if last is None else values.gather(dim, last.movedim(-1, dim))
+    return values if last is None else _gather(values, dim, last.movedim(-1, dim))
 
 
 def _scatter(op: Any, x: Tensor, dim: int, index: Tensor, values: Tensor) -> Any:
-    return op(x, dim, index, _winning(values, index, dim))
+    if x.dtype != values.dtype:
+        raise RuntimeError(f"scatter cannot write {values.dtype} to {x.dtype}")
+    result = op(_as_bits(x), dim, index, _as_bits(_winning(values, index, dim)))
+    return x if op._schema.is_mutable else result.view(x.dtype)
+
+
+def _scatter_number(op: Any, x: Tensor, dim: int, index: Tensor, number: Any) -> Any:
+    is_changed = x.dtype == torch.bfloat16 and number != number
+    if is_changed:
+        number = _as_bits(x.new_full((), number)).item()
+    result = op(_as_bits(x) if is_changed else x, dim, index, number)
+    return x if op._schema.is_mutable else result.view(x.dtype)
 
 
 def _index_copy(op: Any, x: Tensor, dim: int, index: Tensor, values: Tensor) -> Any:
@@ -96,8 +117,9 @@ def _index_put(
     return x.copy_(result)
 
 
-WRITES = {
+WRITES: dict[str, Callable[..., Any]] = {
     "scatter.src scatter_.src": _scatter,
+    "scatter.value scatter_.value": _scatter_number,
     "index_copy index_copy_": _index_copy,
     "put put_": _put,
     "index_put index_put_ _index_put_impl _index_put_impl_ _unsafe_index_put": _index_put,

@@ -90,15 +90,18 @@ def with_one_nan(x: Tensor, zero: float = -0.0) -> Tensor:
     return x
 
 
-def may_have(mask: Tensor) -> bool:
-    """False only if it is known that no entry is true. A transform, a tensor without data and a
-    CUDA graph cannot tell."""
-    if mask.is_cuda and torch.cuda.is_current_stream_capturing():
-        return True
+def is_all_nonzero(x: Tensor) -> bool:
+    """False too if that cannot be told: under a transform, with no data, or in a CUDA graph."""
+    if x.is_cuda and torch.cuda.is_current_stream_capturing():
+        return False
     try:
-        return bool(mask.any())
+        return bool(x.item() if x.numel() == 1 else x.all())
     except RuntimeError:
-        return True
+        return False
+
+
+def may_have(mask: Tensor) -> bool:
+    return not is_all_nonzero(~mask)
 
 
 class Plan(NamedTuple):

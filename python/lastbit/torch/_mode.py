@@ -116,16 +116,20 @@ def _into_outs(op: Any, compute: Handler) -> Handler:
     """An `out` stands for the `dtype` and the `device` that the functional form takes."""
     outs = [a.name for a in op._schema.arguments if a.is_out]
     implied = {a.name for a in functional_form(op)._schema.arguments if a.kwarg_only}
-    implied &= {"dtype", "device"}
+    implied &= set() if op._schema.name == "aten::linalg_vector_norm" else {"dtype", "device"}
+    is_pointwise = torch.Tag.pointwise in op.tags
 
     def run(mode: "Interceptor", arguments: Arguments, options: Options) -> Any:
         given = {name: x for name, x in options.items() if name not in outs}
-        for name in implied if op._schema.name != "aten::linalg_vector_norm" else ():
+        for name in implied:
             given[name] = given.get(name) or getattr(options[outs[0]], name)
-        results = tree_leaves(compute(mode, arguments, given))
         targets = [options[name] for name in outs]
+        _refusals.check_apart(targets[0], tuple(targets[1:]), False)
+        if not is_pointwise and any(to is x for to in targets for x in arguments):
+            _refusals.raise_if_refused(op, arguments, options)
+        results = tree_leaves(compute(mode, arguments, given))
         for result, to in zip(results, targets, strict=True):
-            if torch.Tag.pointwise in op.tags:
+            if is_pointwise:
                 _refusals.check_apart(to, arguments, True)
             _stored(result, to if to.shape == result.shape else to.resize_(result.shape))
             _weights.pass_on(result, to)
@@ -149,6 +153,8 @@ def _computing(op: Any, rule: Rule) -> Handler:
 def _by_rule(op: Any, rule: Rule) -> Handler:
     compute = _computing(op, rule)
     trial = Trial.NEVER if _refusals.would_draw(op) else rule.trial
+    if rule.trial is Trial.NEVER and any(a.is_out for a in op._schema.arguments):
+        trial = Trial.NEW_SHAPES  # The rule calls another form, which does not see `out`.
     is_tried = trial is not Trial.NEVER
     kind_of = _refusals.types_of if trial is Trial.NEW_TYPES else _refusals.shapes_of
     is_typed_by_out = any(a.name == "dtype" for a in op._schema.arguments)
@@ -172,7 +178,8 @@ def _by_rule(op: Any, rule: Rule) -> Handler:
             return op(*arguments, **options)
         kind = kind_of(arguments, options) if is_tried else None
         if kind not in accepted:
-            if not is_ours(arguments, options):
+            is_float = isinstance(first, Tensor) and first.is_floating_point()
+            if not is_float and not is_ours(arguments, options):
                 return op(*arguments, **options)
             if is_tried:
                 try_out(kind, arguments, options)
@@ -216,7 +223,7 @@ def _writing(op: Any, handler: Handler | None) -> Handler:
     written = _refusals.written_by(op)
 
     def handle(mode: "Interceptor", arguments: Arguments, options: Options) -> Any:
-        targets = [arguments[i] if i < len(arguments) else options.get(n) for i, n in written]
+        targets = _refusals.targets_of(written, arguments, options)
         marked = _weights.marks_of(targets)
         results = handler(mode, arguments, options) if handler else op(*arguments, **options)
         _weights.forget(marked)
@@ -231,8 +238,7 @@ def _writing(op: Any, handler: Handler | None) -> Handler:
 def is_move(op: Any) -> bool:
     space, _, name = op._schema.name.partition("::")
     is_view = op.is_view or torch.Tag.inplace_view in op.tags or torch.Tag.view_copy in op.tags
-    names = name.removesuffix("_"), name_of_overload(functional_form(op))
-    return space == "aten" and (is_view or not _moves.PASSING.isdisjoint(names))
+    return space == "aten" and (is_view or name.removesuffix("_") in _moves.PASSING)
 
 
 def writes_numbers(op: Any) -> bool:

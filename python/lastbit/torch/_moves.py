@@ -10,8 +10,7 @@ from ._kernels import EXACT_TYPES, REAL, SERVED, is_inexact, rounded, with_one_n
 from ._rules import amended, aten
 from ._weights import as_copy_of
 
-# A bare name stands for every overload that has no rule. Views are known by their schemas, and the
-# forms that work in place or have `out` by the names here.
+# Views are known by their schemas, and the forms that work in place by these names.
 PASSING = frozenset(
     """
     _assert_async _assert_tensor_metadata _chunk_cat _conj_physical _cummax_helper _cummin_helper
@@ -20,17 +19,17 @@ PASSING = frozenset(
     _unsafe_masked_index _unsafe_view all allclose any argmax argmin as_strided_scatter bitwise_and
     block_diag bucketize cat channel_shuffle complex conj_physical constant_pad_nd count_nonzero
     cummax cummin diag_embed diagonal_backward diagonal_scatter embedding empty empty_like
-    empty_permuted empty_strided eq equal eye fill flip full full_like gather ge gt heaviside im2col
+    empty_permuted empty_strided eq equal eye fill flip full full_like ge gt heaviside im2col
     index index_fill index_select is_pinned is_same_size is_set_to isin isinf isnan isneginf
     isposinf le lift_fresh_copy logical_and logical_not logical_or logical_xor lt masked_fill
     masked_scatter masked_scatter_backward masked_select nan_to_num ne new_empty new_empty_strided
     new_full new_ones new_zeros nonzero nonzero_static ones ones_like pixel_shuffle pixel_unshuffle
     randint randint_like random randperm record_stream reflection_pad1d reflection_pad2d
     reflection_pad3d repeat repeat_interleave replication_pad1d replication_pad2d replication_pad3d
-    resize resize_as roll rot90 scalar_tensor scatter.value searchsorted select_backward
+    resize resize_as roll rot90 scalar_tensor searchsorted select_backward
     select_scatter set sign signbit slice_backward slice_scatter stack sym_is_contiguous take tril
-    triu unique_consecutive unsafe_split unsafe_split_with_sizes upsample_nearest1d
-    upsample_nearest2d upsample_nearest3d where zero zeros zeros_like
+    triu unique_consecutive unsafe_split unsafe_split_with_sizes
+    where zero zeros zeros_like
     """.split()  # noqa: SIM905
 )
 
@@ -76,7 +75,8 @@ def _to_copy(x: Any, **options: Any) -> Tensor:
     if not _changes(x, options.get("dtype")):
         return as_copy_of(x, aten._to_copy.default(x, **options))
     copy = converted(x, options["dtype"])
-    if len(options) > 1:
+    same = {"dtype": copy.dtype, "device": x.device, "layout": x.layout, "pin_memory": False}
+    if not options.items() <= same.items():
         copy = aten._to_copy.default(copy, **options)
     return as_copy_of(x, copy)
 

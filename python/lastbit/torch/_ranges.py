@@ -8,10 +8,10 @@ from torch import Tensor
 
 from ._kernels import apply, convert, dot, is_inexact
 from ._moves import converted
-from ._rules import kernel
+from ._rules import amended, kernel
 
 
-@kernel("arange arange.start arange.start_step", integers=True)
+@amended("arange arange.start arange.start_step", integers=True)
 def _arange(*bounds: Any, dtype: Any = None, device: Any = None, **options: Any) -> Tensor:
     has_floats = any(isinstance(x, float) for x in bounds)
     dtype = dtype or (torch.get_default_dtype() if has_floats else torch.int64)

@@ -21,17 +21,19 @@ def written_by(op: Any) -> list[tuple[int, str]]:
     return [(place, a.name) for place, a in arguments if a.alias_info and a.alias_info.is_write]
 
 
+def targets_of(written: list[tuple[int, str]], arguments: Arguments, options: Options) -> list[Any]:
+    return [arguments[i] if i < len(arguments) else options.get(name) for i, name in written]
+
+
 def raise_if_refused(op: Any, arguments: Arguments, options: Options) -> None:
     """It changes no tensor, and draws from no generator that the operator lets us replace."""
-    given, named = list(arguments), dict(options)
-    for place, name in written_by(op):
-        if place < len(given):
-            given[place] = given[place].clone()
-        else:
-            named[name] = named[name].clone()
+    copies = {id(x): x.clone() for x in targets_of(written_by(op), arguments, options)}
+    given = [copies.get(id(x), x) for x in arguments]
+    named = {name: copies.get(id(x), x) for name, x in options.items()}
     if any(a.name == "generator" for a in op._schema.arguments):
         tensors = (x.device for x in arguments if isinstance(x, Tensor))
-        named["generator"] = torch.Generator(next(tensors, options.get("device") or "cpu"))
+        device = next(tensors, options.get("device"))
+        named["generator"] = torch.Generator(device if device and device.type == "cuda" else "cpu")
     try:
         op(*given, **named)
     except Exception as error:
@@ -48,7 +50,7 @@ def would_draw(op: Any) -> bool:
 def types_of(arguments: Arguments, options: Options) -> Any:
     kinds: list[Any] = [x.dtype if isinstance(x, Tensor) else type(x) for x in arguments]
     for x in options.values():
-        kinds.append(x if isinstance(x, str | torch.dtype) else getattr(x, "dtype", type(x)))
+        kinds.append(x if type(x) in (str, torch.dtype) else getattr(x, "dtype", type(x)))
     return tuple(kinds)
 
 

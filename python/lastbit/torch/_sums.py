@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
+from types import SimpleNamespace
 from typing import Any
 
 import torch
@@ -9,12 +11,14 @@ from torch import Tensor
 
 from .._core import _normalise
 from .._lines import LOGSUMEXP, MEAN, SUM
+from ._elementwise import pointwise
 from ._kernels import (
     HOST,
     apply,
     axes_of,
     convert,
     dot,
+    is_all_nonzero,
     is_inexact,
     may_have,
     on_host,
@@ -84,15 +88,14 @@ def _cumsum(x: Tensor, dim: int, dtype: Any = None) -> Tensor:
 def _units(scale: Tensor, eps: float, mean: Tensor | None = None) -> Tensor | None:
     """A power of two for each row of a norm, or None if they are all 1. `scale` is the rsqrt of the
     mean square plus `eps`. A row that has a large mean and no spread is left as it is."""
-    tiny, (down, up) = torch.finfo(scale.dtype).tiny, UNITS[scale.dtype]
-    is_large, is_small = scale == 0, None
-    if eps < tiny:
-        is_small = scale > 1 / math.sqrt(tiny)
-        is_small = is_small if mean is None else is_small & (mean.abs() < 1)
-    if not may_have(is_large if is_small is None else is_large | is_small):
+    if eps > 1e-30 and is_all_nonzero(scale):
         return None
-    units = torch.ones_like(scale).masked_fill(is_large, down)
-    return units if is_small is None else units.masked_fill(is_small, up)
+    down, up = UNITS[scale.dtype]
+    is_large, is_small = scale == 0, scale > 1 / math.sqrt(torch.finfo(scale.dtype).tiny)
+    is_small = is_small if mean is None else is_small & (mean < 1) & (mean > -1)
+    if not may_have(is_large | is_small):
+        return None
+    return torch.ones_like(scale).masked_fill(is_large, down).masked_fill(is_small, up)
 
 
 @frequent("native_layer_norm")
@@ -101,8 +104,7 @@ def _layer_norm(x: Tensor, shape: Sequence[int], weight: Any, bias: Any, eps: fl
     steps = _normalised_by_rows if on_host(x) and x.numel() else _normalised_in_steps
     rows = convert(x, dtype).contiguous()
     y, mean, scale = steps(rows, axes, weight, bias, eps)
-    is_in_range = x.is_cpu and eps > 1e-30 and scale.all()  # which is quicker to find
-    if not is_in_range and (units := _units(scale, eps, mean)) is not None:
+    if (units := _units(scale, eps, mean)) is not None:
         scaled_eps = apply("mul", dtype, apply("mul", dtype, units, eps), units)
         scaled = apply("mul", dtype, rows, units)
         y, _, scale = _normalised_in_steps(scaled, axes, weight, bias, scaled_eps)
@@ -162,15 +164,27 @@ def _layer_norm_backward(
 
 
 def rms_norm(
-    x: Tensor, normalized_shape: Sequence[int], weight: Any = None, eps: Any = None
-) -> Tensor:
-    """This is written in differentiable operators, so it needs no rule for its gradient."""
+    steps: Any, x: Tensor, normalized_shape: Sequence[int], weight: Any = None, eps: Any = None
+) -> Any:
+    """`steps` is DIRECT, or torch, whose operators autograd follows with no rule of ours."""
     if not is_inexact(x.dtype):
         raise RuntimeError(f"rms_norm takes floats, not {x.dtype}")
     axes, y = list(_last_axes(x, normalized_shape, weight)), x.to(wide(x.dtype))
     eps = torch.finfo(y.dtype).eps if eps is None else eps
-    scale = ((y * y).mean(axes, True) + eps).rsqrt()
-    if not y.is_complex() and (units := _units(scale.detach(), eps)) is not None:
-        y = y * units
-        scale = ((y * y).mean(axes, True) + units * eps * units).rsqrt()
-    return (y * scale if weight is None else y * scale * weight).to(x.dtype)
+
+    def scale_of(y: Tensor, eps: Any) -> Any:
+        return steps.rsqrt(steps.add(steps.mean(steps.mul(y, y), axes, True), eps))
+
+    scale = scale_of(y, eps)
+    if not y.is_complex() and (units := _units(scale, eps)) is not None:
+        y = steps.mul(y, units)
+        scale = scale_of(y, steps.mul(steps.mul(units, eps), units))
+    y = steps.mul(y, scale)
+    y = y if weight is None else steps.mul(y, weight)
+    return y.to(x.dtype) if steps is torch else converted(y, x.dtype)
+
+
+DIRECT = SimpleNamespace(
+    mean=_mean, **{name: partial(pointwise, name) for name in ("add", "mul", "rsqrt")}
+)
+frequent("rms_norm")(partial(rms_norm, DIRECT))

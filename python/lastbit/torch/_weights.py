@@ -8,7 +8,7 @@ A write inside `exact` takes the mark off. One outside shows in the tensor's ver
 """
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -16,8 +16,9 @@ from torch import Tensor
 MARK = "lastbit_weights"
 
 
-class Mark(NamedTuple):
-    version: int  # the last at which a tensor holds the weights
+class Mark:
+    def __init__(self, version: int) -> None:
+        self.version = version  # the last at which a tensor holds the weights
 
 
 def _storage_of(x: Any) -> dict[str, Any]:
@@ -27,12 +28,12 @@ def _storage_of(x: Any) -> dict[str, Any]:
 
 
 def holds_weights(x: Tensor) -> bool:
-    mark = _storage_of(x).get(MARK)
+    mark = getattr(x.untyped_storage(), MARK, None) if x.layout == torch.strided else None
     return mark is not None and (x.is_inference() or x._version <= mark.version)
 
 
 def as_weights(x: Tensor, version: int = 0) -> Tensor:
-    _storage_of(x)[MARK] = Mark(version)
+    setattr(x.untyped_storage(), MARK, Mark(version))
     return x
 
 
