@@ -83,19 +83,6 @@ struct point read_point_on_line(const struct function *f, char *text, const char
     return p;
 }
 
-struct point read_point(const struct function *f, int count, char *const words[])
-{
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
-    for (int i = 0; i < count; i++)
-        fprintf(stream, "%s ", words[i]);
-    fclose(stream);
-    struct point p = read_point_on_line(f, text, NULL, 0);
-    free(text);
-    return p;
-}
-
 /* R prints "[3] " or "[3,] " before a row, and "[,3]" above a column. This blanks them, and returns
    whether there were any. */
 static bool blank_r_indices(char *text)
@@ -211,6 +198,22 @@ static void require_no_labels(struct reader *r)
                        "input on each line");
 }
 
+static void require_whole_inputs(const struct reader *r, const struct line *line, bool doubtful)
+{
+    require_readable(r, line);
+    size_t needed = (size_t)coordinates(r->f);
+    const char *plural = needed > 1 ? "s" : "";
+    if (doubtful && line->count != needed)
+        refuse_line(r, text_of("a comma or other mark between digits could be part of a number; "
+                               "write decimal points, and %s",
+                               r->path ? text_of("%zu number%s on each line", needed, plural)
+                                       : "spaces between numbers"));
+    if (line->count % needed) // NOLINT(clang-analyzer-core.DivideZero): at least 1
+        refuse_line(r, text_of("%s %zu number%s, and %s %s takes %zu number%s at a time",
+                               r->path ? "has" : "this has", line->count,
+                               line->count > 1 ? "s" : "", r->f->name, r->f->type, needed, plural));
+}
+
 static void take_line(struct reader *r, char *text, const char *next_line)
 {
     const struct function *f = r->f;
@@ -235,20 +238,42 @@ static void take_line(struct reader *r, char *text, const char *next_line)
         r->label_end = whole.corner;
         return;
     }
-    require_readable(r, &line);
-    size_t needed = (size_t)coordinates(f);
-    if (o.doubtful && line.count != needed)
-        refuse_line(r, text_of("a comma or other mark between digits could be part of a number; "
-                               "write decimal points, "
-                               "and %zu number%s on each line",
-                               needed, needed > 1 ? "s" : ""));
-    if (line.count % needed) // NOLINT(clang-analyzer-core.DivideZero): at least 1
-        refuse_line(r, text_of("has %zu number%s, and %s %s takes %zu", line.count,
-                               line.count > 1 ? "s" : "", f->name, f->type, needed));
+    require_whole_inputs(r, &line, o.doubtful);
     if (line.count) {
         r->rows++;
         watch_first_column(r, &o, line.count);
     }
+}
+
+static char *line_of_words(int count, char *const words[])
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    for (int i = 0; i < count; i++)
+        fprintf(stream, "%s ", words[i]);
+    fclose(stream);
+    blank_r_indices(text);
+    return text;
+}
+
+struct point read_point(const struct function *f, int count, char *const words[])
+{
+    char *text = line_of_words(count, words);
+    struct point p = read_point_on_line(f, text, NULL, 0);
+    free(text);
+    return p;
+}
+
+struct numbers read_terms(const struct function *f, int count, char *const words[])
+{
+    struct reader r = {.f = f};
+    char *text = line_of_words(count, words);
+    bool doubtful = has_doubtful_mark(text);
+    struct line line = read_line(f, text, &r.list);
+    require_whole_inputs(&r, &line, doubtful);
+    free(text);
+    return r.list;
 }
 
 char *cut_line(char **rest)

@@ -1,7 +1,7 @@
 /* Inputs as people type or export them. docs/command.md gives the grammar. */
 #pragma once
 
-#include "catalogue/catalogue.h"
+#include "hunt/input_line.h"
 
 /* One input from command-line words, which are read together as one line. */
 struct point read_point(const struct function *f, int count, char *const words[]);
@@ -17,3 +17,6 @@ char *cut_line(char **rest);
 /* The inputs in a file of at most 256 MiB, in memory that the caller frees. Anything unreadable or
    ambiguous is refused with its line number. */
 struct point *read_points(const struct function *f, const char *path, size_t *count);
+
+/* The numbers of the command's words, read as a line with any number of f's inputs. */
+struct numbers read_terms(const struct function *f, int count, char *const words[]);

@@ -7,7 +7,7 @@
 #include "console/progress.h"
 #include "findings/findings.h"
 #include "findings/records.h"
-#include "hunt/input_line.h"
+#include "hunt/input_list.h"
 #include "numbers/notation.h"
 #include "reductions/hunt.h"
 #include "verbs/verbs.h"
@@ -43,18 +43,9 @@ static void print_verdict(void *context, const struct sum_case *c, const struct 
 /* A dot product's numbers are x0 y0 x1 y1 and so on. */
 static struct numbers read_numbers(const struct sum_function *f, const struct options *o)
 {
-    struct numbers list = {0};
-    for (int i = 2; i < o->word_count; i++) {
-        struct line line = read_line(
-            &(struct function){.in = f->type, .last_in = f->type, .inputs = 1}, o->words[i], &list);
-        if (line.unread)
-            refuse("cannot read '%s' as a number of type %s", line.unread, f->type->name);
-    }
-    size_t each = (size_t)f->type->parts * (is_dot(f->operation) ? 2 : 1);
-    if (list.count % each)
-        refuse("each term of %s %s takes %zu numbers, and %zu were given", f->name, f->type->name,
-               each, list.count);
-    return list;
+    const struct function term = {f->name, f->type->name, .in = f->type, .last_in = f->type,
+                                  .inputs = is_dot(f->operation) ? 2 : 1};
+    return read_terms(&term, o->word_count - 2, o->words + 2);
 }
 
 int eval_sum(const struct options *o)

@@ -15,6 +15,20 @@ def test_eval(shell):
     assert shell.lastbit("eval softmax bf16 0 -inf 0").count("exact   0.5\n") == 2
 
 
+@pytest.mark.parametrize(
+    ("kind", "words"),
+    [
+        ("f64", "[1] 1.5 2.5"),
+        ("f64", "array([1.5, 2.5], dtype=float32)"),
+        ("f64", "1.5,2.5"),
+        ("cf64", "1.5 + 2im 2.5 - 2im"),
+        ("cf64", "[1.5 +2.j 2.5 -2.j]"),
+    ],
+)
+def test_eval_reads_its_words_as_a_line_of_inputs(shell, kind, words):
+    assert "exact   4\n" in shell.lastbit(f"eval sum {kind} {words}")
+
+
 @pytest.mark.parametrize("function", ["sum f32", "mean bf16", "norm cf64", "dot f64"])
 def test_the_hunt_meets_ties_and_follows_its_seed(shell, function):
     words = f"ulp {function} --evaluations 3000 --max-ulp 0.5"
@@ -44,6 +58,11 @@ def test_record_finds_the_recorded_digest(shell):
         ("ulp sum f32 --system", "only lastbit's own"),
         ("ulp sum f32 --backend cuda", "gpu-tests"),
         ("eval dot f32 1 2 3", "takes 2 numbers"),
+        ("eval sum f64 1,234.5 2,000.25", "could be part of a number"),
+        ("eval mean f64 1,5", "could be part of a number"),
+        ("eval norm f32 1'234.5", "could be part of a number"),
+        ("eval sum cf32 1 2+3i 4", "are mixed"),
+        ("eval sum f32 1 ... 2", "left out"),
         ("eval sum f32 1 two", "'two'"),
         ("bench sum", "is a sum"),
         ("report sum f32", "is a sum"),
