@@ -24,8 +24,9 @@ INLINE real not_before(reg x)
     return join(x, x);
 }
 
-/* The array call's loop, which takes every argument, with the traps off. A compiler may compute
-   lanes that the program's own condition leaves out, so a vector form must not trap on any. */
+/* The array call's loop, which takes every argument, rounding to nearest and with the traps off. A
+   compiler may compute lanes that the program's own condition leaves out, so a vector form must not
+   trap on any. */
 INLINE reg by_loop(lb_loop *loop, int count, const reg arguments[])
 {
     reg lanes[LB_MAX_ARRAYS][2];

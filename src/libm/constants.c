@@ -1,4 +1,4 @@
-/* <lastbit/libm_builtins.h> adds these to arguments, to hide them from the compiler. */
+/* <lastbit/libm_builtins.h> makes from these a 1 that the compiler cannot see. */
 #include <lastbit/types.h>
 
 LB_API const float lb_minus_zero_f32_ = -0.0F;

@@ -20,14 +20,6 @@ INLINE void set_errno(enum outcome outcome, bool zero_is_inexact)
         errno = ERANGE;
 }
 
-/* This is much quicker than reading the control register. */
-INLINE bool rounds_to_nearest(void)
-{
-    static const volatile float tiny = 0x1p-30F;
-    const float t = tiny;
-    return 1 + t == 1 - t;
-}
-
 /* glibc's sign: -1 at -0, and 1 at the other poles and for NaN. */
 #define SIGN_OF_GAMMA(type, T)                                    \
     INLINE int sign_of_gamma_##type(T x)                          \

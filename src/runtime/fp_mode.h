@@ -10,6 +10,15 @@
 
 #include <stdbool.h>
 
+/* Rounding upward moves the sum away from 1, and the other two directed modes move the difference.
+   This is much quicker than reading the control register. */
+static inline __attribute__((always_inline)) bool rounds_to_nearest(void)
+{
+    static const volatile float tiny = 0x1p-30F;
+    const float t = tiny;
+    return 1 + t <= 1 - t;
+}
+
 #if defined(__x86_64__)
 #include <xmmintrin.h>
 

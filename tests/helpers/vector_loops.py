@@ -41,5 +41,7 @@ def build_loops(shell, *command, mixed=True):
 def vectorised(shell, letter, program="a.out"):
     """The functions whose vector forms of one kind a program calls."""
     return set(
-        re.findall(rf"_ZGV{letter}N\d+v+_(\w+)", shell.run("readelf", "-Ws", program).stdout)
+        re.findall(
+            rf"_ZGV{letter}N\d+v+_(?:__wrap_)?(\w+)", shell.run("readelf", "-Ws", program).stdout
+        )
     )

@@ -21,6 +21,8 @@ PACKAGES = {"gcc": "lastbit-m", "clang": "lastbit-m-clang", "gfortran": "lastbit
 )
 def test_every_vector_form(shell, library, letter, feature):
     flags = package_flags(shell, library, "lastbit-m")
+    if letter == "e":  # which our specs take from a GCC that would fuse with it
+        flags = [flag for flag in flags if not flag.startswith("-specs")]
     names = build_loops(shell, "gcc", f"-m{feature}", *flags)
     assert vectorised(shell, letter) == set(names)
     if feature not in FEATURES:
@@ -96,10 +98,20 @@ CONSTANTS = {
                     cos(i * 0.7), pow(2, x * i), sin(x * i) * cos(x * i));
         }""",
     "cpp": """#include <cmath>
+        #include <complex>
         #include <cstdio>
-        int main() {
+        void show(std::complex<double> z) { std::printf("%a %a", z.real(), z.imag()); }
+        #define EACH(z) show(exp(z)), show(log(z)), show(sqrt(z)), show(sin(z)), show(cos(z)), \\
+            show(tan(z)), show(sinh(z)), show(cosh(z)), show(tanh(z)), show(asin(z)), \\
+            show(acos(z)), show(atan(z)), show(asinh(z)), show(acosh(z)), show(atanh(z)), \\
+            show(pow(z, z)), show(std::complex<double>(abs(z), arg(z)))
+        __attribute__((flatten)) int main() {
             _Pragma("GCC unroll 60") for (int i = 1; i < 60; i++)
                 std::printf("%a %a %a\\n", std::exp(i * 0.11F), std::tan(i), std::cos(i * 0.7));
+            _Pragma("GCC unroll 8") for (int i = 1; i < 8; i++) {
+                EACH(std::complex<double>(i * 0.37, 0.7));
+                EACH(std::complex<float>(i * 0.37F, 0.7F));
+            }
         }""",
     "f90": """real :: x
         integer :: i
@@ -130,6 +142,16 @@ def test_the_compiler_does_not_evaluate_our_functions(shell, library, compiler, 
         )
         printed.add(shell.run("./a.out").stdout)
     assert len(printed) == 1
+
+
+@pytest.mark.parametrize(("compiler", "suffix"), [("clang", "c"), ("g++", "cpp")])
+def test_hiding_an_argument_keeps_the_sign_of_zero(shell, compile, compiler, suffix):
+    source = """#include <fenv.h>
+        #include <math.h>
+        volatile float zero;
+        int main(void) { fesetround(FE_DOWNWARD); return signbit(sin(zero)) != 0; }\n"""
+    compile(compiler, shell.write(f"zero.{suffix}", source), package="lastbit-m")
+    shell.run("./a.out")
 
 
 @pytest.mark.parametrize("header", ["cmath", "math.h"])

@@ -157,6 +157,7 @@ TEST(a_true_error_traps_in_a_one_value_call_and_not_in_an_array)
 struct effects {
     struct result y;
     int flags, error;
+    bool underflows;
 };
 
 static struct effects effects_of(const struct function *f, any_function *code, struct point p)
@@ -165,10 +166,11 @@ static struct effects effects_of(const struct function *f, any_function *code, s
     struct batch b = {{storage[0], storage[1], storage[2], storage[3]}};
     put_point(f, &b, 0, &p);
     errno = 0;
-    feclearexcept(ERRORS);
+    feclearexcept(ERRORS | FE_UNDERFLOW);
     f->caller(code, 1, b.arrays, false);
     int flags = fetestexcept(ERRORS), error = errno;
-    return (struct effects){get_result(f, &b, 0), flags, error};
+    bool underflows = fetestexcept(FE_UNDERFLOW);
+    return (struct effects){get_result(f, &b, 0), flags, error, underflows};
 }
 
 static void *open_ours(void)
@@ -204,7 +206,8 @@ static bool is_zero(const struct function *f, struct result y)
     return value_of(f->out, y.at[0]) == 0;
 }
 
-/* glibc says which infinities are poles. Its complex functions raise some flags falsely. */
+/* glibc says which infinities are poles, and which zeros are underflows. Its complex functions
+   raise some flags falsely. */
 TEST(the_c_librarys_names_have_our_bits_and_cs_exceptions)
 {
     void *ours = open_ours(), *glibc = dlopen("libm.so.6", RTLD_NOW);
@@ -234,6 +237,8 @@ TEST(the_c_librarys_names_have_our_bits_and_cs_exceptions)
             if (v == SIGNALLING || verdict_on(f, p, right.y) != v ||
                 is_zero(f, y) != is_zero(f, right.y))
                 continue;
+            if (theirs && v == VALID && e.error && coordinates(f) < 4) /* cpow's flag is unsure */
+                expect_at(right.underflows, f, p);
             if (f->in->parts == 1)
                 expect_at(e.flags == right.flags && (e.error == right.error || v == VALID), f, p);
             else if (v == INFINITE && i < special_points(f) && f->inputs == 1)
@@ -277,9 +282,29 @@ TEST(the_c_librarys_names_round_to_nearest_in_every_mode)
     }
 }
 
+/* The 16-bit and 8-bit arithmetic and conversions are inline, and are the program's own. */
+TEST(so_does_every_one_value_call)
+{
+    static const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    FOR_FUNCTIONS (f, NULL, NULL) {
+        struct random r = {19};
+        bool is_inline = is_conversion(f) || (f->in->bits < 32 && f->promise == ROUNDED);
+        for (size_t i = 0; !is_inline && i < 600; i++) {
+            struct point p = point_number(f, i + special_points(f), &r);
+            struct result right = call(f, p);
+            fesetround(modes[i % 3]);
+            struct result y = effects_of(f, f->value, p).y;
+            assert_int_equal(fegetround(), modes[i % 3]);
+            fesetround(FE_TONEAREST);
+            expect_at(memcmp(&y, &right, sizeof y) == 0, f, p);
+        }
+    }
+}
+
 RUN_TESTS(cmocka_unit_test(no_valid_input_of_a_digest_traps),
           cmocka_unit_test(nor_does_one_of_moderate_size),
           cmocka_unit_test(a_true_error_traps_in_a_one_value_call_and_not_in_an_array),
           cmocka_unit_test(the_c_librarys_names_have_our_bits_and_cs_exceptions),
           cmocka_unit_test(lgamma_gives_glibcs_sign),
-          cmocka_unit_test(the_c_librarys_names_round_to_nearest_in_every_mode))
+          cmocka_unit_test(the_c_librarys_names_round_to_nearest_in_every_mode),
+          cmocka_unit_test(so_does_every_one_value_call))

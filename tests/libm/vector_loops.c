@@ -1,6 +1,7 @@
 /* Plain loops over one-value calls, which GCC turns into calls of their vector forms. On each back
-   end they must give the bits of the array calls, and must not trap. loops.inc has a line
-   LOOP(function, array call, type, whether it may trap, arrays...) for each. */
+   end they must give the bits of the array calls in every rounding mode, and must not trap.
+   loops.inc has a line LOOP(function, array call, type, whether it may trap, arrays...) for each.
+ */
 #define _GNU_SOURCE
 #include <fenv.h>
 #include <math.h>
@@ -70,6 +71,24 @@ static void fill(float singles[], double doubles[])
     free(y);
 }
 
+/* The scalar back end is slow under an emulator, so it meets only one directed mode. */
+static int differs(const char *name, void (*loop)(void), int may_trap, const void *found,
+                   const void *right, size_t size)
+{
+    static const int directed[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    const int is_scalar = strcmp(lb_backend(), "scalar") == 0;
+    for (int k = 0; k < (is_scalar ? 2 : 4); k++) {
+        feclearexcept(FE_ALL_EXCEPT);
+        fesetround(k ? directed[k - 1] : FE_TONEAREST);
+        feenableexcept(may_trap ? 0 : FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
+        loop();
+        fesetenv(FE_DFL_ENV);
+        if (memcmp(found, right, N * size) != 0)
+            return printf("%s differs on %s in mode %d\n", name, lb_backend(), k) > 0;
+    }
+    return 0;
+}
+
 int main(void)
 {
     int failures = 0;
@@ -77,14 +96,9 @@ int main(void)
     fill(second_float, second_double);
     fill(third_float, third_double);
     for (int k = 0; lb_set_backend(lb_available_backend(k)) == LB_SUCCESS; k++) {
-#define LOOP(function, array_call, T, may_trap, ...)                        \
-    array_call(N, __VA_ARGS__, right_##T);                                  \
-    feclearexcept(FE_ALL_EXCEPT);                                           \
-    feenableexcept(may_trap ? 0 : FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW); \
-    loop_##function();                                                      \
-    fedisableexcept(FE_ALL_EXCEPT);                                         \
-    if (memcmp(found_##T, right_##T, sizeof right_##T) != 0)                \
-        failures += printf("%s differs on %s\n", #function, lb_backend()) > 0;
+#define LOOP(function, array_call, T, may_trap, ...) \
+    array_call(N, __VA_ARGS__, right_##T);           \
+    failures += differs(#function, loop_##function, may_trap, found_##T, right_##T, sizeof(T));
 #include "loops.inc"
         printf("%s ", lb_backend());
     }

@@ -5,7 +5,7 @@ import platform
 import pytest
 
 from helpers.digests import DIGESTS, check_digests
-from helpers.pricers import C_PRICER, FORTRAN_PRICER, PRICE
+from helpers.pricers import C_PRICER, FORTRAN_PRICER, OPERATORS, PRICE
 from helpers.shell import LASTBIT, ROOT, package_flags
 from helpers.vector_loops import build_loops, vectorised
 
@@ -35,15 +35,18 @@ def test_arm_at_ofast(shell):
     names = build_loops(shell, "aarch64-linux-gnu-gcc", *flags, mixed=False)
     assert vectorised(shell, "n") == set(names)
     assert shell.run(*emulator, "a.out").stdout == "scalar neon "
+    shell.run("aarch64-linux-gnu-gcc", ROOT / "tests/libm/operators.c", *flags)
+    assert shell.run(*emulator, "a.out").stdout == OPERATORS
     for compiler, source, package in (
         ("gcc", C_PRICER, "m"),
         ("gfortran", FORTRAN_PRICER, "m-fortran"),
     ):
-        for level in ("-O0", "-O3"):
+        for level in ("-O0", "-O3 -march=armv8.2-a+sve"):
             shell.run(
                 f"aarch64-linux-gnu-{compiler}",
-                level,
+                *level.split(),
                 source,
+                "-lm",
                 *package_flags(shell, library, f"lastbit-{package}"),
             )
             assert shell.run(*emulator, "a.out").stdout == PRICE

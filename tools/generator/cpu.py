@@ -112,18 +112,18 @@ def _lane_loop(f: Function, build: Build) -> str:
     return f"{finish}\n{_loop(f, build, step)}"
 
 
-def _trapping_call(f: Function) -> str:
-    """The one-value call for a program that has traps on."""
+def _careful_call(f: Function) -> str:
+    """The one-value call for a program that has traps on, or rounds in another direction."""
     returns = len(f.outputs) == 1
     places = [f"*{o.name}" if o.is_result and not returns else o.name for o in f.operands]
     statements, outcome = exceptions.held_call(f, places)
     body = [f"{f.outputs[0].type.c} out;"] * returns + statements
     body += [f"{outcome};"] + ["return out;"] * returns
-    return c.definition(f"COLD {c.value_head(f, f'{f.stem}_with_traps')}", body)
+    return c.definition(f"COLD {c.value_head(f, f'{f.stem}_in_default_mode')}", body)
 
 
 def _value_call(f: Function, build: Build, builds: list[Build]) -> list[str]:
-    """The public function looks out for traps. On x86-64 it also chooses between two builds."""
+    """The public function looks out for the mode. On x86-64 it also chooses between two builds."""
     baseline, *better = (b for b in builds if b.is_scalar)
     head, body = (
         c.value_head(f, f"{f.symbol}_{build.name}"),
@@ -131,30 +131,23 @@ def _value_call(f: Function, build: Build, builds: list[Build]) -> list[str]:
     )
     if build != baseline:
         return [c.definition(head, body)]
-    parts, choice = [c.definition(f"OUT_OF_LINE {head}", body)], []
+    parts = [c.definition(f"OUT_OF_LINE {head}", body), _careful_call(f)]
     returns = len(f.outputs) == 1
 
     def passing(name: str) -> str:
         passed = [o.name for o in (f.inputs if returns else f.operands)]
         return f"    {'return ' * returns}{c.call(name, passed)};"
 
+    unusual = "!LIKELY(rounds_to_nearest())"
     if exceptions.needs_guard(f):
-        parts += [_trapping_call(f)]
-        choice += [
-            f"if (!LIKELY({exceptions.is_quiet(f)}) && traps_are_on())",
-            passing(f"{f.stem}_with_traps"),
-        ]
+        unusual += f" || (!LIKELY({exceptions.is_quiet(f)}) && traps_are_on())"
+    choice = [f"if ({unusual})", passing(f"{f.stem}_in_default_mode")]
     for b in better:
         parts += [f"{c.value_head(f, f'{f.symbol}_{b.name}')};\n"]
-        test = f"{'else ' * bool(choice)}if (LIKELY(lb_scalar_build == LB_BUILD_{b.name}))"
+        test = f"else if (LIKELY(lb_scalar_build == LB_BUILD_{b.name}))"
         choice += [test, passing(f"{f.symbol}_{b.name}")]
     last = passing(f"{f.symbol}_{baseline.name}")
-    return [
-        *parts,
-        c.definition(
-            c.value_head(f, f.symbol), [*choice, "else", last] if choice else [last.strip()]
-        ),
-    ]
+    return [*parts, c.definition(c.value_head(f, f.symbol), [*choice, "else", last])]
 
 
 def _array_call(f: Function, builds: list[Build]) -> list[str]:

@@ -63,6 +63,8 @@ def held_call(f: Function, places: list[str]) -> tuple[list[str], str]:
     that raises the true one and gives the outcome. `places` has that of each operand."""
     classes = [f"class_of_{o.type.name}({at})" for o, at in zip(f.operands, places, strict=True)]
     first, *others = classes[: len(f.inputs)]
+    if f.name == "arg":  # It is atan2(im, re), whose zero is exact when the first of those is zero.
+        first, *others = (f"class_of_f{f.bits}({places[0]}.{part})" for part in ("im", "re"))
     given = [POLES[f.pole], first, " | ".join(others) or "0", classes[len(f.inputs)]]
     statements = ["fp_mode saved = hold_exceptions();", c.value_call(f, f.symbol, places)]
     return statements, f"conclude(saved, {c.call('outcome_of', given)})"

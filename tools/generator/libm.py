@@ -1,4 +1,8 @@
-"""liblastbit_m: the C library's names for our functions, and the files that declare them."""
+"""liblastbit_m: the C library's names for our functions, and the files that declare them.
+
+A linker binds a standard name to whichever library comes first. So on ELF each function is also
+__wrap_NAME, which only we have, and a program's calls are sent there by the linker's --wrap.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,11 +16,14 @@ LEFT_TO_THE_SYSTEM = """fma sqrt floor ceil trunc round rint ldexp fabs copysign
     fmaximum_num conj cproj * /"""
 
 # C23 has these names, which glibc 2.36 lacks. A program may have its own functions of those names,
-# so the header declares them only if asked to.
+# so the header declares them only if asked to, and they are renamed by it and not by the linker.
 OF_C23 = ("sinpi", "cospi", "tanpi", "pown", "rsqrt")
 OF_GNU = ("exp10",)
 
 CLANG_VECTORISES = ("sin", "cos", "exp", "log", "pow")
+# Fortran may pass these as arguments. libgfortran's copies would call whichever library came first.
+FORTRAN_PASSES = """exp log log10 sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh
+    cabs csqrt cexp clog csin ccos"""
 UNDERFLOWS = ("inexact", "exp2", "power")  # in the registry's column: a zero result is an underflow
 
 
@@ -33,6 +40,13 @@ class Name:
     def has_vector_forms(self) -> bool:
         """lgamma also sets signgam."""
         return vector_abi.is_served(self.f) and self.stem != "lgamma"
+
+    @property
+    def in_libgfortran(self) -> str | None:
+        if self.stem not in FORTRAN_PASSES.split():
+            return None
+        kind = "rc"[self.f.type.parts - 1] + str(self.f.bits // 8)
+        return f"_gfortran_specific__{self.f.name}_{kind}"
 
 
 def names(functions: list[Function]) -> list[Name]:
@@ -52,6 +66,14 @@ def _head(f: Function, name: str, suffix: str = "") -> str:
     if len(f.outputs) == 1:
         return f"{_c_type(f.outputs[0])} {c.call(name, parameters)}"
     return f"void {c.call(name, parameters + [o.pointer + o.name for o in f.outputs])}"
+
+
+def _alias(head: str, name: str, alias: str) -> str:
+    return f'LB_API {head.replace(f" {name}(", f" {alias}(")} __attribute__((alias("{name}")));\n'
+
+
+def _symbol(head: str) -> str:
+    return head[: head.index("(")].split()[-1]
 
 
 def _entries(name: Name) -> dict[str, list[str]]:
@@ -83,7 +105,7 @@ def _scalar(name: Name) -> list[str]:
         body = [f"{f.outputs[0].type.c} out;", *body, "return out;"]
     careful = c.definition(f"OUT_OF_LINE {c.value_head(f, f'{f.stem}_carefully')}", body)
 
-    test = f"LIKELY({exceptions.is_quiet(f)} && rounds_to_nearest())"
+    test = f"LIKELY({exceptions.is_quiet(f)})"
     value = f"{test} ? {c.call(f.symbol, passed)} : {c.call(f'{f.stem}_carefully', passed)}"
     if f.outputs[0].type.parts == 2:
         value = f"lb_native_from_{f.type.name}({value})"
@@ -97,16 +119,38 @@ def _scalar(name: Name) -> list[str]:
     ]
 
 
+def _wrapped(name: Name) -> list[str]:
+    """The scalar functions that --wrap leads to."""
+    f = name.f
+    parts = [_alias(head, _symbol(head), f"__wrap_{_symbol(head)}") for head in _entries(name)]
+    if name.in_libgfortran:
+        parameters = [f"const {_c_type(o)} *{o.name}" for o in f.inputs]
+        head = f"{_c_type(f.outputs[0])} {c.call(f'__wrap_{name.in_libgfortran}', parameters)}"
+        value = c.call(f"__wrap_{name.text}", [f"*{o.name}" for o in f.inputs])
+        parts += [c.definition(f"LB_API {head}", [f"return {value};"])]
+    return [vector_abi.reserved_if("defined(__ELF__)", "".join(parts))]
+
+
+def _to_wrap(name: Name, builds: list[str]) -> list[str]:
+    """We have no forms for SVE, so a call of one fails to link, and does not reach glibc's."""
+    f, symbols = name.f, [_symbol(head) for head in _entries(name)]
+    if name.has_vector_forms:
+        symbols += [
+            vector_abi.name_of(f, form, name.text) for form in vector_abi.forms_of(f, builds)
+        ]
+        symbols += [f"_ZGVsMx{'v' * len(f.inputs)}_{name.text}"] * ("neon" in builds)
+    return symbols + ([name.in_libgfortran] if name.in_libgfortran else [])
+
+
 def _vector(name: Name, builds: list[str]) -> list[str]:
     f, parts = name.f, []
     for form in vector_abi.forms_of(f, builds) if name.has_vector_forms else []:
         ours, theirs = (vector_abi.name_of(f, form, text) for text in (f.symbol, name.text))
         parts += [f"{vector_abi.head(f, form, ours)};\n"]
-        parts += [
-            c.definition(
-                f"LB_API {vector_abi.head(f, form, theirs)}", [vector_abi.passing(f, form, ours)]
-            )
-        ]
+        head = vector_abi.head(f, form, theirs)
+        parts += [c.definition(f"LB_API {head}", [vector_abi.passing(f, form, ours)])]
+        labelled = vector_abi.name_of(f, form, f"__wrap_{name.text}")
+        parts += [_alias(head, theirs, labelled if name.stem in OF_C23 else f"__wrap_{theirs}")]
     return [vector_abi.if_served("\n".join(parts))] if parts else []
 
 
@@ -119,13 +163,14 @@ def _filled(header: str, parts: dict[str, Iterable[str]]) -> str:
 
 def _declaration(name: Name, prefix: str = "") -> str:
     head = c.call(f"({prefix}{name.text})", map(_c_type, name.f.inputs))
-    return f"{vector_abi.mark(name.f)}{name.f.type.c} {head} LB_NOEXCEPT_;"
+    label = f" LB_WRAPPED_({name.text})" * (name.stem in OF_C23)
+    return f"{vector_abi.mark(name.f)}{name.f.type.c} {head} LB_NOEXCEPT_{label};"
 
 
 def _macro(name: Name, prefix: str, argument: str) -> str:
     """`argument` is a pattern, in which x is a parameter."""
     parameters, kind = [f"lb_{o.name}_" for o in name.f.inputs], name.f.type
-    passed = (argument.format(x=x, c=kind.c, name=kind.name) for x in parameters)
+    passed = (argument.format(x=x, c=kind.c, bits=name.f.bits) for x in parameters)
     builtin = c.call(f"__builtin_{name.text}", passed)
     return f"#define {c.call(prefix + name.text, parameters)} {builtin}"
 
@@ -139,9 +184,10 @@ def _headers(all_names: list[Name]) -> dict[str, str]:
         "C23": (_declaration(name) for name in served if name.stem in OF_C23),
         "BUILTINS": (_declaration(name, "__builtin_") for name in standard),
     }
-    hidden = "({c})({x}) + lb_minus_zero_{name}_"
+    hidden = "({c})({x}) * LB_UNSEEN_ONE_({bits})"
+    in_cxx = [n for n in all_names if n.stem not in OF_C23 and len(n.f.outputs) == 1]
     macros: dict[str, Iterable[str]] = {
-        "FOR_CXX": (_macro(name, "__builtin_", "LB_UNSEEN_({x}, {name})") for name in standard),
+        "FOR_CXX": (_macro(name, "__builtin_", "LB_UNSEEN_({x}, {bits})") for name in in_cxx),
         "FOR_CLANG": (_macro(name, "", hidden) for name in served if name.stem in CLANG_VECTORISES),
     }
     return {
@@ -164,17 +210,21 @@ def files(functions: list[Function], builds: list[str]) -> dict[str, str]:
                 part
                 for name in all_names
                 if name.f.type.name == kind
-                for part in _scalar(name) + _vector(name, builds)
+                for part in _scalar(name) + _wrapped(name) + _vector(name, builds)
             ),
         )
         for kind in ("f32", "f64", "cf32", "cf64")
     }
-    builtins = " ".join(name.text for name in all_names if name.stem not in OF_C23)
+    reserved = [name for name in all_names if name.stem not in OF_C23]
+    lists = {
+        "libm_builtins": [name.text for name in reserved],
+        "libm_symbols": [symbol for name in reserved for symbol in _to_wrap(name, builds)],
+    }
     return (
         units
         | _headers(all_names)
         | {
             "include/lastbit/finclude/math-vector-fortran.h": _for_gfortran(all_names),
-            "libm/builtins.cmake": f"set(libm_builtins {builtins})\n",
+            "libm/names.cmake": "".join(f"set({k} {' '.join(v)})\n" for k, v in lists.items()),
         }
     )

@@ -80,12 +80,14 @@ def passing(f: Function, form: Form, name: str) -> str:
     return f"return {c.call(name, [x for o in f.inputs for x in _vectors(f, form, o)[1]])};"
 
 
-def if_served(text: str) -> str:
-    """The text, where there is a vector ABI. That ABI's names are among those that C reserves."""
+def reserved_if(condition: str, text: str) -> str:
+    """The text, under a condition. Its names are an ABI's, and among those that C reserves."""
     reserved = "(bugprone-reserved-identifier)"
-    return (
-        f"#if LB_HAS_VECTOR_ABI\n// NOLINTBEGIN{reserved}\n{text}// NOLINTEND{reserved}\n#endif\n"
-    )
+    return f"#if {condition}\n// NOLINTBEGIN{reserved}\n{text}// NOLINTEND{reserved}\n#endif\n"
+
+
+def if_served(text: str) -> str:
+    return reserved_if("LB_HAS_VECTOR_ABI", text)
 
 
 def _kernel_name(f: Function, form: Form) -> str:
@@ -141,13 +143,12 @@ def _whole_kernel(f: Function, form: Form) -> list[str]:
     careful, names = f"{f.stem}_carefully", [o.name for o in f.inputs]
     loop = f"{f.symbol}_loop_{form.build}"
     by_loop = c.call("by_loop", [loop, str(len(names)), f"(reg[]){{{', '.join(names)}}}"])
-    parts = []
-    if exceptions.needs_guard(f) or f.has_rare_path:
-        parts += [c.definition(f"OUT_OF_LINE {head(f, form, careful)}", [f"return {by_loop};"])]
+    parts = [c.definition(f"OUT_OF_LINE {head(f, form, careful)}", [f"return {by_loop};"])]
     leave = "    " + passing(f, form, careful)
     if exceptions.needs_guard(f) and not exceptions.ranges(f):
         return [*parts, c.definition(head(f, form, _kernel_name(f, form)), [leave.strip()])]
-    body = [f"real {x}_i = join({x}, {x});" for x in names]
+    body = ["if (!LIKELY(rounds_to_nearest()))", leave]
+    body += [f"real {x}_i = join({x}, {x});" for x in names]
     if exceptions.needs_guard(f):
         body += [f"if (!HAS_QUIET_RANGES || any({_is_loud(f)}))", leave]
         body += [f"{x}_i = not_before({x});" for x in names]
