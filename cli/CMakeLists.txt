@@ -24,11 +24,12 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 # Everything but the verbs is a library, which the tests use too.
 add_library(lastbit_tools STATIC console/progress.c numbers/reading.c subjects/cuda.c subjects/device.c subjects/isolation.c
     subjects/opencl.c subjects/subject.c digests/digest.c bench/data.c bench/peers.c bench/timing.c
-    reductions/reducer.c)
+    reductions/reducer.c catalogue/symbols.c subjects/binary.c)
 lastbit_target(lastbit_tools)
 target_link_libraries(lastbit_tools PUBLIC lastbit_cases OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
 
-add_executable(lastbit_command main.c console/options.c verbs/bench.c verbs/flatness.c verbs/info.c verbs/verify.c)
+add_executable(lastbit_command main.c console/options.c verbs/audit.c verbs/bench.c verbs/flatness.c
+    verbs/info.c verbs/verify.c)
 lastbit_target(lastbit_command)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(lastbit_command PROPERTIES OUTPUT_NAME lastbit INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
@@ -80,5 +81,5 @@ if(LASTBIT_REFERENCE AND REFERENCE_FOUND AND MPC_LIBRARY AND FLINT_LIBRARY AND A
 elseif(LASTBIT_TESTS)
     message(FATAL_ERROR "The tests need MPFR 4.2, MPC, Arb, Jansson and Cairo: see tools/packages.sh")
 else()
-    message(STATUS "lastbit: without MPFR 4.2, MPC, Arb, Jansson and Cairo, the command has only info, verify and bench")
+    message(STATUS "lastbit: without MPFR 4.2, MPC, Arb, Jansson and Cairo, the command has only info, verify, bench and audit")
 endif()

@@ -37,6 +37,7 @@ static const struct verb {
      run_verify},
     {"bench", "[FUNCTION [TYPE]]", 0, 2, "btjMNDWL", "time our functions beside their peers",
      run_bench},
+    {"audit", "FILE", 1, 1, "", "say why a program or library may not have one hash", run_audit},
     {"info", "", 0, 0, "", "list the back ends, devices and functions", run_info},
 };
 

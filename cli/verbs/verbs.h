@@ -5,6 +5,7 @@
 #include "subjects/subject.h"
 
 int run_info(const struct options *o);
+int run_audit(const struct options *o);
 int run_verify(const struct options *o);
 int run_bench(const struct options *o);
 void print_flatness(const struct options *o, size_t n); /* a part of bench */
