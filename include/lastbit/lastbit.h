@@ -1,7 +1,7 @@
 /* lastbit on the host: numerical kernels within one ulp, with the same bits everywhere.
 
-   <lastbit/values.h> lists the one-value calls, such as lb_log10_f32(x). They expect the default
-   floating-point mode: rounding to nearest, and subnormals kept.
+   <lastbit/values.h> lists the one-value calls, such as lb_log10_f32(x). They round to nearest in
+   every mode, and expect subnormals to be kept.
 
    <lastbit/arrays.h> lists the array calls, such as lb_log10_f32_array(n, x, out). They take any
    length and alignment, allocate nothing, and set the floating-point mode themselves. An output
