@@ -82,11 +82,19 @@ static bool loads_ours_first(const struct binary *b)
     return false;
 }
 
-static bool defines(const struct binary *b, const char *prefix, const char *name)
+static bool defines(const struct binary *b, const char *name)
 {
-    size_t length = strlen(prefix);
     for (const struct symbol *s = b->symbols; s < b->symbols + b->symbol_count; s++)
-        if (s->is_defined && !strncmp(s->name, prefix, length) && !strcmp(s->name + length, name))
+        if (s->is_defined && strcmp(s->name, name) == 0)
+            return true;
+    return false;
+}
+
+/* Each function of a static liblastbit_m has a second name, which the linker's --wrap leads to. */
+static bool is_our_copy(const struct binary *b, const struct symbol *function)
+{
+    for (const struct symbol *s = b->symbols; s < b->symbols + b->symbol_count; s++)
+        if (s->is_defined && s->address == function->address && strstr(s->name, "__wrap_"))
             return true;
     return false;
 }
@@ -109,33 +117,42 @@ static bool is_borrowed(const struct binary *b, const struct symbol *s)
            (s->is_function && (s->name[0] == '_' || (has_c_library && s->is_global)));
 }
 
+/* LLVM's linker keeps a wrapped name in the table, though nothing calls it. */
+static bool is_wrapped(const struct binary *b, const char *name)
+{
+    for (const struct symbol *s = b->symbols; s < b->symbols + b->symbol_count; s++)
+        if (strncmp(s->name, "__wrap_", 7) == 0 && strcmp(s->name + 7, name) == 0)
+            return b->is_dynamic;
+    return false;
+}
+
 static bool is_ours(const struct binary *root, const struct binary *b, const struct symbol *s)
 {
     if (s->is_defined)
-        return defines(b, "__wrap_", s->name);
-    bool is_in_our_library = strncmp(s->name, "__", 2) != 0;
-    return is_in_our_library && loads_ours_first(root);
+        return is_our_copy(b, s);
+    bool needs_wrapping = is_named(s->name, "__*") || is_named(s->name, "_gfortran_*");
+    return is_wrapped(b, s->name) || (!needs_wrapping && loads_ours_first(root));
 }
 
 static void audit_names(struct audit *a, const struct binary *root, bool blas_is_loaded)
 {
     const struct binary *b = a->file;
-    if (!b->symbol_count || (b->is_program && !b->library_count && !defines(b, "", "main")))
+    if (!b->symbol_count || (b->is_program && !b->library_count && !defines(b, "main")))
         note(a, UNREAD, "its symbols, which have been stripped");
     for (const struct symbol *s = b->symbols; s < b->symbols + b->symbol_count; s++) {
         enum symbol_kind kind = kind_of_symbol(s->name);
         if (kind == REPLACEABLE && is_borrowed(b, s) && !is_ours(root, b, s))
             note(a, ELSEWHERE, s->name);
-        else if (kind == LACKING && is_borrowed(b, s) && !defines(b, "__wrap_", s->name))
+        else if (kind == LACKING && is_borrowed(b, s))
             note(a, ABSENT, s->name);
-        else if (kind == OF_BLAS && !s->is_defined && !blas_is_loaded && !defines(b, "", s->name))
+        else if (kind == OF_BLAS && !s->is_defined && !blas_is_loaded && !defines(b, s->name))
             note(a, OTHER_BLAS, s->name);
         else if (s->is_defined && strcmp(s->name, "set_fast_math") == 0)
             note(a, FAST_MATH, s->name);
     }
 }
 
-static bool has_lastbit_inside(const struct binary *b) { return defines(b, "", "lb_scalar_build"); }
+static bool has_lastbit_inside(const struct binary *b) { return defines(b, "lb_scalar_build"); }
 
 static bool is_another_blas(const struct binary *b)
 {

@@ -24,6 +24,9 @@ INLINE real not_before(reg x)
     return join(x, x);
 }
 
+/* Keeps the compiler from moving arithmetic on these lanes across a change of mode. */
+INLINE void pin(void *lanes) { __asm__ volatile("" : : "r"(lanes) : "memory"); }
+
 /* The array call's loop, which takes every argument, rounding to nearest and with the traps off. A
    compiler may compute lanes that the program's own condition leaves out, so a vector form must not
    trap on any. */
@@ -37,7 +40,9 @@ INLINE reg by_loop(lb_loop *loop, int count, const reg arguments[])
     }
     arrays[count] = (char *)lanes[count];
     fp_mode saved = enter_default_mode();
+    pin(lanes);
     loop(LANES, arrays);
+    pin(lanes);
     restore_mode(saved);
     return lanes[count][0];
 }

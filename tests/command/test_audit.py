@@ -50,6 +50,10 @@ def test_link_order_alone_serves_a_program_and_not_a_library(shell):
         assert list(findings(shell).values()) == [{"exp", "log", "cos"}]
 
 
+def test_our_own_definitions_pass(shell):
+    assert "Nothing found" in shell.lastbit("audit", BUILD / "liblastbit_m.so")
+
+
 def test_names_that_we_lack(shell, compile):
     source = """#include <math.h>
         double y1(double x) { return x; }
