@@ -72,6 +72,13 @@ static void add_library(struct binary *b, const char *name, const char *path)
         (struct library){text_of("%s", name), path ? text_of("%s", path) : NULL};
 }
 
+static void add_symbol(struct binary *b, const char *name, struct symbol s)
+{
+    s.name = text_of("%s", name);
+    b->symbols = grown(b->symbols, b->symbol_count, sizeof *b->symbols);
+    b->symbols[b->symbol_count++] = s;
+}
+
 static void take_header(void *context, char *line)
 {
     struct binary *b = context;
@@ -94,13 +101,24 @@ static void take_symbol(void *context, char *line)
         return;
     char *name = strrchr(tab, ' ') + 1;
     name[strcspn(name, "@")] = '\0';
-    b->symbols = grown(b->symbols, b->symbol_count, sizeof *b->symbols);
-    b->symbols[b->symbol_count++] =
-        (struct symbol){.name = text_of("%s", name),
-                        .address = address,
-                        .is_defined = strncmp(flags + 9, "*UND*", 5) != 0,
-                        .is_global = flags[1] != 'l',
-                        .is_function = flags[7] == 'F' || flags[5] == 'i'};
+    struct symbol s = {.address = address,
+                       .is_defined = strncmp(flags + 9, "*UND*", 5) != 0,
+                       .is_global = flags[1] != 'l',
+                       .is_function = flags[7] == 'F' || flags[5] == 'i'};
+    if (s.is_defined || !b->is_dynamic)
+        add_symbol(b, name, s);
+}
+
+/* A line is "OFFSET TYPE NAME". LLVM's linker leaves names in the symbol table that nothing uses,
+   so what a dynamic file imports is read from here. That includes its own exported functions. */
+static void take_relocation(void *context, char *line)
+{
+    if (!strstr(line, " R_"))
+        return;
+    char *name = strrchr(line, ' ') + 1;
+    name[strcspn(name, "@+")] = '\0';
+    if (*name != '*')
+        add_symbol(context, name, (struct symbol){.is_global = true});
 }
 
 struct binary read_binary(const char *path)
@@ -111,6 +129,8 @@ struct binary read_binary(const char *path)
     struct binary b = {.path = text_of("%s%s", strchr("-@", *path) ? "./" : "", path)};
     read_objdump(b.path, "-f", "-p", take_header, &b);
     read_objdump(b.path, "-t", b.is_dynamic ? "-T" : "-t", take_symbol, &b);
+    if (b.is_dynamic)
+        read_objdump(b.path, "-R", "-R", take_relocation, &b);
     return b;
 }
 

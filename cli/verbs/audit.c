@@ -113,17 +113,9 @@ static void note(struct audit *a, enum cause cause, const char *what)
 static bool is_borrowed(const struct binary *b, const struct symbol *s)
 {
     bool has_c_library = b->is_program && !b->library_count;
-    return !s->is_defined ||
-           (s->is_function && (s->name[0] == '_' || (has_c_library && s->is_global)));
-}
-
-/* LLVM's linker keeps a wrapped name in the table, though nothing calls it. */
-static bool is_wrapped(const struct binary *b, const char *name)
-{
-    for (const struct symbol *s = b->symbols; s < b->symbols + b->symbol_count; s++)
-        if (strncmp(s->name, "__wrap_", 7) == 0 && strcmp(s->name + 7, name) == 0)
-            return b->is_dynamic;
-    return false;
+    if (!s->is_defined)
+        return !defines(b, s->name);
+    return s->is_function && (s->name[0] == '_' || (has_c_library && s->is_global));
 }
 
 static bool is_ours(const struct binary *root, const struct binary *b, const struct symbol *s)
@@ -131,7 +123,7 @@ static bool is_ours(const struct binary *root, const struct binary *b, const str
     if (s->is_defined)
         return is_our_copy(b, s);
     bool needs_wrapping = is_named(s->name, "__*") || is_named(s->name, "_gfortran_*");
-    return is_wrapped(b, s->name) || (!needs_wrapping && loads_ours_first(root));
+    return !needs_wrapping && loads_ours_first(root);
 }
 
 static void audit_names(struct audit *a, const struct binary *root, bool blas_is_loaded)
