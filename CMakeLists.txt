@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(lastbit VERSION 0.1.0 LANGUAGES C
+project(lastbit VERSION 0.3.0 LANGUAGES C
         DESCRIPTION "Numerical kernels within one ulp, with the same bits everywhere")
 
 # The BLAS libraries need ELF's weak symbols, and the command needs Linux.
