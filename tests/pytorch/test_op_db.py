@@ -151,6 +151,8 @@ def ignored_results(name, sample, dtype):
         return range(99) if has_empty_row else ()
     if name == "cov" and sample.input.shape[-1:] == (2,) and sample.kwargs.get("correction") == 1:
         return (2,)  # The weights of two observations have no effect, so this is rounding error.
+    if name == "cov" and torch.cov(sample.input.detach(), **sample.kwargs).isinf().any():
+        return (0,) if dtype.is_complex else ()  # It divides an imaginary rounding error by 0.
     if name == "fmod" and dtype.itemsize == 2:
         return (2,)  # PyTorch rounds a quotient to 16 bits before it truncates it.
     if name in TIED.split() and sample.input.unique().numel() < sample.input.numel():

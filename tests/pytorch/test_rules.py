@@ -282,6 +282,7 @@ def test_every_nan_is_the_one_nan(dtype):
         for other in set(REAL) - {dtype}:
             for y in (x.to(other), torch.empty(67, dtype=other).copy_(x)):
                 assert set(bits(y)) == {ONE_NAN[other]}
+        assert set(bits(x.to(torch.complex32).real.clone())) == {ONE_NAN[float16]}
         assert set(bits(x.to(torch.complex128).real.clone())) == {ONE_NAN[float64]}
 
 

@@ -12,7 +12,7 @@ from .. import _derivatives
 from .._loops import is_large_int
 from ._kernels import NARROW, REAL, Operand, apply, convert, is_inexact, may_have, wide
 from ._operators import F, conjugated
-from ._rules import Trial, amended, formula, frequent, kernel, result_type
+from ._rules import Trial, formula, frequent, kernel, result_type
 
 
 def pointwise(function: str, *operands: Operand) -> Any:
@@ -45,7 +45,7 @@ def _with_sign(function: str, x: Tensor) -> Any:
 
 
 for _name in ("abs", "neg"):
-    amended(_name)(partial(_with_sign, _name))
+    frequent(_name)(partial(_with_sign, _name))
 
 
 def _multiply_add(a: Operand, b: Operand, c: Operand) -> Any:

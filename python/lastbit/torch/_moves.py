@@ -54,6 +54,9 @@ def converted(x: Tensor, dtype: torch.dtype) -> Tensor:
         return _truncated(x.real if x.is_complex() else x, dtype)
     if x.is_complex() and dtype in REAL:
         return rounded(x.to(x.dtype.to_real()), dtype)
+    if dtype == torch.complex32:
+        parts = torch.view_as_real(x.to(torch.complex128).resolve_conj())
+        return torch.view_as_complex(rounded(parts, torch.float16))
     result = x.to(dtype)
     return with_one_nan(result) if dtype in SERVED else result
 
