@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* From this length on, it pays to compute a function of 16 bits on every input and look it up. */
+/* From this length on, a function of 16 bits is computed on every input and looked up. By a count
+   of instructions, that should repay the two small launches on an H100. */
 enum { TABULATED_LENGTH = 1 << 23 };
 
 static size_t pack_length(const struct array_call *call)

@@ -95,8 +95,9 @@ INLINE void pass_on(LB_GLOBAL stored *place, element x)
 /* A thread's row of a tile on the diagonal. `entries` is where it would have its column 0. */
 typedef struct {
     LB_LOCAL const element *entries;
-    int r, base, steps,
-        mine; /* its number, that of its system's first thread, and the tile's rows */
+    int r, base; /* its number, and that of its system's first thread */
+    int steps;   /* the unknowns that the tile has */
+    int mine;    /* whether the row exists */
     element value, sum;
 } tile_row;
 
@@ -116,7 +117,8 @@ INLINE element substituted(const lb_launch *p, tile_row w, LB_LOCAL element *boa
 }
 
 #if LB_PARTS == 1 && !defined(LB_OPENCL)
-/* a / b, as good as always: one step of Markstein's from the reciprocal of b. */
+/* One step of Markstein's from the reciprocal of b. Unless something leaves the range, this is
+   nearly always a / b. */
 INLINE real guessed_quotient(real a, real b, real reciprocal)
 {
     real quotient = a * reciprocal;

@@ -14,16 +14,9 @@ static struct span copy_of(struct span s)
 
 static void reduce_in_graph(cudaStream_t stream, const lb_reduction *r, void *const at[3])
 {
-    cudaGraph_t graph = NULL;
-    cudaGraphExec_t ready = NULL;
-    must(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    start_graph(stream);
     succeeds(lb_cuda_reduce(stream, r, at[0], at[1], at[2]));
-    must(cudaStreamEndCapture(stream, &graph));
-    must(cudaGraphInstantiateWithFlags(&ready, graph, 0));
-    must(cudaGraphLaunch(ready, stream));
-    must(cudaStreamSynchronize(stream));
-    must(cudaGraphExecDestroy(ready));
-    must(cudaGraphDestroy(graph));
+    run_graph(stream);
 }
 
 static void run(const struct sum_case *c, bool named)

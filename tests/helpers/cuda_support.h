@@ -62,6 +62,24 @@ static inline void *copy_on_device(const void *from, size_t size)
     return copy;
 }
 
+static inline void start_graph(cudaStream_t stream)
+{
+    must(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+}
+
+/* Runs what the stream has been given since start_graph, and waits for it. */
+static inline void run_graph(cudaStream_t stream)
+{
+    cudaGraph_t graph = NULL;
+    cudaGraphExec_t ready = NULL;
+    must(cudaStreamEndCapture(stream, &graph));
+    must(cudaGraphInstantiateWithFlags(&ready, graph, 0));
+    must(cudaGraphLaunch(ready, stream));
+    must(cudaStreamSynchronize(stream));
+    must(cudaGraphExecDestroy(ready));
+    must(cudaGraphDestroy(graph));
+}
+
 #ifdef __cplusplus
 /* Device memory, which starts as a copy of `from` if that is given. */
 template <class T> T *on_device(size_t count, const T *from = nullptr)
