@@ -36,6 +36,7 @@ static lb_status compute(lb_cuda_stream stream, const struct array_call *call, s
         for (size_t i = 0; !o->at && i < length; i++)
             memcpy((char *)p.operands[k].number + i * size, o->number, size);
     }
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no element is larger than a pack */
     const struct grid grid = {{(p.n - 1) / (length * ARRAY_BLOCK) + 1, 1, 1}, ARRAY_BLOCK, 0};
     return lb_cuda_launch(stream, call->kernel, grid, (void *[]){&p});
 }

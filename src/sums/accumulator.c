@@ -132,8 +132,10 @@ static lb_status variance(const unsigned char *a, bool wide, int parts, int oper
     const size_t size = size_of_accumulator(wide);
     if (parts < 1 || parts > 2)
         return LB_BAD_TYPE;
+    if (!a)
+        return LB_BAD_ACCUMULATOR;
     for (size_t k = 0; k <= (size_t)parts; k++)
-        if (!a || !is_accumulator(a + k * size, wide))
+        if (!is_accumulator(a + k * size, wide))
             return LB_BAD_ACCUMULATOR;
     lb_status status = is_variance(operation) ? check_result(type, out) : LB_BAD_OPERATION;
     if (status)

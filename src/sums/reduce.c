@@ -131,8 +131,11 @@ OUT_OF_LINE void reduce_variances(const struct task *t, int allowed)
 {
     const int parts = parts_of(t->r.type), lines = (int)t->r.lines;
     exact_sum squares[GROUP_SUMS], *sums = squares + lines;
-    for (int k = 0; k < lines * (1 + parts); k++)
+    for (int k = 0; k < lines; k++) {
         exact_clear(&squares[k], is_wide(t->r.type));
+        for (int part = 0; part < parts; part++)
+            exact_clear(&sums[k * parts + part], is_wide(t->r.type));
+    }
     const struct task of_squares = sum_of_variance(t, LB_NORM),
                       of_parts = sum_of_variance(t, LB_SUM);
     lb_deposit_all(&of_squares, first_lines(lines), squares, allowed);

@@ -55,7 +55,7 @@ INLINE void start_spread(spread *d, exact_sum *squares, lb_i64 n)
     d->limbs = squares->limbs + 3;
     d->lowest = squares->lowest;
     d->seen = squares->seen;
-    for (int k = 0; k < d->limbs; k++)
+    for (int k = 0; k < SPREAD_LIMBS; k++)
         d->limb[k] = 0;
     const limb_span q = size_in_digits(squares);
     for (int k = q.first; k <= q.top; k++) {

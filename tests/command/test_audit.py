@@ -31,7 +31,9 @@ def findings(shell, file="a.out", **options):
 )
 def test_a_build_that_follows_the_manual(shell, library, command, source, package):
     shell.run(*command.split(), source, *package_flags(shell, library, package))
-    assert shell.lastbit("audit a.out") == "Nothing found in a.out.\n"
+    is_sanitized = "libasan" in shell.run("ldd", library).stdout  # which loads libubsan too
+    others = ", with the 2 other libraries that it loads" * is_sanitized
+    assert shell.lastbit("audit a.out") == f"Nothing found in a.out{others}.\n"
 
 
 @pytest.mark.parametrize("kind", [(), ("-static",), ("-s",), ("-c",), SHARED])
