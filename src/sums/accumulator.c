@@ -197,10 +197,11 @@ lb_status lb_accumulate(const lb_reduction *reduction, const void *x, const void
     const size_t size = size_of_accumulator(is_wide(t.r.type));
     const size_t each = (size_t)sums_for_result(t.r.operation, t.r.type);
     unsigned char *a = accumulators;
+    if (!t.r.lines || !a)
+        return t.r.lines ? LB_BAD_ACCUMULATOR : LB_SUCCESS;
     for (size_t k = 0; k < (size_t)t.r.lines * each && !status; k++)
-        status =
-            check_room(a ? a + k * size : NULL, is_wide(t.r.type), t.r.n * terms_in_element(&t.r));
-    if (status || !t.r.lines)
+        status = check_room(a + k * size, is_wide(t.r.type), t.r.n * terms_in_element(&t.r));
+    if (status)
         return status;
 
     fp_mode saved = enter_default_mode();
