@@ -1,10 +1,12 @@
 """Runs steps in order, each within a time limit, and writes what they print as it comes."""
 
+import os
 import signal
 import subprocess
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from time import monotonic
 from typing import TextIO
@@ -38,9 +40,11 @@ class Runner:
             print(text, flush=True)
 
     def interrupt(self, *_: object) -> None:
+        """`timeout` does not pass on a signal that comes just as it starts its command."""
         self.end = monotonic()
         for process in list(self.running):
-            process.terminate()
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGTERM)
 
     def execute(self, command: str, deadline: float, take: Callable[[str], None]) -> str:
         """`timeout` ends all of the command's processes, and `stdbuf` has it print line by line."""
@@ -53,6 +57,7 @@ class Runner:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             errors="replace",
+            start_new_session=True,
         ) as process:
             self.running.add(process)
             for line in process.stdout or ():
