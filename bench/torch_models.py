@@ -4,6 +4,7 @@ The two take turns in one run, and each time is a median. Memory is the peak res
 process of its own, which loads the model and runs the task. It needs transformers.
 """
 
+import os
 import resource
 import statistics
 import subprocess
@@ -77,7 +78,7 @@ def main() -> None:
         print(f"{name}: {exact:.0f} MiB beside {eager:.0f}, {exact / eager:.2f} times")
     for name, task in TASKS.items():
         run = task()
-        for threads in (1, 2):
+        for threads in (1, 2)[: len(os.sched_getaffinity(0))]:
             torch.set_num_threads(threads)
             eager, exact = milliseconds(run)
             print(

@@ -1,11 +1,19 @@
-"""Rewrites the table at the end of docs/accuracy.md from the records; --check only compares."""
+"""Writes docs/tables/accuracy.md from the records; --check only compares."""
 
 import sys
 
 from generator import records, registry, sums
 
-PAGE = registry.ROOT / "docs/accuracy.md"
-MARK = "<!-- The rest is made from records.json by tools/accuracy_table.py. -->\n"
+PAGE = registry.ROOT / "docs/tables/accuracy.md"
+HEAD = """# The largest error of each function
+
+`tools/accuracy_table.py` makes this page from `records.json`.
+[The accuracy page](../accuracy.md#records) explains the kinds of evidence.
+
+The time is that of all the searches behind a record, on one thread or for a sum on two. Some
+shared a core, so the counts say more than the time does. The reference judged each of the *inputs*,
+and only the worst of those that were [*swept*](../command.md#aiming-and-sweeping).
+"""
 
 
 def evidence_text(record: records.Record) -> str:
@@ -25,7 +33,7 @@ def row(function: registry.Function, record: records.Record) -> str:
 
 
 def needs_no_row(function: registry.Function, record: records.Record) -> bool:
-    """The page has one sentence for these."""
+    """docs/accuracy.md has one sentence for these."""
     narrow = any(o.type.name in registry.NARROW + registry.FP8 for o in function.operands)
     return narrow and (function.promise, record["evidence"]) == ("rounded", "exhaustive")
 
@@ -65,11 +73,10 @@ def main() -> None:
             sys.exit(f"{key} has no record: make record F={function.name} T={function.type.name}")
         if function.source != "-" and not needs_no_row(function, recorded[key]):
             table += row(function, recorded[key])
-    before = PAGE.read_text(encoding="utf-8")
-    after = before[: before.index(MARK)] + MARK + table + sums_table(recorded)
+    page = HEAD + table + sums_table(recorded)
     if "--check" not in sys.argv:
-        PAGE.write_text(after, encoding="utf-8")
-    elif after != before:
+        PAGE.write_text(page, encoding="utf-8")
+    elif page != PAGE.read_text(encoding="utf-8"):
         sys.exit(f"{PAGE} is out of date: run tools/accuracy_table.py")
 
 

@@ -92,7 +92,7 @@ def make_table(project, records, status=0):
 def test_the_table_tells_the_three_kinds_of_evidence_apart(project):
     records = with_proofs({"exp f64": 0.9876543})
     make_table(project, records)
-    page = (project.folder / "docs/accuracy.md").read_text()
+    page = (project.folder / "docs/tables/accuracy.md").read_text()
     error = records["records"]["exp f64"]["max_ulp"]
     assert f"| exp | f64 | faithful | {error:.5f} | 0.9876543 | proved; searched, " in page
     assert re.search(r"\| exp \| f32 \| faithful \| [\d.]+ \|  \| exhaustive \|", page)

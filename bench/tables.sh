@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Writes the benchmarks' output to docs/tables/speed_NAME.txt: tables.sh NAME...
+# Run it on a quiet core after `make test`. The peers must be on LD_LIBRARY_PATH, and pkg-config must
+# find an installed lastbit-m. docs/speed.md names the peers' versions.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+export PYTHONPATH=build/package PATH="$PWD/build/venv/bin:$PATH"
+blas=(libopenblas.so.0 libblis.so.4)
+
+show() { printf '\n$ %s\n' "$*" && "$@"; }
+
+measure() {
+    case $1 in
+    functions) show build/lastbit bench --elements 16384 ;;
+    whole_range) show build/lastbit bench --elements 16384 --whole-range ;;
+    untidy) show build/lastbit bench --elements 16384 --data all ;;
+    pricer) show python bench/pricer.py -O3 -march=native && show python bench/pricer.py -O3 ;;
+    sums) show build/sum_bench "${blas[0]}" ;;
+    solves) show build/solve_bench "${blas[@]}" ;;
+    products)
+        for part in square thin gemv batch potrf narrow error; do
+            show build/product_bench $part "${blas[@]}"
+        done
+        ;;
+    numpy_ufuncs) show python bench/numpy_ufuncs.py build/liblastbit.so ;;
+    torch_narrow) show python bench/torch_narrow.py build ;;
+    python_sums | special_functions | torch_models) show python "bench/$1.py" ;;
+    cuda_instructions) show python tools/sass_counts.py build/generated/include ;;
+    *) echo "tables.sh: there is no table $1" >&2 && return 2 ;;
+    esac
+}
+
+for name; do
+    table=$(set -e && measure "$name")
+    processor=$(LC_ALL=C lscpu | sed -nE 's/^(Model name|CPU family|Model): +/\1 /p' | paste -sd,)
+    printf 'Written by bench/tables.sh on: %s\n%s\n' "${processor//,/, }" "$table" >"docs/tables/speed_$name.txt"
+done
