@@ -122,7 +122,8 @@ def test_the_build_is_for_the_card_and_no_step_runs_on_an_old_one(shell, make):
     first, *rest = summary(shell)
     assert first == "build FAILED"
     assert {line.partition(" ")[2] for line in rest} == {"skipped it needs the step build"}
-    documented = re.findall(r"^\| `([a-z0-9/-]+)` \|", (ROOT / "docs/gpus.md").read_text(), re.M)
+    runbook = (ROOT / "docs/contributing/gpu_check.md").read_text()
+    documented = re.findall(r"^\| `([a-z0-9/-]+)` \|", runbook, re.M)
     assert [line.split()[0] for line in (first, *rest)] == documented
 
     make(card, "gpu-sanitize")

@@ -22,6 +22,23 @@ def test_the_front_pages_show_real_files():
     assert cosh in (ROOT / "CONTRIBUTING.md").read_text()
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_every_link_resolves():
+    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]
+    links = [(page, to) for page in pages for to in re.findall(r"\]\((\S+?)\)", page.read_text())]
+    assert len(links) > 100
+    for page, link in links:
+        if not link.startswith("http"):
+            name, _, anchor = link.partition("#")
+            target = page.parent / name if name else page
+            assert target.exists(), f"{page.name} links to {link}"
+            assert not anchor or anchor in anchors(target), f"{page.name} links to {link}"
+
+
 @pytest.mark.parametrize(("language", "compiler"), [("c", "cc"), ("cpp", "c++")])
 def test_c_and_cxx(shell, compile, language, compiler):
     for text in blocks(language):

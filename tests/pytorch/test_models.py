@@ -141,7 +141,7 @@ def test_the_training_example(shell, capsys):
 
 @downloads
 def test_the_generating_example_and_the_readme(shell):
-    text = (ROOT / "README.md").read_text().split("```python\n")[1].split("```")[0]
+    text = (ROOT / "README.md").read_text().split("```python\n")[2].split("```")[0]
     printed = shell.run(sys.executable, shell.write("readme.py", text)).stdout.strip()
     assert f"# {printed}\n" in text
     assert printed in shell.run(sys.executable, ROOT / "examples/one_hash.py").stdout
