@@ -1,9 +1,8 @@
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter Development.Module NumPy)
 Python3_add_library(_core MODULE WITH_SOABI
-    dlpack.c errstate.c exact.c intercept.c loop.c module.c powers.c products.c promotion.c solve.c
-    sums.c tensor_calls.c ufuncs.c warnings.c xla.c
-    tensors/map.c tensors/multiply.c tensors/normalise.c tensors/place.c tensors/reduce.c
-    tensors/walk.c tensors/weigh.c)
+    dlpack.c errstate.c exact.c intercept.c loop.c module.c powers.c promotion.c sums.c
+    tensor_calls.c ufuncs.c warnings.c xla.c ${LASTBIT_GENERATED}/operations/rows.c
+    tensors/axes.c tensors/map.c tensors/normalise.c tensors/run.c)
 lastbit_target(_core)
 set_target_properties(_core PROPERTIES C_VISIBILITY_PRESET hidden)
 target_link_libraries(_core PRIVATE lastbit Python3::NumPy m ${CMAKE_DL_LIBS})
@@ -20,7 +19,8 @@ if(TARGET lastbit_cuda)
     list(APPEND modules python_cuda)
 endif()
 
-set(generated_python ${LASTBIT_GENERATED}/python/_core.pyi ${LASTBIT_GENERATED}/python/_loop_table.py)
+set(generated_python _core.pyi _loop_table.py _operation_table.py)
+list(TRANSFORM generated_python PREPEND ${LASTBIT_GENERATED}/python/)
 if(SKBUILD)
     install(TARGETS ${modules} DESTINATION lastbit)
     install(FILES ${generated_python} DESTINATION lastbit)

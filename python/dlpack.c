@@ -4,7 +4,7 @@
 
 #include <lastbit/lastbit.h>
 
-enum { FLOAT = 2, BFLOAT = 4, COMPLEX = 5 }; /* codes of types */
+enum { SIGNED = 0, FLOAT = 2, BFLOAT = 4, COMPLEX = 5, BOOLEAN = 6 }; /* codes of types */
 enum { READ_ONLY = 1 };
 
 struct dl_tensor {
@@ -71,6 +71,8 @@ static int type_of(const struct dl_tensor *dl)
                                 : 0;
     if (dl->code == COMPLEX)
         return dl->bits == 64 ? LB_TYPE_CF32 : dl->bits == 128 ? LB_TYPE_CF64 : 0;
+    if (dl->code == SIGNED || dl->code == BOOLEAN)
+        return dl->code == BOOLEAN ? LB_TYPE_BOOL : dl->bits == 64 ? LB_TYPE_I64 : 0;
     return dl->code == BFLOAT && dl->bits == 16 ? LB_TYPE_BF16 : 0;
 }
 

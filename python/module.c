@@ -6,8 +6,6 @@
 #include <lastbit/lastbit.h>
 
 #include "dlpack.h"
-#include "products.h"
-#include "solve.h"
 #include "statuses.h"
 #include "sums.h"
 #include "tensor_calls.h"
@@ -36,20 +34,19 @@ static PyObject *set_threads(PyObject *Py_UNUSED(self), PyObject *argument)
     return PyArg_Parse(argument, "i", &count) ? none_or_error(lb_set_threads(count)) : NULL;
 }
 
-static PyObject *trsm(PyObject *Py_UNUSED(self), PyObject *arguments)
+/* (stack, lower): zeros in the other triangle of each square matrix, in C order. np.tril copies. */
+static PyObject *keep_triangles(PyObject *Py_UNUSED(self), PyObject *arguments)
 {
-    PyArrayObject *a = NULL, *b = NULL;
-    struct solve_options options = {0};
-    if (!PyArg_ParseTuple(arguments, "O!O!pppp", &PyArray_Type, &a, &PyArray_Type, &b,
-                          &options.lower, &options.transposed, &options.conjugated,
-                          &options.unit_diagonal))
+    PyArrayObject *stack = NULL;
+    int lower = 0;
+    if (!PyArg_ParseTuple(arguments, "O!p", &PyArray_Type, &stack, &lower))
         return NULL;
-    if (!stacks_match(a, b))
-        return PyErr_Format(PyExc_ValueError, "_trsm needs matching stacks of row-major matrices");
-    PyThreadState *state = PyEval_SaveThread();
-    lb_status status = solve_stacks(a, b, options);
-    PyEval_RestoreThread(state);
-    return none_or_error(status);
+    const npy_intp n = PyArray_DIM(stack, PyArray_NDIM(stack) - 1), size = PyArray_ITEMSIZE(stack);
+    for (npy_intp row = 0, all = PyArray_SIZE(stack); row * n < all; row++) {
+        const npy_intp first = lower ? row % n + 1 : 0, end = lower ? n : row % n;
+        memset(PyArray_BYTES(stack) + (row * n + first) * size, 0, (size_t)((end - first) * size));
+    }
+    Py_RETURN_NONE;
 }
 
 static PyObject *xla_target(PyObject *Py_UNUSED(self), PyObject *Py_UNUSED(nothing))
@@ -64,9 +61,7 @@ static PyMethodDef methods[] = {
     {"set_backend", set_backend, METH_O, "Choose a back end. No result depends on it."},
     {"threads", threads, METH_NOARGS, "How many threads a large contiguous call may use."},
     {"set_threads", set_threads, METH_O, "Allow this many threads. No result depends on it."},
-    {"_trsm", trsm, METH_VARARGS, NULL},
-    {"_gemm", multiply_stacks, METH_VARARGS, NULL},
-    {"_potrf", factor_stack, METH_VARARGS, NULL},
+    {"_keep_triangles", keep_triangles, METH_VARARGS, NULL},
     {"_reduce_lines", reduce_lines, METH_VARARGS, NULL},
     {"_reduce_plainly", reduce_plainly, METH_VARARGS, NULL},
     {"_merge_accumulators", merge_accumulators, METH_VARARGS, NULL},
@@ -75,8 +70,7 @@ static PyMethodDef methods[] = {
     {"_dlpack_view", dlpack_view, METH_VARARGS, NULL},
     {"_dlpack_relabel", dlpack_relabel, METH_VARARGS, NULL},
     {"_map", FAST(map_call), NULL},
-    {"_reduce", FAST(reduce_call), NULL},
-    {"_multiply", FAST(multiply_call), NULL},
+    {"_run", FAST(run_call), NULL},
     {"_normalise", FAST(normalise_call), NULL},
     {"_address_of_one", address_of_one, METH_O, NULL},
     {"_xla_target", xla_target, METH_NOARGS, NULL},

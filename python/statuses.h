@@ -16,10 +16,3 @@ static inline PyObject *none_or_error(lb_status status)
 {
     return status ? error_for(status) : Py_NewRef(Py_None);
 }
-
-/* 0, or 1 or 2 to ask for a copy of the first or the second input in C order. */
-static inline PyObject *unusable_or_error(lb_status status)
-{
-    long unusable = status == LB_BAD_X || status == LB_BAD_A ? 1 : status == LB_BAD_B ? 2 : 0;
-    return status && !unusable ? error_for(status) : PyLong_FromLong(unusable);
-}

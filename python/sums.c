@@ -6,8 +6,9 @@
 #include "sums/arguments.h"
 #include "sums/exact.h"
 #include "sums/layout.h"
-#include "tensors/operations.h"
+#include "tensors/axes.h"
 
+enum { X, Y, OUT, ARRAYS };
 enum kind { FINITE, INFINITE, NOT_A_NUMBER };
 
 static const char *const names[] = {"",          "sum",     "mean",        "norm", "dot", "dot",
@@ -109,16 +110,29 @@ static bool arrays_match(const lb_reduction *r, uint64_t reduced, PyArrayObject 
     return match;
 }
 
+/* The accumulators of the lines in one call must be neighbours. */
+static lb_i64 merit_for_accumulators(const struct shared_axis *a, lb_i64 step)
+{
+    return a->stride[OUT] == 1 ? merit_as_lines(a, step) : 0;
+}
+
 static PyObject *walk_lines(lb_reduction r, uint64_t reduced, PyArrayObject *const a[ARRAYS])
 {
     struct tensor t[ARRAYS];
+    struct shared_axis element;
     struct walk w;
     bool usable = PyArray_ISWRITEABLE(a[OUT]);
     for (int k = 0; k < ARRAYS; k++)
         usable &= tensor_of_array(a[k], k == OUT ? r.result_type : r.type, &t[k]);
-    if (!usable || !plan_lines(t, reduced, !r.result_type, &w))
+    if (!usable || !split_axes(t, ARRAYS, reduced, &element, &w))
         Py_RETURN_FALSE;
-    r = reduction_of(&w, r);
+    choose_line(&w, r.result_type ? merit_as_lines : merit_for_accumulators, element.stride[X]);
+    r.lines = w.line.length;
+    r.n = element.length;
+    r.x = (lb_strides){w.line.stride[X], element.stride[X]};
+    if (!is_variance(r.operation)) /* which keeps its ddof there */
+        r.y = (lb_strides){w.line.stride[Y], element.stride[Y]};
+    r.out = (lb_strides){r.lines == 1 ? 1 : w.line.stride[OUT], element.stride[OUT]};
 
     lb_status status = LB_SUCCESS;
     int flags = 0;
@@ -152,14 +166,8 @@ PyObject *reduce_lines(PyObject *Py_UNUSED(self), PyObject *arguments)
 
 static int code_of(PyObject *x)
 {
-    switch (PyArray_CheckExact(x) ? PyArray_TYPE((PyArrayObject *)x) : NPY_NOTYPE) {
-    case NPY_FLOAT:
-        return LB_TYPE_F32;
-    case NPY_DOUBLE:
-        return LB_TYPE_F64;
-    default:
-        return 0;
-    }
+    const int type = PyArray_CheckExact(x) ? type_of_array((PyArrayObject *)x) : 0;
+    return type == LB_TYPE_F32 || type == LB_TYPE_F64 ? type : 0;
 }
 
 /* A bit for each axis that is reduced, or none if that takes more thought. */

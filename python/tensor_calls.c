@@ -1,5 +1,6 @@
 #include "tensor_calls.h"
 
+#include "arrays.h"
 #include "dlpack.h"
 #include "runtime/fp_mode.h"
 #include "statuses.h"
@@ -7,7 +8,8 @@
 
 struct call {
     struct place place;
-    struct tensor t[NORM_ARRAYS];
+    struct tensor t[LB_MAX_OPERANDS];
+    int unusable; /* one more than the place of an array that must be copied, or 0 */
     union number {
         float f32;
         double f64;
@@ -51,18 +53,28 @@ static bool read_number(PyObject *x, const struct operands *kind, union number *
 static bool read_tensors(struct call *c, const struct loop *loop, PyObject *const given[],
                          int count)
 {
-    struct device first = {0}, device = {0};
+    struct device first = {0};
+    c->unusable = 0;
     for (int k = count - 1; k >= 0; k--) {
-        bool is_number = PyFloat_Check(given[k]) || PyLong_Check(given[k]);
-        c->t[k].is_number = is_number && loop && k < loop->in.count;
+        struct device device = {DLPACK_HOST, 0};
+        if (given[k] == Py_None) {
+            c->t[k].data = NULL;
+            c->t[k].type = c->t[k].size = c->t[k].axes = 0;
+            continue;
+        }
+        c->t[k].is_number =
+            loop && k < loop->in.count && (PyFloat_Check(given[k]) || PyLong_Check(given[k]));
         if (c->t[k].is_number) {
             if (!read_number(given[k], kind_of(loop, k), &c->numbers[k], &c->t[k]))
                 return false;
             continue;
         }
-        if (!tensor_of_dlpack(given[k], &c->t[k], &device))
+        PyArrayObject *array = PyArray_Check(given[k]) ? (PyArrayObject *)given[k] : NULL;
+        if (array && !tensor_of_array(array, type_of_array(array), &c->t[k]))
+            c->unusable = k + 1;
+        if (!array && !tensor_of_dlpack(given[k], &c->t[k], &device))
             return false;
-        first = k == count - 1 ? device : first;
+        first = first.kind ? first : device;
         bool is_host = device.kind == DLPACK_HOST || device.kind == DLPACK_PINNED;
         if (c->place.cuda ? device.kind != DLPACK_CUDA || device.number != first.number
                           : !is_host) {
@@ -90,7 +102,9 @@ static PyObject *conclude(const struct call *c, PyThreadState *state, lb_status 
     if (status == LB_DRIVER_ERROR)
         return PyErr_Format(PyExc_RuntimeError, "CUDA: %s",
                             CUDA_FUNCTION(&c->place, lb_cuda_error)());
-    return unusable_or_error(status);
+    return status == LB_BAD_X || status == LB_BAD_STRIDES ? PyLong_FromLong(1)
+           : status                                       ? error_for(status)
+                                                          : PyLong_FromLong(0);
 }
 
 static const struct loop *read_loop(PyObject *name)
@@ -113,28 +127,48 @@ PyObject *map_call(PyObject *Py_UNUSED(self), PyObject *const arguments[], Py_ss
     return conclude(&c, state, map_tensors(&c.place, loop, c.t));
 }
 
-PyObject *reduce_call(PyObject *Py_UNUSED(self), PyObject *const arguments[], Py_ssize_t count)
+/* A factor is left null, and so are the attributes past the last that is given. */
+static bool read_attributes(PyObject *given, const struct row *row, lb_attributes *to)
 {
-    struct call c;
-    if (!read_call(&c, NULL, arguments, count, 3, ARRAYS))
-        return NULL;
-    int operation = (int)PyLong_AsLong(arguments[1]);
-    lb_i64 ddof = PyLong_AsLongLong(arguments[2]);
-    uint64_t reduced = PyLong_AsUnsignedLongLong(arguments[3]);
-    if (PyErr_Occurred())
-        return NULL;
-    PyThreadState *state = PyEval_SaveThread();
-    return conclude(&c, state, reduce_tensors(&c.place, operation, ddof, reduced, c.t));
+    union attribute values[MOST_ATTRIBUTES] = {{0}};
+    const Py_ssize_t count = PyTuple_Size(given);
+    for (int k = 0; k < count && k < row->attribute_count; k++)
+        if (row->attributes[k].kind == REAL_ATTRIBUTE)
+            values[k].real = PyFloat_AsDouble(PyTuple_GET_ITEM(given, k));
+        else if (row->attributes[k].kind != FACTOR_ATTRIBUTE)
+            values[k].integer = PyLong_AsLongLong(PyTuple_GET_ITEM(given, k));
+    memcpy(to, values, sizeof values);
+    return !PyErr_Occurred();
 }
 
-PyObject *multiply_call(PyObject *Py_UNUSED(self), PyObject *const arguments[], Py_ssize_t count)
+PyObject *run_call(PyObject *Py_UNUSED(self), PyObject *const arguments[], Py_ssize_t count)
 {
     struct call c;
-    if (!read_call(&c, NULL, arguments, count, 1, ARRAYS))
+    lb_request r;
+    r.operation = count > 1 ? (int)PyLong_AsLong(arguments[1]) : 0;
+    const struct row *row = row_of(r.operation);
+    if (!row)
+        return error_for(LB_BAD_OPERATION);
+    if (!read_call(&c, NULL, arguments, count, 3, row->operand_count) ||
+        !read_attributes(arguments[2], row, &r.attributes))
         return NULL;
-    bool weighs = arguments[1] == Py_True;
+    const bool has_axes = arguments[3] != Py_None;
+    const uint64_t reduced = has_axes ? PyLong_AsUnsignedLongLong(arguments[3]) : 0;
+    if (PyErr_Occurred())
+        return NULL;
+
+    int culprit = c.unusable - 1;
     PyThreadState *state = PyEval_SaveThread();
-    return conclude(&c, state, (weighs ? weigh_tensors : multiply_tensors)(&c.place, c.t));
+    lb_status status = c.unusable
+                           ? LB_BAD_STRIDES
+                           : run_tensors(&c.place, &r, has_axes ? &reduced : NULL, c.t, &culprit);
+    if (!status || status == LB_DRIVER_ERROR || status == LB_NO_MEMORY)
+        return conclude(&c, state, status);
+    PyEval_RestoreThread(state);
+    if (status == LB_BAD_STRIDES && culprit >= 0 && !row->operands[culprit].is_result)
+        return PyLong_FromLong(culprit + 1);
+    return PyErr_Format(PyExc_ValueError, "%s%s%s: %s", row->name, culprit < 0 ? "" : "'s ",
+                        culprit < 0 ? "" : row->operands[culprit].name, lb_status_message(status));
 }
 
 PyObject *normalise_call(PyObject *Py_UNUSED(self), PyObject *const arguments[], Py_ssize_t count)

@@ -1,5 +1,5 @@
-/* The calls of tensors/operations.h on DLPack's tensors. Each releases the GIL, and returns 0, or 1
-   or 2 to ask for a copy of the first or the second input in C order.
+/* The calls of tensors/operations.h on NumPy's arrays and DLPack's tensors. Each releases the GIL.
+   It returns 0, or the place from 1 of an input that must first be copied in C order.
 
    `place` has the three pointers of a struct place, as integers. */
 #pragma once
@@ -10,11 +10,8 @@
    takes f32, f64 or an integer there. */
 PyObject *map_call(PyObject *self, PyObject *const arguments[], Py_ssize_t count);
 
-/* (place, operation, reduced, x, y, out) */
-PyObject *reduce_call(PyObject *self, PyObject *const arguments[], Py_ssize_t count);
-
-/* (place, weighs, a, b, out) */
-PyObject *multiply_call(PyObject *self, PyObject *const arguments[], Py_ssize_t count);
+/* (place, operation, attributes, reduced, *operands). `reduced` and an operand may be None. */
+PyObject *run_call(PyObject *self, PyObject *const arguments[], Py_ssize_t count);
 
 /* (place, epsilon, x, weight, bias, y, means, scales) */
 PyObject *normalise_call(PyObject *self, PyObject *const arguments[], Py_ssize_t count);

@@ -37,41 +37,40 @@ static bool read_buffers(const struct xla_buffers *from, struct tensor t[])
     return true;
 }
 
-static bool is_text(const struct xla_text *text, const char *word)
+/* The attributes after the name are the operation, and perhaps its reduced axes from the last. */
+static lb_status run_operation(const struct xla_attributes *a, struct tensor t[], int64_t count)
 {
-    return text->length == strlen(word) && memcmp(text->start, word, text->length) == 0;
-}
-
-static lb_status reduce(const struct xla_attributes *a, struct tensor t[ARRAYS])
-{
-    if (a->count != 3 || a->kinds[1] != SCALAR || a->kinds[2] != SCALAR)
+    if (a->count < 2 || a->kinds[1] != SCALAR || a->kinds[a->count - 1] != SCALAR)
         return LB_BAD_OPERATION;
     const int64_t *operation = ((const struct xla_scalar *)a->values[1])->value;
-    const uint64_t *from_last = ((const struct xla_scalar *)a->values[2])->value;
+    const uint64_t *from_last = ((const struct xla_scalar *)a->values[a->count - 1])->value;
+    lb_request r = {.operation = (int)*operation};
+    if (!row_of(r.operation) || row_of(r.operation)->operand_count != count)
+        return LB_BAD_OPERATION;
     uint64_t reduced = 0;
-    for (int i = 0; i < t[X].axes; i++)
-        reduced |= (*from_last >> (t[X].axes - 1 - i) & 1) << i;
-    return reduce_tensors(&(struct place){0}, (int)*operation, 0, reduced, t);
+    for (int i = 0; i < t->axes; i++)
+        reduced |= (*from_last >> (t->axes - 1 - i) & 1) << i;
+    int culprit = 0;
+    return run_tensors(&(struct place){0}, &r, a->count > 2 ? &reduced : NULL, t, &culprit);
 }
 
 static lb_status run(const struct xla_call *call)
 {
     const struct xla_attributes *a = &call->attributes;
     const int64_t inputs = call->inputs.count, results = call->results.count;
-    struct tensor t[MAX_OPERANDS];
-    if (a->count < 1 || a->kinds[0] != TEXT || inputs + results > MAX_OPERANDS)
+    struct tensor t[LB_MAX_OPERANDS];
+    if (a->count < 1 || a->kinds[0] != TEXT || inputs + results > LB_MAX_OPERANDS)
         return LB_BAD_OPERATION;
     if (!read_buffers(&call->inputs, t) || !read_buffers(&call->results, t + inputs))
         return LB_BAD_TYPE;
 
     const struct xla_text *name = a->values[0];
     const struct loop *loop = loop_named(name->start, name->length);
-    if (inputs != (loop ? loop->in.count : 2) || results != (loop ? loop->out.count : 1))
-        return LB_BAD_OPERATION;
-    return loop                      ? map_tensors(&(struct place){0}, loop, t)
-           : is_text(name, "matmul") ? multiply_tensors(&(struct place){0}, t)
-           : is_text(name, "reduce") ? reduce(a, t)
-                                     : LB_BAD_OPERATION;
+    if (!loop)
+        return run_operation(a, t, inputs + results);
+    return inputs == loop->in.count && results == loop->out.count
+               ? map_tensors(&(struct place){0}, loop, t)
+               : LB_BAD_OPERATION;
 }
 
 void *xla_handler(struct xla_call *call)

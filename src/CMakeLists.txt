@@ -43,12 +43,12 @@ function(lastbit_library name)
     target_link_libraries(lastbit_${name} PUBLIC lastbit)
 endfunction()
 
-# The generated calls of the sums and products, of which each library has a set.
-set(product_calls ${LASTBIT_GENERATED}/products)
-set(sum_calls ${LASTBIT_GENERATED}/sums)
-
-set(device_plans launcher.c plan.c product_plan.c sum_plan.c)
-list(TRANSFORM device_plans PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/device/)
+# Each of the three libraries checks requests for itself, and has its own typed calls.
+set(requests ${CMAKE_CURRENT_SOURCE_DIR}/operations/request.c ${LASTBIT_GENERATED}/operations/rows.c)
+set(entries ${LASTBIT_GENERATED}/entries)
+target_sources(lastbit PRIVATE ${requests} operations/run.c runtime/pool.c)
+file(GLOB device_plans CONFIGURE_DEPENDS device/*.c)
+list(APPEND device_plans ${requests})
 
 if(LASTBIT_BLAS)
     lastbit_library(blas blas/errors.c blas/solves.c)
@@ -94,6 +94,7 @@ function(lastbit_matrix_kernels name type)
     endforeach()
 endfunction()
 
+add_subdirectory(attention)
 add_subdirectory(product)
 add_subdirectory(solve)
 add_subdirectory(sums)

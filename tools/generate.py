@@ -1,4 +1,4 @@
-"""Writes everything that the build derives from the registry.
+"""Writes everything that the build derives from the registry and the table of operations.
 
 A file whose text has not changed is left alone, so that nothing is rebuilt for it.
 """
@@ -11,28 +11,29 @@ from generator import (
     cpu,
     cuda,
     device,
+    entries,
     fortran,
     generic,
     headers,
+    kernels,
     libm,
     opencl,
-    products,
+    operations,
     records,
     registry,
-    sums,
     ufuncs,
 )
 
-NOTICE = "Made by tools/generate.py from src/registry.txt."
+NOTICE = "Made by tools/generate.py."
 COMMENTS = {".py": "# {}", ".pyi": "# {}", ".cmake": "# {}", ".f90": "! {}"}
 
 
 def all_files(known: list[registry.Function], builds: list[cpu.Build]) -> dict[str, str]:
     functions, recorded = [f for f in known if f.source != "-"], records.load()
     files = cpu.files(functions, builds) | catalogue.files(known, recorded)
-    files |= ufuncs.files(functions, recorded) | sums.files(recorded) | products.files()
+    files |= ufuncs.files(functions, recorded) | operations.files() | entries.files()
     files |= libm.files(functions, [build.name for build in builds])
-    for part in (headers, generic, device, opencl, cuda, fortran):
+    for part in (headers, generic, device, kernels, opencl, cuda, fortran):
         files |= part.files(functions)
     return files
 

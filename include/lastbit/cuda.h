@@ -6,7 +6,7 @@
    <lastbit/cuda_sums.h> lists the sums, such as lb_cuda_sum_f32, whose results stay on the device.
    <lastbit/cuda_products.h> lists the products and Cholesky, such as lb_cuda_gemm_f32. The failing
    minor of a factorisation stays on the device too, as an int64_t, so no status tells of it.
-   <lastbit/cuda_base.h> has the solves, and the rest of the library.
+   <lastbit/cuda_base.h> has the general call, the solves, and the rest of the library.
 
    A call only adds work to the stream: it copies nothing and waits for nothing, so a graph can
    capture it. Calls are safe from several threads. This header needs none of CUDA's, and suits C.

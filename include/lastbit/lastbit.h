@@ -18,6 +18,9 @@
    <lastbit/solve.h> has the triangular solves, and <lastbit/products.h> has matrix products and
    Cholesky.
 
+   <lastbit/request.h> has one general call for all of those on strided tensors, and for attention
+   and the layer and RMS norms.
+
    A NaN result is always the positive quiet NaN. errno and the exception flags mean nothing after
    a call, but none traps on valid arguments. Every call is safe from several threads. */
 #ifndef LASTBIT_H
@@ -28,6 +31,7 @@
 #include <lastbit/generic.h>
 #include <lastbit/narrow.h>
 #include <lastbit/products.h>
+#include <lastbit/request.h>
 #include <lastbit/selftest.h>
 #include <lastbit/solve.h>
 #include <lastbit/status.h>

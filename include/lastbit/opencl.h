@@ -7,7 +7,7 @@
    <lastbit/opencl_sums.h> lists the sums, such as lb_cl_sum_f32, whose results stay on the device.
    <lastbit/opencl_products.h> lists the products and Cholesky, such as lb_cl_gemm_f32. The failing
    minor of a factorisation stays on the device too, as an int64_t, so no status tells of it.
-   <lastbit/opencl_base.h> has the solves, and the rest of the library.
+   <lastbit/opencl_base.h> has the general call, the solves, and the rest of the library.
 
    A call only enqueues: it copies nothing and waits for nothing. Its last three arguments are those
    of clEnqueueNDRangeKernel, and the queue may be out of order. The first call of a function on a

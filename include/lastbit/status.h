@@ -61,7 +61,14 @@ typedef enum lb_status {
     LB_BAD_STRIDE_A = 56,
 
     /* From potrf, which has then written the columns before the failing minor. */
-    LB_NOT_POSITIVE_DEFINITE = 60
+    LB_NOT_POSITIVE_DEFINITE = 60,
+
+    /* From a request, which also uses LB_BAD_OPERATION and LB_BAD_TYPE. lb_check_request names the
+     * operand.
+     */
+    LB_MISSING_OPERAND = 70,
+    LB_BAD_SHAPE = 71,
+    LB_BAD_STRIDES = 72
 } lb_status;
 
 /* A phrase that explains a status. */

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _cuda, _cuda_solves, _tensors
-from ._core import _potrf
-from ._lines import code_of
+from . import _cuda, _tensors
+from ._core import _keep_triangles
+from ._launch import NUMPY, copied
+from ._operations import run
 from ._solve import solve_triangular, solving_type, unmasked
 
 
@@ -31,13 +32,17 @@ def _checked(factor: Any, minors: NDArray[np.int64]) -> Any:
 def _on_host(given: ArrayLike, lower: bool) -> Any:
     a = unmasked(given)
     factor, minors = np.array(a, _factor_type(a), order="C"), np.zeros(a.shape[:-2], np.int64)
-    if factor.size:
-        _potrf(code_of(factor.dtype), factor, lower, minors)
+    run(NUMPY, "potrf", [factor, minors], (not lower,))
+    _keep_triangles(factor, lower)
     return _checked(factor, minors)
 
 
 def _on_cuda(device: Any, a: Any, lower: bool) -> Any:
-    return _checked(*_cuda_solves.factor(device, a, _factor_type(_cuda.stand_in(a)).name, lower))
+    factor = copied(device, a, a.shape, _factor_type(_cuda.stand_in(a)).name)
+    minors = device.empty(a.shape[:-2], "int64")
+    run(device, "potrf", [factor, minors], (not lower,))
+    cleared = (device.library.tril if lower else device.library.triu)(factor)
+    return _checked(cleared, np.array(minors.tolist(), np.int64))
 
 
 def cholesky(a: ArrayLike, lower: bool | None = None, *, upper: bool | None = None) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _core, _launch
+from . import _core, _launch, _operations
 from ._arguments import Call, job_of, lined_up, named_type
 from ._devices import Cuda
 from ._integers import refuse_if_large
@@ -94,9 +94,7 @@ def reduction(device: Cuda, call: Call) -> Any:
         for x in arrays:
             refuse_if_large(x, "on CUDA")
     terms = [converted(device, x, job.working.name) for x in arrays]
-    result = _launch.reduce(
-        device, job.operation, job.axes, terms[0], terms[-1], job.result.name, job.ddof
-    )
+    result = _operations.reduce(device, job.operation, job.axes, terms, job.result.name, job.ddof)
     if not call.keepdims and job.operation not in KEEP_LENGTH:
         result = result.reshape([n for i, n in enumerate(shape) if i not in job.axes])
     return written(device, result, call.out)
@@ -106,5 +104,5 @@ def product(device: Cuda, a: Any, b: Any, dtype: np.dtype[Any]) -> Any:
     """Of two stacks. 16-bit factors are read as they are if the result is in float32."""
     is_narrow = type_name(a) == type_name(b) and type_name(a) in NARROW
     read = type_name(a) if is_narrow and dtype == np.float32 else dtype.name
-    result = _launch.multiply(device, converted(device, a, read), converted(device, b, read))
+    (result,) = _operations.compute(device, "gemm", *(converted(device, x, read) for x in (a, b)))
     return converted(device, result, dtype.name)

@@ -26,7 +26,9 @@ def cuda_library() -> ctypes.CDLL:
             f"toolkit's nvcc on the PATH ({error})"
         ) from None
     library.lb_version.restype = library.lb_cuda_error.restype = ctypes.c_char_p
-    if library.lb_version().decode() != _core.__version__ or not hasattr(library, "lb_cuda_map_"):
+    if library.lb_version().decode() != _core.__version__ or not hasattr(
+        library, "lb_cuda_compute"
+    ):
         raise RuntimeError(f"{INSTALLED} is not of this package's version, {_core.__version__}")
     return library
 
@@ -62,9 +64,6 @@ class TorchCuda(TorchHost):
         stream = core._cuda_getCurrentRawStream(number)
         return function((0, cuda_library()._handle, stream), *arguments)
 
-    def address(self, x: Any) -> int:
-        return int(x.data_ptr())
-
 
 class CuPy:
     def __init__(self, device: Any) -> None:
@@ -86,9 +85,6 @@ class CuPy:
             kind, stream = self.library.ndarray, self.library.cuda.get_current_stream().ptr
             given = [x.__dlpack__(stream=-1) if isinstance(x, kind) else x for x in arguments]
             return function((0, cuda_library()._handle, stream), *given)
-
-    def address(self, x: Any) -> int:
-        return int(x.data.ptr)
 
 
 Cuda = TorchCuda | CuPy

@@ -9,9 +9,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from ._core import _map, _multiply, _reduce
-from ._lines import KEEP_LENGTH
-from ._loops import NARROW, PARTS, Loop, choose, conversion
+from ._core import _map
+from ._loops import PARTS, Loop, choose, conversion, dtype_named
 from ._ml_dtypes import FP8
 
 Shape = Sequence[int]
@@ -34,6 +33,23 @@ class Device(Protocol):
         """Calls a function of python/tensor_calls.h, with the place put in front."""
 
 
+class NumPy:
+    def empty(self, shape: Shape, dtype: str) -> Any:
+        return np.empty(shape, dtype_named(dtype))
+
+    def holds(self, x: Any) -> bool:
+        return isinstance(x, np.ndarray)
+
+    def is_dense(self, x: Any) -> bool:
+        return bool(x.flags.c_contiguous)
+
+    def call(self, function: Callable[..., int], *arguments: Any) -> int:
+        return function((0, 0, 0), *arguments)
+
+
+NUMPY = NumPy()
+
+
 def type_name(x: Any) -> str:
     return str(x.dtype).removeprefix("torch.")
 
@@ -45,7 +61,7 @@ def _part_type(dtype: str) -> str:
 def copied(device: Device, x: Any, shape: Shape, dtype: str) -> Any:
     """Floats change their precision by our own kernels, since CuPy's flush subnormals."""
     copy = device.empty(shape, dtype)
-    given = type_name(x) if device.holds(x) else dtype
+    given = type_name(x) if device is not NUMPY and device.holds(x) else dtype
     if given != dtype and "float" in _part_type(given) and dtype in (*PARTS, *PARTS.values()):
         x = cast(device, x, dtype)
     copy[...] = x
@@ -113,55 +129,3 @@ def cast(device: Device, x: Any, dtype: str, saturate: bool = False) -> Any:
     if source == dtype:
         return apply(device, choose("mul", dtype, (dtype, dtype)), [x, 1], x.shape)[0]
     return copied(device, x, x.shape, dtype)
-
-
-def _moved_last(x: Any, axes: Sequence[int]) -> Any:
-    for moved, axis in enumerate(axes):
-        for i in range(axis - moved, x.ndim - 1):
-            x = x.swapaxes(i, i + 1)
-    return x
-
-
-def reduce(
-    device: Device, operation: int, axes: Sequence[int], x: Any, y: Any, dtype: str, ddof: int = 0
-) -> Any:
-    """A sum or one of its relatives, with all of its axes kept. `axes` are in ascending order.
-
-    Unless it is a dot product, y is x.
-    """
-    shape = [m if n == 1 else n for n, m in zip(x.shape, y.shape, strict=True)]
-    lengths = [1 if i in axes and operation not in KEEP_LENGTH else n for i, n in enumerate(shape)]
-    out = device.empty(lengths, dtype)
-    if not device.call(_reduce, operation, ddof, sum(1 << i for i in axes), x, y, out):
-        return out
-
-    place, order = _moved_last(out, axes), [i for i in range(x.ndim) if i not in axes] + [*axes]
-    whole, last = [shape[i] for i in order], range(x.ndim - len(axes), x.ndim)
-    first = copied(device, _moved_last(x, axes), whole, type_name(x))
-    second = first if y is x else copied(device, _moved_last(y, axes), whole, type_name(y))
-    place[...] = reduce(device, operation, last, first, second, dtype, ddof)
-    return out
-
-
-def multiply(device: Device, a: Any, b: Any, weighs: bool = False) -> Any:
-    """The product of two stacks of matrices of one type. For a 16-bit type it is in float32.
-
-    With `weighs`, it is the weighted sum of python/tensors/operations.h.
-    """
-    first, second, dtype = a.shape, b.shape, type_name(a)
-    if first[-1] != second[-2]:
-        raise ValueError(
-            f"matrices of shapes {tuple(first)} and {tuple(second)} cannot be multiplied"
-        )
-    lead = first[:-2]
-    if len(second) > 2 and second[:-2] != lead:
-        lead = np.broadcast_shapes(lead, second[:-2])
-    out = device.empty((*lead, first[-2], second[-1]), "float32" if dtype in NARROW else dtype)
-    if 0 in first or 0 in second:
-        out[...] = 0
-    else:
-        factors = [a, b]
-        while unusable := device.call(_multiply, weighs, *factors, out):
-            x = factors[unusable - 1]
-            factors[unusable - 1] = copied(device, x, x.shape, dtype)
-    return out

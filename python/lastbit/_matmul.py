@@ -12,11 +12,12 @@ from numpy.typing import DTypeLike
 from . import _cuda, _tensors
 from ._arguments import named_type, working_type
 from ._cast import cast
-from ._core import _gemm
 from ._labels import aligned, values_of
+from ._launch import NUMPY
 from ._lines import Array, code_of
+from ._operations import result_shapes, run, without_repeats
 from ._overrides import library_of, overrides
-from ._solve import unmasked, without_repeats
+from ._solve import unmasked
 
 FLOAT32 = np.dtype(np.float32)
 
@@ -61,20 +62,16 @@ def _converted(x: Array, dtype: np.dtype[Any]) -> Array:
 
 def _multiply(a: Array, b: Array, dtype: np.dtype[Any], out: Array | None = None) -> Array:
     """The product of two stacks. It is written straight to `out` if that is possible."""
-    lead = a.shape[:-2]
-    lead = lead if lead == b.shape[:-2] else np.broadcast_shapes(lead, b.shape[:-2])
-    shape, summed = (*lead, a.shape[-2], b.shape[-1]), FLOAT32 if dtype.itemsize == 2 else dtype
+    (shape,), summed = (
+        result_shapes("gemm", a.shape, b.shape),
+        FLOAT32 if dtype.itemsize == 2 else dtype,
+    )
     fits = out is not None and out.shape == shape and out.dtype == dtype == summed
     if out is None or not fits or np.may_share_memory(out, a) or np.may_share_memory(out, b):
         out = np.empty(shape, summed)
-    if a.size == 0 or b.size == 0:
-        out[...] = 0
-    else:
-        is_narrow = a.dtype == b.dtype and a.itemsize == 2 and a.dtype.isnative
-        read = a.dtype if is_narrow and dtype == FLOAT32 and code_of(a.dtype) else dtype
-        factors = [_converted(a, read), _converted(b, read)]
-        while unusable := _gemm(code_of(read), factors[0], factors[1], out):
-            factors[unusable - 1] = np.array(without_repeats(factors[unusable - 1]), order="C")
+    is_narrow = a.itemsize == 2 and a.dtype == b.dtype and a.dtype.isnative
+    read = a.dtype if is_narrow and dtype == FLOAT32 and code_of(a.dtype) else dtype
+    run(NUMPY, "gemm", [_converted(a, read), _converted(b, read), out])
     return out if summed == dtype else cast(out, dtype)
 
 

@@ -5,8 +5,9 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _cuda, _cuda_solves, _tensors
-from ._core import _trsm
+from . import _cuda, _tensors
+from ._launch import NUMPY, Device, copied, type_name
+from ._operations import run, without_repeats
 
 TRANS = {0: "N", 1: "T", 2: "C", "N": "N", "T": "T", "C": "C"}
 NOT_FINITE = "array must not contain infs or NaNs"
@@ -43,36 +44,43 @@ def _check_diagonal(is_zero: NDArray[np.bool]) -> None:
         )
 
 
-def without_repeats(a: NDArray[Any]) -> NDArray[Any]:
-    """A view in which each leading axis that only repeats one matrix has length 1."""
-    return a[(*(slice(1 if stride == 0 else None) for stride in a.strides[:-2]), ...)]
+def _is_finite(x: Any) -> bool:
+    if isinstance(x, np.ndarray):
+        return bool(np.isfinite(without_repeats(x)).all())
+    return type_name(x) == "bool" or bool((x - x == 0).all())
 
 
-def _as_batches(a: NDArray[Any], x: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Views of two C-ordered stacks with the same leading axes, of which the last is longest.
-
-    The library solves along that axis in one call, so it can use its vectors and threads there.
-    """
-    stack, (n, k) = x.shape[:-2], x.shape[-2:]
-    if a.size == n * n or a.shape[:-2] == stack:
-        a, x = a.reshape(-1, n, n), x.reshape(-1, n, k)
-        return np.broadcast_to(a, (len(x), n, n)), x
-    a, longest = np.broadcast_to(a, (*stack, n, n)), stack.index(max(stack))
-    return np.moveaxis(a, longest, -3), np.moveaxis(x, longest, -3)
-
-
-def _on_cuda(
-    device: Any, a: Any, b: Any, trans: Any, lower: bool, unit: bool, _: bool, check_finite: bool
+def _solve(
+    device: Device,
+    a: Any,
+    b: Any,
+    trans: Any,
+    lower: bool,
+    unit: bool,
+    overwrite: bool,
+    check_finite: bool,
 ) -> Any:
-    dtype = solving_type(_cuda.stand_in(a), _cuda.stand_in(b)).name
-    if check_finite and not (_cuda_solves.is_finite(a) and _cuda_solves.is_finite(b)):
+    """On CUDA the checks wait for the device."""
+    on_host = device is NUMPY
+    dtype = solving_type(a, b) if on_host else solving_type(_cuda.stand_in(a), _cuda.stand_in(b))
+    if check_finite and not (_is_finite(a) and _is_finite(b)):
         raise ValueError(NOT_FINITE)
     _check_shapes(a, b)
-    if not unit:
-        _check_diagonal(_cuda_solves.diagonal_zeros(a))
-    x = _cuda_solves.solve(
-        device, a, b if b.ndim > 1 else b[:, None], dtype, lower, TRANS[trans], unit
-    )
+    x, name = b if b.ndim > 1 else b[:, None], dtype.type.__name__
+    shape = (*np.broadcast_shapes(tuple(a.shape[:-2]), tuple(x.shape[:-2])), *x.shape[-2:])
+    reusable = overwrite and on_host and x.flags.carray and (x.dtype, x.shape) == (dtype, shape)
+    if not reusable or np.may_share_memory(a, x):
+        x = copied(device, x, shape, name)
+    if 0 not in shape:
+        a = without_repeats(a) if on_host else a
+        if not unit:  # the host compares them, since CuPy takes a subnormal for zero
+            diagonal = a.diagonal(0, -2, -1)
+            _check_diagonal((diagonal if on_host else np.array(diagonal.tolist())) == 0)
+        if (a.dtype if on_host else _cuda.dtype_of(a)) != dtype:
+            a = copied(device, a, a.shape, name)
+        turned = TRANS[trans] != "N"
+        attributes = None, bool(lower) == turned, bool(unit), TRANS[trans] == "C"
+        run(device, "trsm", [a.swapaxes(-1, -2) if turned else a, x], attributes)
     return x if b.ndim > 1 else x[..., 0]
 
 
@@ -98,25 +106,6 @@ def solve_triangular(
         raise ValueError(f"trans must be 0, 1, 2, 'N', 'T' or 'C', not {trans!r}")
     if _tensors.has_tensors(a, b):
         flags = lower, unit_diagonal, False, check_finite
-        return _tensors.run(solve_triangular, _on_cuda, a, b, trans, *flags)
-    a, b = np.asarray(a), np.asarray(b)
-    dtype = solving_type(a, b)
-    if check_finite and not (np.isfinite(without_repeats(a)).all() and np.isfinite(b).all()):
-        raise ValueError(NOT_FINITE)
-    _check_shapes(a, b)
-    sides = b if b.ndim > 1 else b[:, None]
-    stack, (n, k) = np.broadcast_shapes(a.shape[:-2], sides.shape[:-2]), sides.shape[-2:]
-
-    x = sides
-    reusable = x.flags.carray and x.flags.writeable and x.dtype == dtype and x.shape[:-2] == stack
-    if not (overwrite_b and reusable) or np.may_share_memory(a, x):
-        x = np.array(np.broadcast_to(sides, (*stack, n, k)), dtype, order="C")
-    if x.size:
-        a = without_repeats(a)
-        if not unit_diagonal:
-            _check_diagonal(np.diagonal(a, axis1=-2, axis2=-1) == 0)
-        flipped = not a.flags.c_contiguous and a.mT.flags.c_contiguous  # which saves a copy
-        a = np.require(a.mT if flipped else a, dtype, ["C", "A"])
-        options = bool(lower) != flipped, (TRANS[trans] != "N") != flipped, TRANS[trans] == "C"
-        _trsm(*_as_batches(a, x), *options, unit_diagonal)
-    return x if b.ndim > 1 else x[..., 0]
+        return _tensors.run(solve_triangular, _solve, a, b, trans, *flags)
+    flags = lower, unit_diagonal, overwrite_b, check_finite
+    return _solve(NUMPY, np.asarray(a), np.asarray(b), trans, *flags)

@@ -31,12 +31,13 @@ static lb_status run_part(const void *job, int64_t call, int64_t first, int64_t 
 /* A device takes rows whose elements are neighbours, or are all the same one. */
 static lb_status launch(const struct place *place, const struct job *j, int count)
 {
-    const struct axis *line = &j->walk.line, *rows = j->walk.other_count ? j->walk.others : NULL;
+    const struct shared_axis *line = &j->walk.line,
+                             *rows = j->walk.other_count ? j->walk.others : NULL;
     struct operand operands[MAX_OPERANDS] = {{0}};
     for (int k = 0; k < count && k < MAX_OPERANDS; k++) {
         const int64_t step = line->length == 1 ? 1 : line->stride[k];
         if (j->walk.other_count > 1 || (step != 1 && (step != 0 || k >= j->loop.in.count)))
-            return LB_BAD_X;
+            return LB_BAD_STRIDES;
         if (j->t[k].is_number)
             memcpy(operands[k].number, j->t[k].data, (size_t)j->t[k].size);
         else
@@ -58,7 +59,7 @@ lb_status map_tensors(const struct place *place, const struct loop *loop, struct
         if (t[k].size != (is_bool ? 1 : kind_of(loop, k)->size))
             return LB_BAD_TYPE;
         if (!broadcasts(&t[k], last, last->axes))
-            return LB_BAD_OUT;
+            return LB_BAD_SHAPE;
     }
     struct job j;
     j.loop = *loop;
@@ -71,7 +72,7 @@ lb_status map_tensors(const struct place *place, const struct loop *loop, struct
         return launch(place, &j, count);
     const double each = (loop->warnings == PROCESSOR ? 0.05 : 0.2) * loop->in.size;
     const int64_t n = j.walk.line.length;
-    return share(place, run_part, &j,
-                 (struct work){calls_in_walk(&j.walk), rounded_up(n, PIECE),
-                               each * (double)least(n, PIECE)});
+    return lb_share_(place->pool, run_part, &j,
+                     (struct work){calls_in_walk(&j.walk), rounded_up(n, PIECE),
+                                   each * (double)least(n, PIECE)});
 }

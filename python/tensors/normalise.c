@@ -72,5 +72,6 @@ lb_status normalise_tensors(const struct place *place, double epsilon,
             return LB_BAD_OUT;
     }
     const struct job j = {t, (size_t)n, epsilon};
-    return share(place, run_part, &j, (struct work){1, rows, 0.15 * t->size * (double)n + 300});
+    return lb_share_(place->pool, run_part, &j,
+                     (struct work){1, rows, 0.15 * t->size * (double)n + 300});
 }

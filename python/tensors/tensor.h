@@ -5,7 +5,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { MAX_AXES = 64 };
+#include <lastbit/request.h>
+
+enum { MAX_AXES = LB_MAX_AXES };
 
 struct tensor {
     char *data;

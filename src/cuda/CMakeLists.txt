@@ -1,5 +1,7 @@
-lastbit_library(cuda arrays.c conversions.cu launches.cu matrices.c product_kernels.cu solve_kernels.cu sum_kernels.cu sums.c
-    tables.cu workspaces.cu ${device_plans} ${product_calls}/cuda.c ${sum_calls}/cuda.c
+set(kernels ${generated})
+list(FILTER kernels INCLUDE REGEX "/cuda/kernels/[^/]*$")
+lastbit_library(cuda arrays.c conversions.cu launches.cu operations.c tables.cu workspaces.cu
+    ${kernels} ${device_plans} ${entries}/cuda.c
     ${LASTBIT_GENERATED}/cuda/array_calls_f32.cu ${LASTBIT_GENERATED}/cuda/array_calls_f64.cu)
 set_target_properties(lastbit_cuda PROPERTIES CUDA_VISIBILITY_PRESET hidden)
 target_compile_options(lastbit_cuda PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-ftz=false>) # for its casts

@@ -4,8 +4,6 @@
 
 #include <lastbit/cuda.h>
 
-#include "product/shape.h"
-
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -23,10 +21,6 @@ struct operand {
    several rows and it cannot take them, it does nothing and returns LB_BAD_X. */
 LB_API lb_status lb_cuda_map_(lb_cuda_stream stream, const char *name, size_t rows, size_t columns,
                               const struct operand operands[]);
-
-/* A weighted sum of rows in f32 or f64, as device/weighted_sums.h has it. It must have terms. */
-LB_API lb_status lb_cuda_weigh_(lb_cuda_stream stream, const lb_product *shape, const void *a,
-                                const void *b, void *c);
 
 #ifdef __cplusplus
 }

@@ -5,7 +5,7 @@
 
 #include <lastbit/cuda.h>
 
-#include "device/launcher.h"
+#include "device/arguments.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -26,24 +26,12 @@ lb_status lb_cuda_launch(lb_cuda_stream stream, const void *kernel, struct grid 
 
 /* Workspaces come and go in the stream's order, so these do not wait, and a graph can capture them.
    Each byte starts as `fill`, unless that is UNFILLED. A null workspace may be freed. */
-enum { UNFILLED = -1 };
 lb_status lb_cuda_allocate(lb_cuda_stream stream, size_t size, int fill, void **memory);
 lb_status lb_cuda_free(lb_cuda_stream stream, void *memory, lb_status so_far);
 
 /* A workspace that a call can do without. It is null if there is no memory, and while a graph is
    being captured, since a graph that allocates cannot be cloned or nested. */
 void *lb_cuda_spare(lb_cuda_stream stream, size_t size, int fill);
-
-const void *lb_sum_kernel(enum lb_sum_family family, bool wide);
-const void *lb_weighted_sum_kernel(bool wide);
-const void *lb_solve_kernel(int type, enum kernel kernel);
-const void *lb_product_kernel(int type, enum kernel kernel);
-
-/* The calls under the generated products and factorisations. */
-struct product_request;
-struct factor_request;
-lb_status lb_cuda_multiply(lb_cuda_stream stream, const struct product_request *r);
-lb_status lb_cuda_factor(lb_cuda_stream stream, const struct factor_request *r);
 
 #ifdef __cplusplus
 }

@@ -4,7 +4,7 @@
 
 /* Each thread has one row. For each column j, the group shares the conjugate of row j, and then the
    root that its thread finds. */
-LB_KERNEL_OF(LB_FACTOR_GROUP, LB_FACTOR_KERNEL)
+LB_KERNEL_OF(LB_FACTOR_GROUP, factor_kernel)
 (lb_factor_launch p, LB_GLOBAL stored *a, LB_GLOBAL lb_i64 *minors)
 {
     LB_SHARED element known[LB_FACTOR_GROUP];
@@ -33,6 +33,6 @@ LB_KERNEL_OF(LB_FACTOR_GROUP, LB_FACTOR_KERNEL)
             minor = p.before + j + 1;
         LB_GLOBAL_BARRIER;
     }
-    if (i == 0 && minors && (p.before == 0 || minors[p.first_minor + member] == 0))
-        minors[p.first_minor + member] = minor;
+    if (i == 0 && minors && (p.before == 0 || minors[p.first_minor + member * p.minor_stride] == 0))
+        minors[p.first_minor + member * p.minor_stride] = minor;
 }

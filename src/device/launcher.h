@@ -1,68 +1,48 @@
-/* How the plans of the solves and products reach a device. Each library supplies a launcher. */
+/* How the plans reach a device. liblastbit_opencl and liblastbit_cuda each supply a driver. */
 #pragma once
 
-#include <stddef.h>
+#include "device/arguments.h"
+#include "device/kernels.h"
+#include "operations/problem.h"
 
-#include <lastbit/lastbit.h>
-
-#include "device/launch.h"
-#include "device/product_launch.h"
-#include "device/sum_launch.h"
-
-/* Only CUDA has the two of the weighted sums. */
-enum kernel {
-    VECTOR_KERNEL,
-    MATRIX_KERNEL,
-    LARGE_TILE_KERNEL,
-    SMALL_TILE_KERNEL,
-    FACTOR_KERNEL,
-    WEIGHTED_TILE_KERNEL,
-    WEIGHTED_SUM_KERNEL
+/* A kernel for one of its program's types, with a grid of at least one group along each axis. The
+   arguments end before the first whose size is 0. */
+struct launch {
+    enum kernel kernel;
+    int type;
+    lb_i64 groups[GRID_AXES];
+    struct argument arguments[MAX_ARGUMENTS];
 };
 
-/* The most groups that every device takes along each axis of a launch. */
-enum { MAX_GROUPS = 0xffff };
-
-/* An array is passed as the bytes of a pointer, which in OpenCL is a buffer. */
-struct argument {
-    size_t size;
-    const void *value;
+/* Each function's work follows that of the calls before it, and none waits for the device. */
+struct driver {
+    lb_status (*launch)(void *queue, const struct launch *launch);
+    /* A workspace, each byte of which starts as `fill` unless that is UNFILLED. */
+    lb_status (*allocate)(void *queue, size_t size, int fill, void **memory);
+    /* One that a plan can do without, or null. Only where groups can wait for each other. */
+    void *(*spare)(void *queue, size_t size, int fill);
+    /* It takes null too, and returns `so_far` if that is a failure. */
+    lb_status (*release)(void *queue, void *memory, lb_status so_far);
+    /* Whether a buffer holds the elements from `first` to `last`. It is null if none can tell. */
+    lb_status (*check)(const struct strided *x, double first, double last);
+    /* Keeps a status's message for the caller, and returns the status. */
+    lb_status (*noted)(lb_status status);
+    int (*units)(void *queue); /* roughly how many work-groups the device runs side by side */
+    bool (*has_f64)(void *queue);
 };
 
-#define ARGUMENT(x) ((struct argument){sizeof(__typeof__(x)), &(x)})
-
-enum { MAX_ARGUMENTS = 6, GRID_AXES = 3 };
-
-/* The local memory of a kernel that has an LB_ROOM_PARAMETER. OpenCL refuses a size of 0. */
-#define ROOM(size) ((struct argument){(size) ? (size) : 16, NULL})
-
-/* Enqueues one launch of a kernel for its type, to run after those before it. */
 struct launcher {
-    lb_status (*launch)(const struct launcher *self, enum kernel kernel,
-                        const unsigned groups[GRID_AXES], int count,
-                        const struct argument arguments[]);
+    const struct driver *driver;
     void *queue;
-    int type;    /* such as LB_TYPE_F32, which also serves the 16-bit types */
-    int units;   /* roughly how many work-groups the device runs side by side */
-    void *relay; /* for the solves of plan.h, or null */
 };
 
-static inline unsigned threads_of(enum kernel kernel)
-{
-    if (kernel <= MATRIX_KERNEL)
-        return LB_GROUP_SIZE;
-    if (kernel == WEIGHTED_SUM_KERNEL)
-        return LB_SUM_GROUP;
-    if (kernel == FACTOR_KERNEL)
-        return LB_FACTOR_GROUP;
-    return kernel == SMALL_TILE_KERNEL ? LB_SMALL_GROUP : LB_LARGE_GROUP;
-}
+/* Makes a launch in as many parts as its grid takes. `first_group` points into the first argument,
+   and has a place for each of the grid's first `axes` axes. */
+lb_status lb_launch(const struct launcher *l, struct launch launch, int axes, lb_i64 first_group[]);
 
-/* Launches a grid with any number of groups along each of `axes` axes, in as many parts as that
-   takes. `first_group` points into the first argument. */
-lb_status lb_launch_groups(const struct launcher *l, enum kernel kernel, int axes,
-                           const lb_i64 groups[], lb_i64 first_group[], int count,
-                           const struct argument arguments[]);
+/* A factor of a type such as LB_TYPE_F32. It may be null if the kernel will not use it. */
+struct argument lb_factor_argument(const void *factor, int type);
 
-/* A factor of `size` bytes. It may be null if the kernel will not use it. */
-struct argument lb_factor_argument(const void *factor, size_t size);
+/* The one way to a plan: for a valid problem, and for any request. */
+lb_status lb_launch_problem(const struct problem *p, const struct launcher *l);
+lb_status lb_launch_request(const lb_request *r, const struct launcher *l);

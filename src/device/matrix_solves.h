@@ -13,15 +13,15 @@ typedef struct {
 } position;
 
 /* The k-th entry that thread t moves. Neighbouring threads take neighbouring addresses. */
-INLINE position in_rhs_tile(const lb_launch *p, int t, int k)
+INLINE position in_rhs_tile(const lb_solve_launch *p, int t, int k)
 {
     int e = k * GROUP + t, by_columns = p->inc == 1 || p->inc == -1;
     position at = {by_columns ? e % MR : k, by_columns ? e / MR : t};
     return at;
 }
 
-INLINE void load_rhs_tile(const lb_launch *p, LB_GLOBAL const stored *b, int rows, int columns,
-                          int starting, stored alpha, LB_LOCAL element *tile)
+INLINE void load_rhs_tile(const lb_solve_launch *p, LB_GLOBAL const stored *b, int rows,
+                          int columns, int starting, stored alpha, LB_LOCAL element *tile)
 {
     LB_UNROLL_4
     for (int k = 0; k < MR; k++) {
@@ -36,8 +36,8 @@ INLINE void load_rhs_tile(const lb_launch *p, LB_GLOBAL const stored *b, int row
 
 /* Loads an MR by MR tile of L, and keeps it by columns. Only entries with j < i + reach are read.
  */
-INLINE void load_matrix_tile(const lb_launch *p, LB_GLOBAL const stored *l, int rows, int reach,
-                             LB_LOCAL element *tile)
+INLINE void load_matrix_tile(const lb_solve_launch *p, LB_GLOBAL const stored *l, int rows,
+                             int reach, LB_LOCAL element *tile)
 {
     LB_UNROLL_4
     for (int k = 0; k < MR * MR / GROUP; k++) {
@@ -50,8 +50,8 @@ INLINE void load_matrix_tile(const lb_launch *p, LB_GLOBAL const stored *l, int 
     }
 }
 
-LB_KERNEL(LB_MATRIX_KERNEL)
-(lb_launch p, LB_GLOBAL const stored *a, LB_GLOBAL stored *b, stored alpha)
+LB_KERNEL_OF(LB_GROUP_SIZE, matrix_kernel)
+(lb_solve_launch p, LB_GLOBAL const stored *a, LB_GLOBAL stored *b, stored alpha)
 {
     LB_SHARED element tile[MR * TILE_PITCH], known[MR * PITCH], values[MR * PITCH];
     int t = LB_THREAD;

@@ -24,14 +24,6 @@ typedef struct {
 /* Each work-group factors one member's diagonal block, which has `before` columns before it. */
 typedef struct {
     lb_view block;
-    lb_i64 first_group, before, first_minor;
+    lb_i64 first_group, before, first_minor, minor_stride;
     int n;
 } lb_factor_launch;
-
-/* The exact step of a weighted sum. The grid goes through a member's entries, and through the
- * batch. */
-typedef struct {
-    lb_product shape;
-    lb_i64 first_group[2];
-    int each, all;
-} lb_weighted_launch;

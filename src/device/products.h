@@ -80,7 +80,7 @@ INLINE void multiply_tile(const lb_product *s, tile *t, tiling shape, LB_GLOBAL 
     store_tile(s, t, shape, c, value);
 }
 
-LB_KERNEL_WITH(LB_LARGE_GROUP, 2, LB_LARGE_TILE_KERNEL)
+LB_KERNEL_WITH(LB_LARGE_GROUP, 2, large_tile_kernel)
 (lb_product_launch p, LB_GLOBAL const stored *a, LB_GLOBAL const stored *b, LB_GLOBAL stored *c,
  stored alpha, stored beta)
 {
@@ -91,7 +91,7 @@ LB_KERNEL_WITH(LB_LARGE_GROUP, 2, LB_LARGE_TILE_KERNEL)
 }
 
 /* A small tile has one entry for each thread, and is at most 32 by 8 or 8 by 32. */
-LB_KERNEL_OF(LB_SMALL_GROUP, LB_SMALL_TILE_KERNEL)
+LB_KERNEL_OF(LB_SMALL_GROUP, small_tile_kernel)
 (lb_product_launch p, LB_GLOBAL const stored *a, LB_GLOBAL const stored *b, LB_GLOBAL stored *c,
  stored alpha, stored beta)
 {

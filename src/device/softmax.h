@@ -73,7 +73,7 @@ INLINE void put_entries(numbers row, numbers out, cursor c, int operation, real 
     }
 }
 
-LB_SUM_KERNEL(LB_SOFTMAX_KERNEL_NAME)
+LB_KERNEL_OF(LB_SUM_GROUP, softmax_kernel)
 (lb_sum_launch p, LB_GLOBAL const void *x, LB_GLOBAL const void *y, LB_GLOBAL void *out,
  LB_GLOBAL unsigned *workspace)
 {

@@ -14,7 +14,7 @@
 #define PITCH (GROUP + 1)
 
 /* An entry of b, multiplied by alpha if this launch is the first to read it. */
-INLINE element start_value(const lb_launch *p, LB_GLOBAL const stored *b, stored alpha)
+INLINE element start_value(const lb_solve_launch *p, LB_GLOBAL const stored *b, stored alpha)
 {
     if (p->clears)
         return zero_element();

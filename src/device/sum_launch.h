@@ -7,8 +7,6 @@
    one real sum, in an exact sum of its own in the group's shared memory. */
 enum { LB_SUM_GROUP = 128, LB_MOST_TEAMS_32 = 32, LB_MOST_TEAMS_64 = 16 };
 
-enum lb_sum_family { LB_OF_SUMS, LB_OF_SOFTMAX, LB_OF_VARIANCE }; /* each has a kernel */
-
 /* A line that is too long for one team is cut into shares. Each share's exact sum is added to the
    line's, in a workspace that starts as zeros, and a second launch rounds that. */
 typedef struct {

@@ -1,6 +1,7 @@
 /* Cuts a reduction into launches of the kernels in sums.h. No choice here changes a result's bits.
  */
-#include "device/sum_plan.h"
+#include "device/launcher.h"
+#include "sums/problem.h"
 
 #include "sums/exact.h"
 
@@ -9,24 +10,15 @@ enum {
     AMPLE_TERMS = 64,       /* and with this many, that part hardly counts */
     TERMS_FOR_SHARE = 32,   /* it needs this many to repay a second launch */
     FULL_DEVICE = 1024,     /* this many groups keep a GPU busy */
-    MAX_GROUPS = 0xffff,    /* the most that every device takes in one launch */
     LONGEST_SHARE = 1 << 28 /* a kernel does not carry, and an element adds up to four terms */
 };
-
-lb_status lb_check_device_reduction(const lb_reduction *r, bool has_x, bool has_y, bool has_out)
-{
-    lb_status status = check_reduction(r, has_x, has_y, has_out);
-    return !status && adds_exponentials(r->operation) && r->n > LB_LONGEST_DEVICE_ROW
-               ? LB_ROW_TOO_LONG
-               : status;
-}
 
 static lb_i64 sums_of(const lb_reduction *r)
 {
     return r->lines * result_parts(r->operation, r->type);
 }
 
-lb_sum_launch lb_plan_sum(const lb_reduction *r)
+static lb_sum_launch first_launch(const lb_reduction *r)
 {
     lb_sum_launch p = {spelt_out(*r), .shares = 1, .teams = 1};
     p.interleaved = lines_are_adjacent(r) || result_parts(r->operation, r->type) == 2;
@@ -48,30 +40,38 @@ lb_sum_launch lb_plan_sum(const lb_reduction *r)
     return p;
 }
 
-size_t lb_sum_workspace(const lb_sum_launch *first)
+static size_t workspace_size(const lb_sum_launch *first)
 {
     size_t words = 2 * (is_wide(first->r.type) ? WIDE_LIMBS : NARROW_LIMBS) + 1;
-    return first->shares > 1
-               ? (size_t)(first->r.lines * sums_for_result(first->r.operation, first->r.type)) *
-                     words * 4
-               : 0;
+    return (size_t)(first->r.lines * sums_for_result(first->r.operation, first->r.type)) * words *
+           4;
 }
 
-static lb_status launch_groups(lb_sum_launch p, lb_i64 groups, lb_sum_launcher *launcher,
-                               void *context)
+lb_status lb_launch_reduction(const struct problem *problem, const struct launcher *l)
 {
-    lb_status status = LB_SUCCESS;
-    for (; p.first_group < groups && !status; p.first_group += MAX_GROUPS)
-        status = launcher(context, &p, (unsigned)least(MAX_GROUPS, groups - p.first_group));
-    return status;
-}
+    const lb_reduction r = reduction_of(problem);
+    if (adds_exponentials(r.operation) && r.n > LB_LONGEST_DEVICE_ROW)
+        return l->driver->noted(LB_ROW_TOO_LONG);
+    const struct strided *x = problem->operand, *y = y_of(problem), *out = out_of(problem);
+    lb_sum_launch p = first_launch(&r);
+    p.x_first = x->first;
+    p.y_first = y->first;
+    p.out_first = out->first;
+    void *workspace = NULL;
+    struct launch launch = {is_variance(r.operation)         ? VARIANCE_KERNEL
+                            : adds_exponentials(r.operation) ? SOFTMAX_KERNEL
+                                                             : SUM_KERNEL,
+                            is_wide(r.type) ? LB_TYPE_F64 : LB_TYPE_F32,
+                            {rounded_up(sums_of(&r), p.teams) * p.shares},
+                            {ARGUMENT(p), ARGUMENT(x->data), ARGUMENT(y->data), ARGUMENT(out->data),
+                             ARGUMENT(workspace)}};
+    if (p.shares == 1)
+        return lb_launch(l, launch, 1, &p.first_group);
 
-lb_status lb_launch_sum(lb_sum_launch first, lb_sum_launcher *launcher, void *context)
-{
-    lb_i64 sums = sums_of(&first.r);
-    lb_status status =
-        launch_groups(first, rounded_up(sums, first.teams) * first.shares, launcher, context);
-    lb_sum_launch second = first;
-    second.teams = second.rounds = 1;
-    return status || first.shares == 1 ? status : launch_groups(second, sums, launcher, context);
+    lb_status status = l->driver->allocate(l->queue, workspace_size(&p), 0, &workspace);
+    status = status ? status : lb_launch(l, launch, 1, &p.first_group);
+    p.teams = p.rounds = 1;
+    launch.groups[0] = sums_of(&r);
+    status = status ? status : lb_launch(l, launch, 1, &p.first_group);
+    return l->driver->release(l->queue, workspace, status);
 }

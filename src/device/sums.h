@@ -80,7 +80,7 @@ INLINE void take_back(team_member me, LB_GLOBAL const unsigned *total)
         me.words[k] = total[k];
 }
 
-LB_KERNEL_WITH(LB_SUM_GROUP, 8, LB_SUM_KERNEL_NAME)
+LB_KERNEL_WITH(LB_SUM_GROUP, 8, sum_kernel)
 (lb_sum_launch p, LB_GLOBAL const void *x, LB_GLOBAL const void *y, LB_GLOBAL void *out,
  LB_GLOBAL unsigned *workspace)
 {

@@ -5,6 +5,8 @@
    ordinary data that happens only at the end. */
 #pragma once
 
+#define LB_SUM_LIMBS PICK(NARROW_LIMBS, WIDE_LIMBS)
+
 #include "arith/dword.h"
 #include "sums/rounding.h"
 

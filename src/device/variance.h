@@ -5,7 +5,7 @@
 #include "device/sums.h"
 #include "sums/variance.h"
 
-LB_SUM_KERNEL(LB_VARIANCE_KERNEL_NAME)
+LB_KERNEL_OF(LB_SUM_GROUP, variance_kernel)
 (lb_sum_launch p, LB_GLOBAL const void *x, LB_GLOBAL const void *y, LB_GLOBAL void *out,
  LB_GLOBAL unsigned *workspace)
 {

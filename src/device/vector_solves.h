@@ -18,8 +18,8 @@
 
 /* A tile is kept by columns. Thread r loads entry r of BURST lines of the tile at `l`, from line
    `first` on. If the tile has fewer rows than there are threads, its last row is repeated. */
-INLINE void load_lines(const lb_launch *p, LB_GLOBAL const stored *l, int first, int r, int rows,
-                       LB_LOCAL element *tile)
+INLINE void load_lines(const lb_solve_launch *p, LB_GLOBAL const stored *l, int first, int r,
+                       int rows, LB_LOCAL element *tile)
 {
     const int last = p->by_rows ? rows - 1 : GROUP - 1;
     const lb_i64 line = p->by_rows ? p->row_stride : p->column_stride;
@@ -45,7 +45,7 @@ INLINE void load_lines(const lb_launch *p, LB_GLOBAL const stored *l, int first,
 INLINE int column_start(int j) { return j * GROUP - j * (j + 1) / 2; }
 
 /* Loads a tile on the diagonal, and reads nothing outside its triangle. */
-INLINE void load_triangle(const lb_launch *p, LB_GLOBAL const stored *l, int r, int rows,
+INLINE void load_triangle(const lb_solve_launch *p, LB_GLOBAL const stored *l, int r, int rows,
                           LB_LOCAL element *triangle)
 {
     const int first_line = p->by_rows ? r + p->unit : 0;
@@ -102,7 +102,7 @@ typedef struct {
 } tile_row;
 
 /* Solves for a tile's unknowns, and returns the thread's own. */
-INLINE element substituted(const lb_launch *p, tile_row w, LB_LOCAL element *board)
+INLINE element substituted(const lb_solve_launch *p, tile_row w, LB_LOCAL element *board)
 {
     element mine = w.value;
     for (int k = 0; k < w.steps; k++) {
@@ -128,7 +128,7 @@ INLINE real guessed_quotient(real a, real b, real reciprocal)
 /* Each unknown waits for the one before, and most of the wait is a division. So this guesses each
    quotient, and makes the true divisions afterwards, side by side. If every guess was right, then
    by induction these are the bits of `substituted`. */
-INLINE element solved(const lb_launch *p, tile_row w, LB_LOCAL element *board)
+INLINE element solved(const lb_solve_launch *p, tile_row w, LB_LOCAL element *board)
 {
     const real diagonal = w.mine && !p->unit ? w.entries[column_start(w.r)] : K(1.0);
     const real reciprocal = K(1.0) / diagonal;
@@ -151,14 +151,14 @@ INLINE element solved(const lb_launch *p, tile_row w, LB_LOCAL element *board)
     return is_wrong ? substituted(p, w, board) : x;
 }
 #else
-INLINE element solved(const lb_launch *p, tile_row w, LB_LOCAL element *board)
+INLINE element solved(const lb_solve_launch *p, tile_row w, LB_LOCAL element *board)
 {
     return substituted(p, w, board);
 }
 #endif
 
-LB_KERNEL(LB_VECTOR_KERNEL)
-(lb_launch p, LB_GLOBAL const stored *a, LB_GLOBAL stored *b, stored alpha,
+LB_KERNEL_OF(LB_GROUP_SIZE, vector_kernel)
+(lb_solve_launch p, LB_GLOBAL const stored *a, LB_GLOBAL stored *b, stored alpha,
  LB_GLOBAL stored *relay LB_ROOM_PARAMETER)
 {
     LB_SHARED element triangle[GROUP * (GROUP + 1) / 2];

@@ -7,7 +7,7 @@
 
 #include "device/teams.h"
 
-LB_SUM_KERNEL(LB_WEIGHTED_SUM_KERNEL_NAME)
+LB_KERNEL_OF(LB_SUM_GROUP, weighted_sum_kernel)
 (lb_weighted_launch p, LB_GLOBAL const scalar *a, LB_GLOBAL const scalar *b, LB_GLOBAL scalar *c)
 {
     LB_SHARED unsigned shared[MOST_TEAMS * TEAM_WORDS], open[LB_SUM_GROUP], count;

@@ -24,7 +24,7 @@ INLINE real with_squares(const tile *t, tiling shape, int p, int left, real squa
     return squares;
 }
 
-LB_KERNEL_OF(LB_LARGE_GROUP, lb_weighted_tile_kernel)
+LB_KERNEL_OF(LB_LARGE_GROUP, weighted_tile_kernel)
 (lb_product_launch p, LB_GLOBAL const float *a, LB_GLOBAL const float *b, LB_GLOBAL float *c)
 {
     LB_SHARED __attribute__((aligned(16))) stored room[LARGE_ROOM];

@@ -81,19 +81,6 @@ lb_status lb_cl_check_buffer(const char *name, cl_mem buffer, double first, doub
                         buffer ? "is a buffer of" : "is null, with", elements, first, end - 1);
 }
 
-lb_status lb_cl_check_view(const char *name, const void *buffer, const lb_view *v, int64_t rows,
-                           int64_t columns, int64_t count, size_t size)
-{
-    const double spans[] = {(double)(rows - 1) * (double)v->row,
-                            (double)(columns - 1) * (double)v->column,
-                            (double)(count - 1) * (double)v->stride};
-    double first = (double)v->first, last = first;
-    for (int i = 0; i < 3; i++)
-        *(spans[i] < 0 ? &first : &last) += spans[i];
-    bool is_empty = rows == 0 || columns == 0 || count == 0;
-    return is_empty ? LB_SUCCESS : lb_cl_check_buffer(name, (cl_mem)buffer, first, last + 1, size);
-}
-
 lb_status lb_cl_check_wait_list(const struct chain *c)
 {
     if (!c->wait_count != !c->wait_list)

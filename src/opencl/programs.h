@@ -5,7 +5,7 @@
 
 #include <lastbit/opencl.h>
 
-#include "device/launcher.h"
+#include "device/arguments.h"
 
 /* A program of one kernel. Its source is the prelude, <lastbit/device.h>, and one or two texts. A
    recipe is known by its address. */
@@ -41,15 +41,6 @@ lb_status lb_cl_build(cl_context context, cl_device_id device, const struct reci
 lb_status lb_cl_enqueue(struct chain *c, const struct recipe *recipe, const size_t items[GRID_AXES],
                         int count, const struct argument arguments[]);
 
-/* Adds the kernels of the solves and products for a type, such as LB_TYPE_F32, to a chain. */
-struct launcher lb_cl_launcher(struct chain *c, int type);
-
-/* The calls under the generated products and factorisations. */
-struct product_request;
-struct factor_request;
-lb_status lb_cl_multiply(cl_command_queue queue, const struct product_request *r, LB_CL_EVENTS);
-lb_status lb_cl_factor(cl_command_queue queue, const struct factor_request *r, LB_CL_EVENTS);
-
 /* Ends a call. On success, the caller's `event`, if any, gets one that follows all of it. */
 lb_status lb_cl_end(struct chain *c, lb_status status, cl_event *event);
 
@@ -57,10 +48,6 @@ lb_status lb_cl_end(struct chain *c, lb_status status, cl_event *event);
    caller's sizes overflows; they are exact as far as any buffer goes. */
 lb_status lb_cl_check_buffer(const char *name, cl_mem buffer, double first, double end,
                              size_t element_size);
-
-/* The same for `count` matrices, any of whose strides may be negative. */
-lb_status lb_cl_check_view(const char *name, const void *buffer, const lb_view *v, int64_t rows,
-                           int64_t columns, int64_t count, size_t size);
 
 /* These set the message of lb_cl_error if there is a failure, and return the status. */
 __attribute__((format(printf, 2, 3))) lb_status lb_cl_failed(lb_status status, const char *format,

@@ -1,4 +1,4 @@
-target_sources(lastbit PRIVATE schedule.c ${product_calls}/host.c)
+target_sources(lastbit PRIVATE schedule.c ${entries}/host_products.c)
 
 foreach(type f32 f64 cf32 cf64)
     lastbit_matrix_kernels(products ${type} ../matrix/microkernel.c blocked.c thin.c)

@@ -1,54 +1,29 @@
-/* Checks a product's CBLAS arguments, and turns them into the shape that the kernels take. The CPU,
-   OpenCL and CUDA share this. It only compares the arrays with null, so they may be on a device. */
+/* From a product's CBLAS arguments to its problem, and from that to the shape that the kernels
+   take. The CPU, OpenCL and CUDA share this. It only compares the arrays with null, so they may be
+   on a device. */
 #pragma once
 
-#include "matrix/scaling.h"
+#include "matrix/blas.h"
 #include "product/product.h"
 
-#include "matrix/options.h"
+/* The type of C, and of the kernels that serve a type of input. */
+INLINE int product_type(int type) { return type < LB_TYPE_F32 ? LB_TYPE_F32 : type; }
 
-/* The arguments of gemm. Those of gemv take their places: x and y are b and c, and the increments
-   are the leading dimensions. */
-struct product_request {
-    bool is_vector;
-    int type, layout, transa, transb;
-    int64_t m, n, k, count;
-    const void *alpha, *beta, *a, *b;
-    void *c;
-    int64_t lda, ldb, ldc, stride_a, stride_b, stride_c;
-    int64_t a_offset, b_offset, c_offset;
-};
-
-/* The size of an entry of C, and of one of its parts. */
-INLINE size_t result_size(int type)
+INLINE bool lies_by_rows(int layout, int trans)
 {
-    return type == LB_TYPE_CF64 ? 16 : type >= LB_TYPE_F64 ? 8 : 4;
-}
-INLINE size_t result_part(int type) { return result_size(type) >> (type >= LB_TYPE_CF32); }
-
-INLINE lb_view matrix_view(int layout, int trans, int64_t offset, int64_t ld, int64_t stride)
-{
-    lb_view by_rows = {offset, ld, 1, stride, is_conjugating(trans)};
-    return (layout == LB_ROW_MAJOR) != is_transposing(trans) ? by_rows : transposed_view(by_rows);
-}
-
-/* With a negative increment, BLAS passes the lowest address, which is the last entry's. */
-INLINE lb_view vector_view(int64_t length, int64_t offset, int64_t inc, int64_t stride)
-{
-    return (lb_view){inc < 0 && length > 0 ? offset - (length - 1) * inc : offset, inc, 0, stride,
-                     0};
+    return (layout == LB_ROW_MAJOR) != is_transposing(trans);
 }
 
 /* Whether a leading dimension suits a matrix that has so many rows and columns after `trans`. */
 INLINE bool holds(int64_t ld, int layout, int trans, int64_t rows, int64_t columns)
 {
-    return ld > 0 && ld >= ((layout == LB_ROW_MAJOR) != is_transposing(trans) ? columns : rows);
+    return ld > 0 && ld >= (lies_by_rows(layout, trans) ? columns : rows);
 }
 
-INLINE lb_status check_sizes(const struct product_request *r)
+INLINE lb_status check_sizes(const struct blas *r)
 {
     return !is_layout(r->layout)                   ? LB_BAD_LAYOUT
-           : !is_trans(r->transa)                  ? LB_BAD_TRANS
+           : !is_trans(r->trans)                   ? LB_BAD_TRANS
            : !r->is_vector && !is_trans(r->transb) ? LB_BAD_TRANSB
            : r->m < 0                              ? LB_BAD_M
            : r->n < 0                              ? LB_BAD_N
@@ -57,55 +32,76 @@ INLINE lb_status check_sizes(const struct product_request *r)
 }
 
 /* An array may be null if it is never touched. */
-INLINE lb_status check_arrays(const struct product_request *r, const lb_product *s, bool reads)
+INLINE lb_status check_arrays(const struct blas *r, const struct gemm *g, bool has_terms)
 {
-    bool vector = r->is_vector, writes = has_entries(s);
-    if (reads && !r->a)
+    const bool vector = r->is_vector, writes = g->m > 0 && g->n > 0 && g->count > 0;
+    if (writes && has_terms && !r->a.data)
         return LB_BAD_A;
-    if (!holds(r->lda, r->layout, r->transa, s->m, s->k))
+    if (!holds(r->a.ld, r->layout, r->trans, g->m, g->k))
         return LB_BAD_LDA;
-    if (reads && !r->b)
+    if (writes && has_terms && !r->b.data)
         return vector ? LB_BAD_X : LB_BAD_B;
-    if (vector ? !r->ldb : !holds(r->ldb, r->layout, r->transb, s->k, s->n))
+    if (vector ? !r->b.ld : !holds(r->b.ld, r->layout, r->transb, g->k, g->n))
         return vector ? LB_BAD_INCX : LB_BAD_LDB;
-    if (writes && !r->c)
+    if (writes && !r->c.data)
         return vector ? LB_BAD_Y : LB_BAD_C;
-    if (vector ? !r->ldc : !holds(r->ldc, r->layout, LB_NO_TRANS, s->m, s->n))
+    if (vector ? !r->c.ld : !holds(r->c.ld, r->layout, LB_NO_TRANS, g->m, g->n))
         return vector ? LB_BAD_INCY : LB_BAD_LDC;
-    if (writes && s->count > 1 && !r->stride_c)
+    if (writes && g->count > 1 && !r->c.stride)
         return vector ? LB_BAD_STRIDE_Y : LB_BAD_STRIDE_C;
-    return s->count < 0 ? LB_BAD_COUNT : LB_SUCCESS;
+    return g->count < 0 ? LB_BAD_COUNT : LB_SUCCESS;
 }
 
-/* Returns the first fault among the arguments. If there is none, *p is the product. */
-INLINE lb_status product_of(const struct product_request *r, struct product *p)
+/* Returns the first fault among the arguments of gemm or gemv. */
+INLINE lb_status gemm_from_blas(const struct blas *r, struct gemm *g)
 {
     lb_status status = check_sizes(r);
     if (status)
         return status;
-    size_t size = result_size(r->type), part = result_part(r->type);
-    enum scaling alpha = scaling_by(r->alpha, size, part), beta = scaling_by(r->beta, size, part);
-    bool turned = r->is_vector && is_transposing(r->transa);
-    int64_t m = turned ? r->n : r->m, n = r->is_vector ? 1 : r->n;
-    int64_t k = !r->is_vector ? r->k : turned ? r->m : r->n;
-    lb_product *s = &p->shape;
-    *s = (lb_product){
-        .m = m,
-        .n = n,
-        .k = k,
-        .count = r->count,
-        .a = matrix_view(r->layout, r->transa, r->a_offset, r->lda, r->stride_a),
-        .b = r->is_vector ? vector_view(k, r->b_offset, r->ldb, r->stride_b)
-                          : matrix_view(r->layout, r->transb, r->b_offset, r->ldb, r->stride_b),
-        .c = r->is_vector ? vector_view(m, r->c_offset, r->ldc, r->stride_c)
-                          : matrix_view(r->layout, LB_NO_TRANS, r->c_offset, r->ldc, r->stride_c),
-        .lowest = -m,
-        .highest = n,
-        .type = r->type,
-        .scales = beta == BY_FACTOR,
-        .clears = beta == BY_ZERO};
-    status = check_arrays(r, s, has_entries(s) && k > 0 && alpha != BY_ZERO);
-    s->k = alpha == BY_ZERO ? 0 : k;
-    *p = (struct product){*s, r->a, r->b, r->c, r->alpha, r->beta};
+    const int type = product_type(r->type);
+    const bool turned = r->is_vector && is_transposing(r->trans);
+    g->count = r->count;
+    g->m = turned ? r->n : r->m;
+    g->n = r->is_vector ? 1 : r->n;
+    g->k = !r->is_vector ? r->k : turned ? r->m : r->n;
+    g->a = matrix_of("a", r->type, r->a, lies_by_rows(r->layout, r->trans));
+    g->b = r->is_vector ? vector_of("x", r->type, r->b, g->k)
+                        : matrix_of("b", r->type, r->b, lies_by_rows(r->layout, r->transb));
+    g->c = r->is_vector ? vector_of("y", type, r->c, g->m)
+                        : matrix_of("c", type, r->c, r->layout == LB_ROW_MAJOR);
+    g->alpha = r->alpha;
+    g->beta = r->beta;
+    g->conjugate_a = is_conjugating(r->trans);
+    g->conjugate_b = is_conjugating(r->transb);
+    const bool has_terms = g->k > 0 && scaling_by(r->alpha, type) != BY_ZERO;
+    status = check_arrays(r, g, has_terms);
+    g->k = has_terms ? g->k : 0;
     return status;
 }
+
+INLINE lb_view view_of(const struct strided *x, bool conjugated)
+{
+    return (lb_view){x->first, x->step[0], x->step[1], x->stride, conjugated};
+}
+
+INLINE struct product product_of(const struct gemm *g)
+{
+    const void *alpha = or_one(g->alpha, g->c.type);
+    const enum scaling beta = g->beta ? scaling_by(g->beta, g->c.type) : BY_ZERO;
+    const lb_product s = {.m = g->m,
+                          .n = g->n,
+                          .k = scaling_by(alpha, g->c.type) == BY_ZERO ? 0 : g->k,
+                          .count = g->count,
+                          .a = view_of(&g->a, g->conjugate_a),
+                          .b = view_of(&g->b, g->conjugate_b),
+                          .c = view_of(&g->c, false),
+                          .lowest = -g->m,
+                          .highest = g->n,
+                          .type = g->a.type,
+                          .scales = beta == BY_FACTOR,
+                          .clears = beta == BY_ZERO};
+    return (struct product){s, g->a.data, g->b.data, g->c.data, alpha, or_one(g->beta, g->c.type)};
+}
+
+/* The host's typed calls. */
+lb_status lb_blas_gemm(const struct blas *r);

@@ -22,8 +22,3 @@ struct blocked_kernel {
 
 /* The blocked kernel for a type such as LB_TYPE_F32, in the build that is in use. */
 const struct blocked_kernel *lb_blocked_kernel(int type);
-
-struct product_request;
-
-/* Checks the arguments and multiplies, on the chosen back end and threads. */
-lb_status lb_multiply(const struct product_request *r);

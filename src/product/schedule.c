@@ -135,10 +135,21 @@ static lb_status multiply(struct job *j)
     return LB_SUCCESS;
 }
 
-/* The checks compare no floating-point numbers, so they need no particular mode. */
-lb_status lb_multiply(const struct product_request *r)
+lb_status lb_cpu_gemm(const struct problem *p)
 {
     struct job j;
-    lb_status status = product_of(r, &j.product);
-    return status || !has_entries(&j.product.shape) ? status : multiply(&j);
+    j.product = product_of(&p->gemm);
+    return multiply(&j);
+}
+
+/* The checks compare no floating-point numbers, so they need no particular mode. */
+lb_status lb_blas_gemm(const struct blas *r)
+{
+    struct gemm g;
+    lb_status status = gemm_from_blas(r, &g);
+    if (status)
+        return status;
+    struct job j;
+    j.product = product_of(&g);
+    return has_entries(&j.product.shape) ? multiply(&j) : LB_SUCCESS;
 }

@@ -108,4 +108,11 @@ lb_status lb_set_local_threads(int count)
     return LB_SUCCESS;
 }
 
+int lb_exchange_local_threads(int count)
+{
+    const int before = local_threads;
+    local_threads = count;
+    return before;
+}
+
 const char *lb_version(void) { return LB_VERSION_TEXT; }

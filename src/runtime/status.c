@@ -49,6 +49,9 @@ const char *lb_status_message(lb_status status)
     case LB_BAD_STRIDE_Y: return "stride_y is zero";
     case LB_BAD_STRIDE_A: return "stride_a is zero";
     case LB_NOT_POSITIVE_DEFINITE: return "the matrix is not positive definite";
+    case LB_MISSING_OPERAND: return "an operand is left out, or its data is null";
+    case LB_BAD_SHAPE: return "an operand's shape does not suit the operation or the other operands";
+    case LB_BAD_STRIDES: return "a matrix lies neither by rows nor by columns, or a stride of 0 gives two results one place";
     } /* clang-format on */
     return "unknown status";
 }

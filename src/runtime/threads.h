@@ -10,6 +10,9 @@ typedef void lb_task(const void *context, size_t piece);
  */
 int lb_threads_for(double shares, double pieces);
 
+/* lb_set_local_threads, which returns the count that it replaces. */
+int lb_exchange_local_threads(int count);
+
 /* Runs the task once for each piece from 0 to pieces - 1, in the default floating-point mode, on
    the calling thread and up to threads - 1 others. If a thread cannot be started, the rest do its
    share. The exception flags end as if the calling thread had done all of the work. */

@@ -1,4 +1,4 @@
-target_sources(lastbit PRIVATE cholesky.c entries.c schedule.c)
+target_sources(lastbit PRIVATE cholesky.c schedule.c ${entries}/host_solve.c)
 
 # The vectoriser would pack a complex value through memory, which stalls the chain of divisions.
 # A band's short loops run up to a quarter slower if they happen to straddle a cache line.

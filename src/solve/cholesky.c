@@ -13,7 +13,7 @@
 #define THREAD_SHARE 4e6
 
 struct job {
-    struct factor_request r;
+    struct potrf r;
     const struct lane_kernels *lanes;
     const struct blocked_kernel *blocked;
     int threads;
@@ -29,12 +29,13 @@ struct step {
     int parts;
 };
 
-static void *entry(const struct factor_request *r, int64_t i, int64_t j)
+static void *entry(const struct potrf *r, int64_t i, int64_t j)
 {
-    return (char *)r->a + factor_from(r, i, j).first * (int64_t)result_size(r->type);
+    const struct strided l = factor_from(r, i, j);
+    return start_of(&l, 0);
 }
 
-static struct product update_by_rows(const struct factor_request *r, int64_t j)
+static struct product update_by_rows(const struct potrf *r, int64_t j)
 {
     struct product p = update_after(r, j);
     if (p.shape.c.column != 1)
@@ -46,16 +47,14 @@ static void solve_part(const void *context, size_t part)
 {
     const struct step *s = context;
     const struct job *job = s->job;
-    int64_t next = s->j + PANEL, rest = job->r.n - next, unused = 0;
+    int64_t next = s->j + PANEL, rest = job->r.n - next;
     int64_t first = start_of_part(rest, job->lanes->lanes, (int64_t)part, s->parts);
     int64_t end = start_of_part(rest, job->lanes->lanes, (int64_t)part + 1, s->parts);
     if (first == end)
         return;
-    struct request solve = solve_below(&job->r, end - first);
-    struct triangle l = triangle_of(&solve, &unused);
-    struct rhs b = rhs_of(&solve, &unused);
-    l.a = entry(&job->r, s->j, s->j);
-    b.b = entry(&job->r, next + first, s->j);
+    const struct trsm solve = solve_below(&job->r, s->j, next + first, next + end);
+    const struct triangle l = triangle_of(&solve);
+    const struct rhs b = rhs_of(&solve);
     job->lanes->trsm(&l, &b, job->workspace + job->size * part);
 }
 
@@ -89,24 +88,25 @@ static void take_step(lb_task *task, const struct job *job, int64_t j, double wo
 }
 
 /* After a failure the formulas would give NaN in every later column, and this is quicker. */
-static void fill_with_nans(const struct factor_request *r, int64_t from)
+static void fill_with_nans(const struct potrf *r, int64_t from)
 {
     static const uint32_t narrow[] = {0x7fc00000, 0x7fc00000};
     static const uint64_t wide[] = {0x7ff8000000000000, 0x7ff8000000000000};
-    bool by_rows = lower_layout(r) == LB_ROW_MAJOR;
+    const bool by_rows = factor_from(r, 0, 0).step[1] == 1;
+    const bool is_narrow = r->a.type == LB_TYPE_F32 || r->a.type == LB_TYPE_CF32;
     for (int64_t line = from; line < r->n; line++)
         for (int64_t e = by_rows ? from : line; e <= (by_rows ? line : r->n - 1); e++)
             memcpy(by_rows ? entry(r, line, e) : entry(r, e, line),
-                   result_part(r->type) == 4 ? (const void *)narrow : wide, result_size(r->type));
+                   is_narrow ? (const void *)narrow : wide, (size_t)size_of(r->a.type));
 }
 
 /* Returns the failing minor of a job's only member, or 0. */
 static int64_t factor_one(const struct job *job)
 {
-    const struct factor_request *r = &job->r;
-    const lb_view l = factor_from(r, 0, 0);
+    const struct potrf *r = &job->r;
+    const struct strided l = factor_from(r, 0, 0);
     for (int64_t j = 0;; j += PANEL) {
-        int64_t minor = job->lanes->factor_block(entry(r, j, j), l.row, l.column,
+        int64_t minor = job->lanes->factor_block(entry(r, j, j), l.step[0], l.step[1],
                                                  least(r->n - j, PANEL), job->workspace);
         double rest = (double)(r->n - j - PANEL);
         if (rest > 0)
@@ -121,13 +121,12 @@ static int64_t factor_one(const struct job *job)
 
 static void factor_members(struct job job, int64_t first, int64_t end)
 {
-    int64_t *minors = job.r.minor;
     job.r.count = 1;
-    for (int64_t member = first; member < end; member++) {
-        job.r.a_offset = member * job.r.stride_a;
-        int64_t minor = factor_one(&job);
-        if (minors)
-            minors[member] = minor;
+    job.r.a.first += first * job.r.a.stride;
+    for (int64_t member = first; member < end; member++, job.r.a.first += job.r.a.stride) {
+        const int64_t minor = job.r.n ? factor_one(&job) : 0;
+        if (job.r.minor.type)
+            *(int64_t *)start_of(&job.r.minor, member) = minor;
         if (minor)
             *job.failed = true;
     }
@@ -155,10 +154,15 @@ static size_t workspace_size(const struct job *job)
     return (size_t)size;
 }
 
-static lb_status factor_all(const struct factor_request *r)
+static lb_status factor_all(const struct potrf *r)
 {
     atomic_bool failed = false;
-    struct job job = {*r, lb_lane_kernels(r->type), lb_blocked_kernel(r->type), .failed = &failed};
+    struct job job = {*r, lb_solvers[r->a.type].in_lanes[lb_chosen_build()],
+                      lb_blocked_kernel(r->a.type), .failed = &failed};
+    if (r->n == 0) {
+        factor_members(job, 0, r->count);
+        return LB_SUCCESS;
+    }
     double n = (double)r->n, count = (double)r->count;
     job.threads = lb_threads_for(count * n * (n * n / 6 + 1000) / THREAD_SHARE,
                                  count * (double)rounded_up(r->n, PANEL));
@@ -174,15 +178,17 @@ static lb_status factor_all(const struct factor_request *r)
     return failed ? LB_NOT_POSITIVE_DEFINITE : LB_SUCCESS;
 }
 
-lb_status lb_factor(const struct factor_request *r)
+lb_status lb_cpu_potrf(const struct problem *p)
 {
-    lb_status status = check_factor_request(r);
-    if (!status && r->n == 0 && r->minor)
-        memset(r->minor, 0, (size_t)r->count * sizeof(int64_t));
-    if (status || !has_factors(r))
-        return status;
     fp_mode saved = enter_default_mode();
-    status = factor_all(r);
+    lb_status status = factor_all(&p->potrf);
     restore_mode(saved);
     return status;
+}
+
+lb_status lb_blas_potrf(const struct blas *r)
+{
+    struct problem p;
+    lb_status status = potrf_from_blas(r, &p.potrf);
+    return status || r->count == 0 ? status : lb_cpu_potrf(&p);
 }

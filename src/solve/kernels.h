@@ -24,18 +24,17 @@ struct lane_kernels {
     int64_t (*factor_block)(void *a, int64_t row, int64_t column, int64_t n, void *workspace);
 };
 
-/* Those for a type such as LB_TYPE_F32, in the build that is in use. */
-const struct lane_kernels *lb_lane_kernels(int type);
-
 enum { SMALL_SYSTEM = 32 };
 
 /* All of the kernels for one type. */
 struct solver {
     trsv_kernel *trsv[LB_BUILD_COUNT];
     const struct lane_kernels *in_lanes[LB_BUILD_COUNT];
-    int64_t element_size;
 };
 
+/* By type, such as LB_TYPE_F32. */
+extern const struct solver lb_solvers[];
+
 /* Solves for any number of right-hand sides and members, on the chosen back end and threads. */
-lb_status lb_solve_all(const struct solver *s, const struct triangle *l, const struct rhs *b,
-                       const struct members *batch);
+struct trsm;
+lb_status lb_solve_all(const struct trsm *problem);

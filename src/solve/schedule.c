@@ -5,7 +5,19 @@
 #include "runtime/counts.h"
 #include "runtime/fp_mode.h"
 #include "runtime/threads.h"
+#include "solve/arguments.h"
 #include "solve/kernels.h"
+
+#define DECLARE_BUILD(build, name, bytes, type)  \
+    trsv_kernel lb_trsv_kernel_##type##_##build; \
+    extern const struct lane_kernels lb_lane_kernels_##type##_##build;
+#define LIST_TRSV(build, name, bytes, type) lb_trsv_kernel_##type##_##build,
+#define LIST_IN_LANES(build, name, bytes, type) &lb_lane_kernels_##type##_##build,
+#define DECLARE(unused, type, T) LB_BUILDS(DECLARE_BUILD, type)
+#define LIST(unused, type, T) {{LB_BUILDS(LIST_TRSV, type)}, {LB_BUILDS(LIST_IN_LANES, type)}},
+
+LB_SOLVE_TYPES_(DECLARE, )
+const struct solver lb_solvers[] = {[LB_TYPE_F32] = LB_SOLVE_TYPES_(LIST, )};
 
 /* A thread needs about this many products to repay starting it. A division counts as 16. */
 #define THREAD_SHARE 2e6
@@ -108,13 +120,29 @@ static void run_part(const void *context, size_t part)
     run_here(part_of(s->job, (int)part, s->parts), s->size ? s->workspace + s->size * part : NULL);
 }
 
-lb_status lb_solve_all(const struct solver *s, const struct triangle *l, const struct rhs *b,
-                       const struct members *batch)
+static void write_zeros(const struct trsm *t)
 {
+    const bool by_rows = t->b.step[1] == 1;
+    const int64_t size = size_of(t->b.type), ld = by_rows ? t->b.step[0] : t->b.step[1];
+    for (int64_t member = 0; member < t->count; member++)
+        for (int64_t i = 0; i < (by_rows ? t->n : t->k); i++)
+            memset((char *)start_of(&t->b, member) + i * ld * size, 0,
+                   (size_t)((by_rows ? t->k : t->n) * size));
+}
+
+lb_status lb_solve_all(const struct trsm *problem)
+{
+    if (scaling_of(problem) == BY_ZERO) {
+        write_zeros(problem);
+        return LB_SUCCESS;
+    }
+    const struct trsm t = as_lower(*problem);
+    const struct solver *s = &lb_solvers[t.b.type];
     enum lb_build build = lb_chosen_build();
-    struct job j = {s->in_lanes[build], s->trsv[build], s->element_size, *l, *b, *batch};
+    struct job j = {s->in_lanes[build], s->trsv[build], size_of(t.b.type),
+                    triangle_of(&t),    rhs_of(&t),     {t.count, t.a.stride, t.b.stride}};
     int threads = threads_for(&j);
-    size_t size = wants_workspace(&j) ? j.kernels->workspace_size(l->n, b->count) : 0;
+    size_t size = wants_workspace(&j) ? j.kernels->workspace_size(t.n, t.k) : 0;
     char *workspace = size ? allocate_aligned(WORKSPACE_ALIGNMENT, size * (size_t)threads) : NULL;
     if (size && !workspace)
         return LB_NO_MEMORY;
@@ -126,3 +154,5 @@ lb_status lb_solve_all(const struct solver *s, const struct triangle *l, const s
     free_aligned(workspace);
     return LB_SUCCESS;
 }
+
+lb_status lb_cpu_trsm(const struct problem *p) { return lb_solve_all(&p->trsm); }

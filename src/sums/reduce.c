@@ -5,6 +5,7 @@
 #include "runtime/fp_mode.h"
 #include "runtime/threads.h"
 #include "sums/kernels.h"
+#include "sums/problem.h"
 #include "sums/variance.h"
 
 #define DECLARE(build, ...)                                 \
@@ -214,4 +215,10 @@ lb_status lb_reduce(const lb_reduction *reduction, const void *x, const void *y,
         reduce_lines(&t, allowed);
     restore_mode(saved);
     return LB_SUCCESS;
+}
+
+lb_status lb_cpu_reduction(const struct problem *p)
+{
+    const lb_reduction r = reduction_of(p);
+    return lb_reduce(&r, start_of(p->operand, 0), start_of(y_of(p), 0), start_of(out_of(p), 0));
 }

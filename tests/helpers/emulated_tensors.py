@@ -72,7 +72,7 @@ class ndarray:
     device = contextlib.nullcontext()
 
     def __init__(self, hidden):
-        self.hidden, self.data = hidden, types.SimpleNamespace(ptr=hidden.ctypes.data)
+        self.hidden = hidden
         for name in ("shape", "ndim", "dtype", "flags"):
             setattr(self, name, getattr(hidden, name))
         low, high = np.lib.array_utils.byte_bounds(hidden)

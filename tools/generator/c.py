@@ -1,13 +1,12 @@
 """Pieces of C that several parts share: layout, and a function's parameters and calls."""
 
 import json
+import re
 import textwrap
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from pathlib import Path
 
-from .registry import Function, Type
-
-# Takes a name, whether the complex types are the language's own, and the pattern of a cast.
-Wrapper = Callable[[str, bool, str], str]
+from .registry import Function
 
 
 def indented(lines: Iterable[str]) -> list[str]:
@@ -45,21 +44,9 @@ def device_header(library: str, part: str, declarations: str) -> str:
     return f"#ifndef {guard}\n#define {guard}\n\n{text}"
 
 
-def generic_name(
-    name: str, parameters: list[str], array: str, forms: Iterable[tuple[Type, str, Wrapper]]
-) -> tuple[list[str], list[str]]:
-    """C++'s overloads and C's macro for a name that chooses its function by an array's type. Each
-    form gives a type, its function, and how to wrap that function."""
-    overloads, macros, cases = [], [], []
-    for kind, symbol, wrapper in forms:
-        overloads += [wrapper(name, False, "")]
-        cases += [f"{kind.c}: {symbol}"]
-        if kind.parts == 2:
-            overloads += [wrapper(name, True, "reinterpret_cast<{}>({})")]
-            macros += ["static " + wrapper(f"{symbol}_native", True, "({}){}")]
-            cases += [f"lb_native_{kind.name}: {symbol}_native"]
-    choice = f"_Generic(*({array}), \\\n    " + ", \\\n    ".join(cases) + ")"
-    return overloads, [*macros, f"#define {call(name, parameters)} {call(choice, parameters)}\n"]
+def filled(template: Path, **parts: str) -> str:
+    """A template, with a part in place of each @NAME@."""
+    return re.sub(r"@(\w+)@", lambda mark: parts[mark[1]], template.read_text(encoding="utf-8"))
 
 
 def value_head(f: Function, name: str) -> str:

@@ -5,6 +5,7 @@ import json
 from . import c
 from .records import Record
 from .registry import Function
+from .table import OPERATIONS
 
 PROMISES = {"rounded": ("ROUNDED", "0.5"), "faithful": ("FAITHFUL", "1")}
 
@@ -55,9 +56,24 @@ def _row(f: Function, record: Record | None) -> list[str]:
     return ["{", *c.indented(f".{key} = {value}," for key, value in fields.items()), "},"]
 
 
+def _sums(recorded: dict[str, Record]) -> str:
+    """See cli/reductions/catalogue.h."""
+    rows = []
+    for row in (row for row in OPERATIONS if row.family and not row.attributes):
+        for name in (t for t in row.types if row.name != "dotc" or t[0] == "c"):
+            fields = [json.dumps(row.name), f"&type_{name}", row.constant]
+            fields += [f"LB_TYPE_{name.upper()}", str(row.bound_in(name))]
+            record = recorded.get(f"{row.name} {name}")
+            fields += ["true", f"0x{record['quick_digest']}"] if record else ["false", "0"]
+            rows += [f"{{{', '.join(fields)}}},"]
+    return "\n".join(
+        ["static const struct sum_function sum_functions[] = {", *c.indented(rows), "};\n"]
+    )
+
+
 def files(known: list[Function], recorded: dict[str, Record]) -> dict[str, str]:
     parts = [_caller(f) for f in {_caller_name(f): f for f in known}.values()]
     parts += [c.array_adapter(f) for f in known if f.source != "-"]
     rows = c.indented(line for f in known for line in _row(f, recorded.get(f.key)))
     parts += ["static const struct function functions[] = {", *rows, "};\n"]
-    return {"cli/catalogue.inc": "\n".join(parts)}
+    return {"cli/catalogue.inc": "\n".join(parts), "cli/sum_functions.inc": _sums(recorded)}

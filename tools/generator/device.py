@@ -30,15 +30,19 @@ DEFINITIONS = [
         r"^(?:INLINE|RARE)\s+(?:PICK\(.*?\)|\w+)\s+(\w+)\(",
     )
 ]
-MATRIX_KERNELS = ("vector", "matrix", "large_tile", "small_tile", "factor")
-SUM_KERNELS = ("sum", "softmax", "variance", "weighted_sum")
 
 
-class Texts(NamedTuple):
-    header: str
-    solve_kernels: str  # for the device libraries, which put it after the header
-    product_kernels: str  # likewise
-    sum_kernels: str = ""  # likewise
+class Scope(NamedTuple):
+    """What the header has defined for one type, on which the libraries' own kernels build."""
+
+    seen: set[str]
+    names: dict[str, str]
+
+    def extended(self, paths: list[str], prefix: str, names: dict[str, str]) -> str:
+        """The text of some more files, with a prefix of their own."""
+        seen = self.seen | {"lastbit/reduction.h"}
+        text = "\n".join(_flatten(path, seen) for path in paths)
+        return _tidied(_renamed(text, self.names | _prefixes(text, prefix) | names))
 
 
 def _flatten(path: str, seen: set[str]) -> str:
@@ -51,12 +55,10 @@ def _flatten(path: str, seen: set[str]) -> str:
     return INCLUDE.sub(lambda match: _flatten(match[1] or match[2], seen), text)
 
 
-def _joined(kernels: list[str], seen: set[str]) -> str:
-    return "\n".join(_flatten(f"device/{name}.h", seen) for name in kernels)
-
-
-def _only_in_cuda(kernel: str, seen: set[str]) -> str:
-    return f"\n#ifndef LB_OPENCL\n{_joined([kernel], seen)}\n#endif"
+def shared_text(paths: list[str]) -> str:
+    """Files that follow the header as they are, whatever the type."""
+    seen = {"lastbit/status.h"}
+    return _tidied("\n".join(_flatten(path, seen) for path in ["lastbit/reduction.h", *paths]))
 
 
 def _prefixes(text: str, letters: str) -> dict[str, str]:
@@ -78,10 +80,8 @@ def _in_decimal(literal: re.Match[str]) -> str:
     return f"{Decimal(float.fromhex(literal[0])):e}"
 
 
-def _filled(template: str, parts: dict[str, str]) -> str:
-    text = (SOURCES / "device" / template).read_text(encoding="utf-8")
-    text = HEX_FLOAT.sub(_in_decimal, re.sub(r"@(\w+)@", lambda match: parts[match[1]], text))
-    return re.sub(r"\n{3,}", "\n\n", re.sub(r" +\n", "\n", text))
+def _tidied(text: str) -> str:
+    return re.sub(r"\n{3,}", "\n\n", re.sub(r" +\n", "\n", HEX_FLOAT.sub(_in_decimal, text)))
 
 
 def _entry(f: Function) -> str:
@@ -90,15 +90,10 @@ def _entry(f: Function) -> str:
     return c.definition(f"LB_DEVICE_API {c.value_head(f, f.symbol)}", body)
 
 
-def _one_type(kind: str, seen: set[str], outer: dict[str, str]) -> Texts:
-    """The solves and products in one of their four types."""
+def _one_type(kind: str, seen: set[str], outer: dict[str, str]) -> tuple[str, Scope]:
+    """The solve that one thread makes, in one of its four types."""
     element = _flatten("device/element.h", seen)
-    solves = _joined(["vector_solves", "matrix_solves"], seen)
-    products = _joined(["products", "cholesky"], seen)
-    products += _only_in_cuda("weighted_tiles", seen) if kind == "f64" else ""
-    names = outer | _prefixes(element, kind)
-    names |= {"LB_PARTS": "2" if kind[0] == "c" else "1"}
-    names |= {f"LB_{k.upper()}_KERNEL": f"lb_{k}_kernel_{kind}" for k in MATRIX_KERNELS}
+    names = outer | _prefixes(element, kind) | {"LB_PARTS": "2" if kind[0] == "c" else "1"}
 
     def trsv(suffix: str, space: str) -> str:
         named = {"LB_NAME": f"lb_trsv_{kind}{suffix}", "LB_SPACE": space}
@@ -106,24 +101,10 @@ def _one_type(kind: str, seen: set[str], outer: dict[str, str]) -> Texts:
 
     header = [_renamed(element, names), "#if LB_DEVICE_PASS_", trsv("", ""), "#endif"]
     header += ["#ifdef LB_OPENCL", trsv("_global", "__global"), trsv("_local", "__local"), "#endif"]
-    wanted = f"#if !defined(LB_OPENCL) || defined(LB_WANTS_{kind})"
-    texts = (
-        f"{wanted}\n{_renamed(k, names | _prefixes(k, kind))}\n#endif" for k in (solves, products)
-    )
-    return Texts("\n".join(header), *texts)
+    return "\n".join(header), Scope(seen, names)
 
 
-def _sum_kernels(bits: int, seen: set[str], outer: dict[str, str]) -> str:
-    seen = seen | {"lastbit/reduction.h"}
-    text = _joined(["sums", "softmax", "variance"], seen) + _only_in_cuda("weighted_sums", seen)
-    names = outer | _prefixes(text, f"sum{bits}")
-    names |= {f"LB_{k.upper()}_KERNEL_NAME": f"lb_{k}_kernel_f{bits}" for k in SUM_KERNELS}
-    limbs = names["NARROW_LIMBS" if bits == 32 else "WIDE_LIMBS"]
-    wanted = f"#if !defined(LB_OPENCL) || defined(LB_WANTS_f{bits})\n#define LB_SUM_LIMBS {limbs}"
-    return f"{wanted}\n{_renamed(text, names)}\n#undef LB_SUM_LIMBS\n#endif"
-
-
-def _one_precision(functions: list[Function], bits: int) -> Texts:
+def _one_precision(functions: list[Function], bits: int) -> tuple[str, dict[str, Scope]]:
     mine = [f for f in functions if f.has_device_entry and f.bits == bits]
     seen: set[str] = set()
     text = "\n".join(
@@ -148,51 +129,27 @@ def _one_precision(functions: list[Function], bits: int) -> Texts:
         ]
     )
     names = _prefixes(text, "s" if bits == 32 else "d") | {"LB_BITS": str(bits)}
-    real, cplx = (_one_type(kind, seen.copy(), names) for kind in (f"f{bits}", f"cf{bits}"))
-    header = "\n".join([_renamed(text, names), real.header, cplx.header])
-    solves = f"{real.solve_kernels}\n{cplx.solve_kernels}"
-    products = f"{real.product_kernels}\n{cplx.product_kernels}"
-    return Texts(header, solves, products, _sum_kernels(bits, seen, names))
+    types = {kind: _one_type(kind, seen.copy(), names) for kind in (f"f{bits}", f"cf{bits}")}
+    header = "\n".join([_renamed(text, names), *(text for text, _ in types.values())])
+    return header, {kind: scope for kind, (_, scope) in types.items()}
+
+
+def scopes(functions: list[Function]) -> dict[str, Scope]:
+    return _one_precision(functions, 32)[1] | _one_precision(functions, 64)[1]
 
 
 def files(functions: list[Function]) -> dict[str, str]:
-    single, double = (_one_precision(functions, bits) for bits in (32, 64))
     seen: set[str] = set()
     types = [f"lastbit/{name}.h" for name in ("narrow", "fp8", "selftest", "status")]
     types += ["device/complex_cast.h"]
     header = {
         "TYPES": "\n".join(_flatten(path, seen) for path in types),
         "DECLARATIONS": INCLUDE.sub("", headers.values(functions)),
-        "F32": single.header,
-        "F64": double.header,
+        "F32": _one_precision(functions, 32)[0],
+        "F64": _one_precision(functions, 64)[0],
     }
-    language = {"LANGUAGE": _flatten("device/kernel_language.h", seen)}
-    solves = {
-        "LAUNCH": _flatten("device/launch.h", seen),
-        "KERNELS": f"{single.solve_kernels}\n{double.solve_kernels}",
-    }
-    products = {
-        "LAUNCH": _flatten("lastbit/reduction.h", seen.copy())
-        + _flatten("device/product_launch.h", seen),
-        "KERNELS": f"{single.product_kernels}\n{double.product_kernels}",
-    }
-    sums = {
-        "LAUNCH": _flatten("device/sum_launch.h", seen),
-        "KERNELS": f"{single.sum_kernels}\n{double.sum_kernels}",
-    }
-    texts = Texts(
-        _filled("device.h.in", header),
-        _filled("solve_kernels.h.in", language | solves),
-        _filled("product_kernels.h.in", language | products),
-        _filled("sum_kernels.h.in", language | sums),
-    )
+    text = _tidied(c.filled(SOURCES / "device/device.h.in", **header))
     return {
-        "include/lastbit/device.h": texts.header,
-        "device/solve_kernels.h": texts.solve_kernels,
-        "device/product_kernels.h": texts.product_kernels,
-        "device/sum_kernels.h": texts.sum_kernels,
-        "device/header_text.inc": "\n".join([*c.string(texts.header), ""]),
-        "device/solve_kernels_text.inc": "\n".join([*c.string(texts.solve_kernels), ""]),
-        "device/product_kernels_text.inc": "\n".join([*c.string(texts.product_kernels), ""]),
-        "device/sum_kernels_text.inc": "\n".join([*c.string(texts.sum_kernels), ""]),
+        "include/lastbit/device.h": text,
+        "device/header_text.inc": "\n".join([*c.string(text), ""]),
     }

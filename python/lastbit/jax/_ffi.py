@@ -7,8 +7,10 @@ import jax
 import numpy as np
 
 from .._core import _xla_target
-from .._lines import NORM, SOFTMAX
-from .._loops import NARROW, PARTS, Loop, dtype_named
+from .._lines import DOT, DOTC
+from .._loops import Loop, dtype_named
+from .._operation_table import ROWS
+from .._operations import NAMES, reduced_shape, result_shapes, result_types
 
 jax.ffi.register_ffi_target("lastbit", _xla_target(), platform="cpu")
 
@@ -63,22 +65,21 @@ def apply(loop: Loop, operands: Sequence[Any]) -> Any:
     return _call(shape, list(map(dtype_named, loop.results)), inputs, call=loop.name)
 
 
+def _run(name: str, shape: Sequence[int], inputs: Sequence[Any], **attributes: Any) -> Any:
+    dtype = dtype_named(result_types(name, inputs[0].dtype.name)[0])
+    return _call(shape, [dtype], inputs, call="", operation=np.int64(ROWS[name][0]), **attributes)[
+        0
+    ]
+
+
 def reduce(operation: int, axes: Sequence[int], x: Any, y: Any) -> Any:
     """`axes` are neighbours, and are all kept. Unless this is a dot product, y is x."""
-    shape = np.broadcast_shapes(x.shape, y.shape)
-    lengths = [
-        1 if k - len(shape) in axes and operation < SOFTMAX else n for k, n in enumerate(shape)
-    ]
-    dtype = PARTS.get(x.dtype.name, x.dtype) if operation == NORM else x.dtype
+    inputs, count = [x, y] if operation in (DOT, DOTC) else [x], max(x.ndim, y.ndim)
+    inputs = [jax.lax.expand_dims(z, range(count - z.ndim)) for z in inputs]
     reduced = np.uint64(sum(1 << (-1 - k) for k in axes))
-    attributes = {"call": "reduce", "operation": np.int64(operation), "reduced": reduced}
-    return _call(lengths, [dtype], [x, y], **attributes)[0]
+    return _run(NAMES[operation], reduced_shape(operation, axes, inputs), inputs, reduced=reduced)
 
 
 def multiply(a: Any, b: Any) -> Any:
     """The product of two stacks, which is in float32 if they have 16 bits."""
-    shape = (*np.broadcast_shapes(a.shape[:-2], b.shape[:-2]), a.shape[-2], b.shape[-1])
-    dtype = np.float32 if a.dtype.name in NARROW else a.dtype
-    if a.size == 0 or b.size == 0:
-        return placed_alike(jax.numpy.zeros(shape, dtype), a, b)[0]
-    return _call(shape, [dtype], [a, b], call="matmul")[0]
+    return _run("gemm", result_shapes("gemm", a.shape, b.shape)[0], [a, b])

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
-from .. import _launch
+from .. import _launch, _operations
 from .._core import _map
 from .._devices import TorchCuda, TorchHost
 from .._lines import DOT, NORM, OF_EXPONENTIALS
@@ -201,14 +201,14 @@ def reduce(
     if operation in OF_EXPONENTIALS and x.is_complex():
         raise Unserved("softmax and logsumexp take real numbers")
     name = name_of(dtype.to_real() if operation == NORM else dtype)
-    result: Tensor = _launch.reduce(device_of(x), operation, axes, x, x, name, ddof)
+    result: Tensor = _operations.reduce(device_of(x), operation, axes, (x,), name, ddof)
     return result
 
 
 def dot(x: Tensor, y: Tensor, axes: Sequence[int]) -> Tensor:
     """x and y have one type, and as many axes as each other."""
-    result: Tensor = _launch.reduce(
-        device_of(x), DOT, axes, _served(x), _served(y), name_of(x.dtype)
+    result: Tensor = _operations.reduce(
+        device_of(x), DOT, axes, (_served(x), _served(y)), name_of(x.dtype)
     )
     return result
 
@@ -221,5 +221,6 @@ def multiply(a: Tensor, b: Tensor, weighs: bool = False) -> Tensor:
         )
     if weighs and a.dtype in NARROW:
         a, b = a.float(), b.float()
-    result: Tensor = _launch.multiply(device_of(a), _served(a), _served(b), weighs)
+    name = "weighted_sum" if weighs else "gemm"
+    result: Tensor = _operations.compute(device_of(a), name, _served(a), _served(b))[0]
     return result

@@ -1,0 +1,1 @@
+target_sources(lastbit PRIVATE weighted_sum.c)

@@ -1,0 +1,164 @@
+"""The table of operations as C and Python see it: the public names, the rows, each operation's
+problem, and the way from a problem to its kernels."""
+
+import json
+import pprint
+import textwrap
+from collections.abc import Iterable
+
+from . import c
+from .registry import ROOT, SOURCES
+from .rows import Operand, Operation
+from .table import OPERATIONS
+
+ATTRIBUTES = {"real": "double ", "integer": "lb_i64 ", "flag": "lb_i64 ", "factor": "const void *"}
+DTYPES = {"bf16": "bfloat16", "f16": "float16", "f32": "float32", "f64": "float64"}
+DTYPES |= {"cf32": "complex64", "cf64": "complex128", "i64": "int64", "bool": "bool"}
+
+LIMITS = {
+    "MOST_SIZES": max(len(row.dimensions) for row in OPERATIONS),
+    "MOST_OPERANDS": max(len(row.operands) for row in OPERATIONS),
+    "MOST_CORE": max(len(o.core) for row in OPERATIONS for o in row.operands),
+    "MOST_ATTRIBUTES": max(len(row.attribute_kinds) for row in OPERATIONS),
+    "OPERATION_COUNT": max(row.number for row in OPERATIONS) + 1,
+}
+FAMILIES = {row.number: row.family or row.name for row in OPERATIONS}
+OWN = [row for row in OPERATIONS if not row.family]
+
+
+def _braced(items: Iterable[object]) -> str:
+    return f"{{{', '.join(map(str, items)) or 0}}}"
+
+
+def _lines(lines: Iterable[str]) -> str:
+    return "\n".join(c.indented(lines))
+
+
+def _attribute_members(row: Operation) -> list[str]:
+    return [f"{ATTRIBUTES[kind]}{name};" for name, kind in row.attribute_kinds.items()]
+
+
+def _described(row: Operation) -> str:
+    def shown(o: Operand) -> str:
+        text = c.call(o.name, o.core)
+        return f"[{text}]" if o.is_optional else text
+
+    inputs, results = (
+        ", ".join(shown(o) for o in row.operands if o.is_result == side) for side in (False, True)
+    )
+    text = f"{row.constant}: {row.summary}. {inputs}{' -> ' * bool(inputs)}{results}"
+    return textwrap.fill(f"{text}; in {', '.join(row.types)}.", 96, subsequent_indent="    ")
+
+
+def _public_header() -> str:
+    attributes = (
+        f"struct {{ {' '.join(_attribute_members(row))} }} {row.name};"
+        for row in OPERATIONS
+        if row.attributes
+    )
+    return c.filled(
+        ROOT / "include/lastbit/request.h.in",
+        OPERATIONS=textwrap.indent("\n".join(map(_described, OPERATIONS)), "   "),
+        NUMBERS=",\n".join(f"    {row.constant} = {row.number}" for row in OWN),
+        ATTRIBUTES=_lines(attributes),
+    )
+
+
+def _problem(row: Operation) -> str:
+    """Its members lie where those of the general form do."""
+
+    def padded(kind: str, names: list[str], limit: str) -> str:
+        spare = LIMITS[limit] - len(names)
+        return f"{kind} {', '.join(names + [f'{limit.lower()}_[{spare}]'] * bool(spare))};"
+
+    members = ["lb_i64 count;", padded("lb_i64", row.dimensions, "MOST_SIZES")]
+    members += [padded("struct strided", [o.name for o in row.operands], "MOST_OPERANDS")]
+    return f"struct {row.name} {{\n{_lines(members + _attribute_members(row))}\n}};\n"
+
+
+def _problem_header() -> str:
+    names = dict.fromkeys(FAMILIES.values())
+    return c.filled(
+        SOURCES / "operations/problem.h.in",
+        LIMITS=",\n".join(f"    {name} = {value}" for name, value in LIMITS.items()),
+        PROBLEMS="\n".join(map(_problem, OWN)),
+        MEMBERS=_lines(c.indented(f"struct {row.name} {row.name};" for row in OWN)),
+        KERNELS="\n".join(f"cpu_kernel lb_cpu_{name};" for name in names),
+        PLANS="\n".join(f"device_plan lb_launch_{name};" for name in names),
+    )
+
+
+def _cost(row: Operation) -> str:
+    """Each size is named once, since a row's estimate need not use them all."""
+    sizes = (f"{name} = (double)size[{k}]" for k, name in enumerate(row.dimensions))
+    used = ", ".join(f"(void){name}" for name in ["bytes", *row.dimensions])
+    body = [f"const double {', '.join(sizes)};", f"return {used}, {row.nanoseconds};"]
+    return c.definition(
+        f"static double time_of_{row.name}(const lb_i64 size[], double bytes)", body
+    )
+
+
+def _row(row: Operation) -> str:
+    def operand(o: Operand) -> str:
+        masks = (
+            f"[LB_TYPE_{t.upper()}] = "
+            + " | ".join(f"1 << LB_TYPE_{u.upper()}" for u in o.types(t))
+            for t in row.types
+        )
+        flags = {"result": o.is_result, "optional": o.is_optional}
+        flags |= {"matrix": o.name in row.matrices.split(), "read": o.name in row.updates.split()}
+        fields = [json.dumps(o.name), len(o.core), _braced(map(row.dimensions.index, o.core))]
+        fields += [f".is_{name} = true" for name, is_set in flags.items() if is_set]
+        return _braced([*fields, f".types = {_braced(masks)}"]) + ","
+
+    units = dict(word.split("/") for word in row.cuts.split())
+    dimensions = (_braced([json.dumps(name), units.get(name, 0)]) for name in row.dimensions)
+    attributes = (
+        _braced([json.dumps(name), f"{kind.upper()}_ATTRIBUTE"])
+        for name, kind in row.attribute_kinds.items()
+    )
+    fields = [
+        f".name = {json.dumps(row.name)},",
+        f".size_count = {len(row.dimensions)}, .sizes = {_braced(dimensions)},",
+        f".attribute_count = {len(row.attribute_kinds)},",
+        *[f".attributes = {_braced(attributes)},"] * bool(row.attributes),
+        f".joins = {row.dimensions.index(row.joins) if row.joins else -1},",
+        f".has_threads = {json.dumps(row.has_threads)}, .nanoseconds = time_of_{row.name},",
+        f".operand_count = {len(row.operands)}, .operands = {{",
+        *c.indented(map(operand, row.operands)),
+        "},",
+    ]
+    return "\n".join([f"[{row.constant}] = {{", *c.indented(fields), "},"])
+
+
+def _list(kind: str, name: str, prefix: str) -> str:
+    entries = (f"[{row.constant}] = {prefix}{FAMILIES[row.number]}," for row in OPERATIONS)
+    return f"static {kind} *const {name}[] = {{\n{_lines(entries)}\n}};\n"
+
+
+def _python() -> str:
+    def defaults(row: Operation, o: Operand) -> dict[str, str]:
+        return {DTYPES[t]: DTYPES[o.types(t)[0]] for t in row.types}
+
+    rows = {
+        row.name: (
+            row.number,
+            tuple((o.name, o.core) for o in row.operands if not o.is_result),
+            tuple((o.core, defaults(row, o)) for o in row.operands if o.is_result),
+        )
+        for row in OPERATIONS
+    }
+    text = pprint.pformat(rows, width=100, sort_dicts=False)
+    return f"from typing import Any\n\nROWS: dict[str, Any] = {text}\n"
+
+
+def files() -> dict[str, str]:
+    rows = f"const struct row lb_rows[OPERATION_COUNT] = {{\n{_lines(map(_row, OPERATIONS))}\n}};\n"
+    return {
+        "include/lastbit/request.h": _public_header(),
+        "operations/problem.h": _problem_header(),
+        "operations/rows.c": c.source(["operations/row.h"], [*map(_cost, OPERATIONS), rows]),
+        "operations/cpu_kernels.inc": _list("cpu_kernel", "cpu_kernels", "lb_cpu_"),
+        "operations/plans.inc": _list("device_plan", "plans", "lb_launch_"),
+        "python/_operation_table.py": _python(),
+    }
