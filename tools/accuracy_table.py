@@ -2,7 +2,8 @@
 
 import sys
 
-from generator import records, registry, sums
+from generator import records, registry
+from generator.table import OPERATIONS
 
 PAGE = registry.ROOT / "docs/tables/accuracy.md"
 HEAD = """# The largest error of each function
@@ -40,12 +41,13 @@ def needs_no_row(function: registry.Function, record: records.Record) -> bool:
 
 def sums_table(recorded: dict[str, records.Record]) -> str:
     """The types of a correctly rounded sum share a row."""
-    rows: dict[tuple[str, str, float], list[records.Record]] = {}
-    for operation in sums.OPERATIONS:
-        for name in operation.types:
+    rows: dict[tuple[str, str, float | None], list[records.Record]] = {}
+    for operation in (row for row in OPERATIONS if row.family and not row.attributes):
+        kinds = [t for t in operation.types if operation.name != "dotc" or t.startswith("c")]
+        for name in kinds:
             if f"{operation.name} {name}" not in recorded:
                 sys.exit(f"{operation.name} {name} has no record: make record F={operation.name}")
-            types = " ".join(operation.types) if operation.is_rounded else name
+            types = " ".join(kinds) if operation.bound == 0.5 else name
             key = operation.name, types, operation.bound_in(name)
             rows.setdefault(key, []).append(recorded[f"{operation.name} {name}"])
     table = "\n| Sum | Types | Bound | Largest error, ulp | Evidence |\n" + "|---" * 5 + "|\n"

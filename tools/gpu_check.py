@@ -1,5 +1,5 @@
 """Everything that needs an NVIDIA GPU, the most valuable first. Run this from the project's root,
-as `make gpu-check` does. docs/gpus.md describes the steps."""
+as `make gpu-check` does. docs/contributing/gpu_check.md describes the steps."""
 
 import argparse
 import os
