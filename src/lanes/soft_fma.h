@@ -16,11 +16,21 @@ INLINE double odd_sum(double a, double b)
 
 INLINE int exponent_field(double x) { return (int)(lb_f64_bits_(x) >> 52 & 0x7ff); }
 
-/* The product is exact in f64, and a rounding to odd does no harm to the one that follows. */
+/* A rounding to odd does no harm to the one that follows. */
+OUT_OF_LINE __attribute__((unused)) float odd_sum_f32(double a, double b)
+{
+    return (float)(exponent_field(a + b) == 0x7ff ? a + b : odd_sum(a, b));
+}
+
+/* The product is exact in f64. The sum's rounding can mislead the next only by landing halfway
+   between two floats, which its last 29 bits show unless those floats are subnormal. */
 INLINE float soft_fma_f32(float a, float b, float c)
 {
-    double product = (double)a * (double)b, sum = product + (double)c;
-    return (float)(exponent_field(sum) == 0x7ff ? sum : odd_sum(product, (double)c));
+    const double product = (double)a * (double)b, sum = product + (double)c;
+    const lb_u64_ w = lb_f64_bits_(sum), least_normal = lb_f64_bits_(0x1p-126);
+    if (__builtin_expect((unsigned)w << 3 == 1U << 31 || (w << 1) - 1 < least_normal << 1, 0))
+        return odd_sum_f32(product, (double)c);
+    return (float)sum;
 }
 
 __extension__ typedef unsigned __int128 wide_word;
