@@ -5,17 +5,24 @@ JOBS ?= $(shell nproc)
 LASTBIT = $(BUILD)/lastbit
 CTEST = ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
 
-.PHONY: build run test test-build ptx-check test-rebuilds model-check cross-check ulp bench sweep record prove ties symbols sycl-check clean
+.PHONY: build command run test test-build ptx-check test-rebuilds model-check cross-check ulp bench sweep record prove ties symbols sycl-check clean
 .PHONY: gpu-check gpu-build gpu-tests gpu-bench gpu-verify gpu-verify-fast-math gpu-sanitize
 .NOTPARALLEL: # targets share build folders, and a timing needs the machine to itself
 
 build:
 	@cmake -S . -B $(BUILD) $(OPTIONS)
 	@cmake --build $(BUILD) --parallel $(JOBS)
+	@rm -f $(BUILD)/partial
+
+# Only what the command needs. The file `partial` tells an installation to build the rest first.
+command:
+	@cmake -S . -B $(BUILD) $(OPTIONS)
+	@touch $(BUILD)/partial
+	@cmake --build $(BUILD) --parallel $(JOBS) --target lastbit_command
 
 run:
 	@tools/packages.sh run
-	@$(MAKE) build
+	@$(MAKE) command
 	$(LASTBIT) report
 
 test: test-build
@@ -51,9 +58,11 @@ $(BUILD)/venv/complete: tests/requirements.txt tools/prover/requirements.txt
 	$(BUILD)/venv/bin/uv pip install -q --system-certs --python $(BUILD)/venv -r $<
 	@touch $@
 
-# The quick loop: make ulp F=exp T=f64, or make bench F=exp. It builds only what the command needs.
+# The quick loop: make ulp F=exp T=f64, or make bench F=exp. It sets the build to small batches, so
+# that after its first use an edit recompiles little.
 ulp bench:
-	@test -e $(BUILD)/Makefile || cmake -S . -B $(BUILD) $(OPTIONS)
+	@grep -qs ^LASTBIT_BATCH $(BUILD)/CMakeCache.txt || cmake -S . -B $(BUILD) -DLASTBIT_BATCH=5 $(OPTIONS)
+	@touch $(BUILD)/partial
 	@cmake --build $(BUILD) --parallel $(JOBS) --target lastbit_command
 	$(LASTBIT) $@ $(F) $(T) $(FLAGS)
 

@@ -10,8 +10,12 @@ set(LASTBIT_BUILDS)
 set(builds_and_lanes)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     # The baseline spends its time in emulating fma, so it is built small. The sanitizers see its twin, so
-    # it is then not worth optimising.
-    lastbit_build(scalar scalar -DLB_COMPACT $<$<CONFIG:Release>:-O2>
+    # it is then not worth optimising. GCC inlines only short functions there, but all of those.
+    if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+        set(short_inlining --param=inline-unit-growth=150 --param=max-inline-insns-single=48
+            --param=inline-heuristics-hint-percent=100)
+    endif()
+    lastbit_build(scalar scalar -DLB_COMPACT $<$<CONFIG:Release>:-O2> ${short_inlining}
         $<$<BOOL:${LASTBIT_SANITIZE}>:-fno-sanitize=all> $<$<BOOL:${LASTBIT_SANITIZE}>:-O0>)
     lastbit_build(scalar_fma scalar -mfma)
     # Left to itself, GCC copies lane values in 16-byte pieces, so that loading one back stalls. It
@@ -26,6 +30,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     if(CMAKE_C_COMPILER_ID STREQUAL GNU)
         set(LASTBIT_LOOP_FLAGS -mtune-ctrl=^inter_unit_moves_to_vec -fschedule-insns -fsched-pressure
             -maccumulate-outgoing-args)
+        # Until late, GCC sees a lane value's registers as memory. A long search for stores that it
+        # could forward takes a fifth of its time, and finds none.
+        list(APPEND LASTBIT_LOOP_FLAGS --param=sccvn-max-alias-queries-per-access=40)
     endif()
     # On Windows, GCC does not align the stack for the vectors that it keeps there.
     if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL GNU)
@@ -35,9 +42,12 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     if(LASTBIT_AVX512)
         lastbit_build(avx512 avx512 -mfma -mavx512f -mavx512dq -mavx512bw -mavx512vl ${unaligned_moves})
     endif()
+    set(LASTBIT_INTRINSICS_avx2 <immintrin.h>)
+    set(LASTBIT_INTRINSICS_avx512 <immintrin.h>)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
     lastbit_build(scalar scalar)
     lastbit_build(neon neon)
+    set(LASTBIT_INTRINSICS_neon <arm_neon.h>)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^wasm")
     lastbit_build(scalar scalar -DLB_COMPACT)
 else()

@@ -1,6 +1,10 @@
 include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/lastbit)
 
+# `make run` builds only a part.
+install(CODE "if(EXISTS [[${PROJECT_BINARY_DIR}/partial]])
+    execute_process(COMMAND [[${CMAKE_COMMAND}]] --build [[${PROJECT_BINARY_DIR}]] COMMAND_ERROR_IS_FATAL ANY)
+endif()")
 install(TARGETS lastbit lastbit_fortran EXPORT lastbit-targets)
 install(DIRECTORY include/lastbit ${LASTBIT_GENERATED}/include/lastbit TYPE INCLUDE PATTERN *.in EXCLUDE)
 install(FILES LICENSE TYPE DOC)

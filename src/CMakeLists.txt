@@ -2,6 +2,7 @@
 set(generate ${Python3_EXECUTABLE} -B ${PROJECT_SOURCE_DIR}/tools/generate.py ${LASTBIT_GENERATED}
     ${builds_and_lanes})
 execute_process(COMMAND ${generate} --list OUTPUT_VARIABLE generated COMMAND_ERROR_IS_FATAL ANY)
+file(TOUCH ${CMAKE_CURRENT_BINARY_DIR}/generated.stamp)
 file(GLOB generator ${PROJECT_SOURCE_DIR}/tools/generate.py ${PROJECT_SOURCE_DIR}/tools/generator/*.py)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS registry.txt ${generator})
 file(GLOB_RECURSE generator_inputs CONFIGURE_DEPENDS *.h *.in ties.txt ${PROJECT_SOURCE_DIR}/include/*)
@@ -77,7 +78,19 @@ function(lastbit_objects target build)
     target_compile_options(${target} PRIVATE ${LASTBIT_FLAGS_${build}} ${unit_FLAGS}
         -fno-trapping-math -Wno-psabi)
     target_sources(lastbit PRIVATE $<TARGET_OBJECTS:${target}>)
+    if(TARGET lastbit_${build}_intrinsics AND unit_DEFINE)
+        target_precompile_headers(${target} REUSE_FROM lastbit_${build}_intrinsics)
+    endif()
 endfunction()
+
+# GCC takes almost half a second over an instruction set's intrinsics, so it reads them once.
+file(CONFIGURE OUTPUT empty.c CONTENT "")
+foreach(build ${LASTBIT_BUILDS})
+    if(LASTBIT_INTRINSICS_${build} AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+        lastbit_objects(lastbit_${build}_intrinsics ${build} SOURCES ${CMAKE_CURRENT_BINARY_DIR}/empty.c)
+        target_precompile_headers(lastbit_${build}_intrinsics PRIVATE ${LASTBIT_INTRINSICS_${build}})
+    endif()
+endforeach()
 
 # Compiles kernels that are written over src/matrix, for one type of input and for every build.
 function(lastbit_matrix_kernels name type)
@@ -99,13 +112,13 @@ add_subdirectory(product)
 add_subdirectory(solve)
 add_subdirectory(sums)
 
-# The generated units of each build. They are many and small, so each target parses its lane header
-# only once. A program takes from a static library only the units that it needs. A shared library is
-# loaded whole, so its units are compiled a few at a time, which takes a third less time.
-if(NOT DEFINED LASTBIT_BATCH AND BUILD_SHARED_LIBS)
-    set(LASTBIT_BATCH 5)
-elseif(NOT DEFINED LASTBIT_BATCH)
+# The generated units of each build. A program takes from a static library only the units that it
+# needs. A shared library is loaded whole, so its units are compiled as one, and share their cores.
+if(NOT DEFINED LASTBIT_BATCH)
     set(LASTBIT_BATCH 1)
+    if(BUILD_SHARED_LIBS)
+        set(LASTBIT_BATCH 0)
+    endif()
 endif()
 foreach(build ${LASTBIT_BUILDS})
     set(lanes ${LASTBIT_LANES_${build}})
@@ -118,7 +131,9 @@ foreach(build ${LASTBIT_BUILDS})
         if(NOT kind STREQUAL inline)
             string(SUBSTRING ${kind} 1 2 bits)
             target_compile_definitions(${target} PRIVATE LB_BITS=${bits})
-            target_precompile_headers(${target} PRIVATE lanes/${lanes}.h arrays/loops.h)
+            if(LASTBIT_BATCH)
+                target_precompile_headers(${target} PRIVATE lanes/${lanes}.h arrays/loops.h)
+            endif()
             # The vectoriser would pack a complex value through memory, which stalls.
             target_compile_options(${target} PRIVATE -fno-tree-vectorize -fno-tree-slp-vectorize)
             if(NOT lanes STREQUAL scalar)

@@ -15,12 +15,12 @@ from pathlib import Path
 
 GCC_ONLY = re.compile(
     r" \"?-m((move|store)-max|tune-ctrl)=\S+| -fsched\S+| -maccumulate\S+"
-    r"| -Winvalid-pch -include \S+"
+    r"| --param=\S+| -Winvalid-pch -include \S+"
 )
 REPEATED = re.compile(
     r"lastbit_scalar_fma_|_(products|solves)_(f16|f64|cf32)|primitives_scalar_fma"
 )
-NOT_OURS = (".cu", "cmake_pch.h.c")
+NOT_OURS = (".cu", "cmake_pch.h.c", "empty.c")
 
 
 def is_clean(command: str, files: list[str]) -> bool:
