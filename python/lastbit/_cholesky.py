@@ -20,7 +20,7 @@ def _factor_type(a: NDArray[Any]) -> np.dtype[Any]:
 
 
 def _checked(factor: Any, minors: NDArray[np.int64]) -> Any:
-    if minors.any():
+    if np.count_nonzero(minors):
         place = tuple(np.argwhere(minors)[0].tolist())
         which = f"matrix {place}" if place else "the matrix"
         raise np.linalg.LinAlgError(

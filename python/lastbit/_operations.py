@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import starmap
 from typing import Any
 
 import numpy as np
 
 from ._core import _run
 from ._launch import Device, Shape, copied, type_name
+from ._lines import KEEP_LENGTH
 from ._operation_table import ROWS
 
 NAMES = {number: name for name, (number, _, _) in ROWS.items()}
@@ -52,10 +54,16 @@ def run(device: Device, name: str, operands: list[Any], attributes: tuple[Any, .
         operands[unusable - 1] = copied(device, x, x.shape, type_name(x))
 
 
+@lru_cache(maxsize=1024)
+def _results(name: str, dtype: Any, *shapes: Shape | None) -> list[tuple[Shape, str]]:
+    types = result_types(name, str(dtype).removeprefix("torch."))
+    return list(zip(result_shapes(name, *shapes), types, strict=True))
+
+
 def compute(device: Device, name: str, *inputs: Any, attributes: tuple[Any, ...] = ()) -> list[Any]:
     """Every result of an operation, in new tensors."""
-    shapes = result_shapes(name, *[None if x is None else x.shape for x in inputs])
-    results = list(map(device.empty, shapes, result_types(name, type_name(inputs[0]))))
+    shapes = [None if x is None else x.shape for x in inputs]
+    results = list(starmap(device.empty, _results(name, inputs[0].dtype, *shapes)))
     run(device, name, [*inputs, *results], attributes)
     return results
 
@@ -70,7 +78,7 @@ def _moved_last(x: Any, axes: Sequence[int]) -> Any:
 def reduced_shape(operation: int, axes: Sequence[int], inputs: Sequence[Any]) -> list[int]:
     """That of a sum or one of its relatives, with all of its axes kept."""
     shape = [m if n == 1 else n for n, m in zip(inputs[0].shape, inputs[-1].shape, strict=True)]
-    if not ROWS[NAMES[operation]][2][0][0]:
+    if operation not in KEEP_LENGTH:
         for axis in axes:
             shape[axis] = 1
     return shape

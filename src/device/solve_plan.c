@@ -78,7 +78,8 @@ static lb_status launch_panels(struct job j)
 lb_status lb_launch_solve(const struct trsm *t, const struct launcher *l)
 {
     const int64_t n = t->n;
-    struct job j = {.t = as_lower(*t), .launcher = l};
+    struct job j = {.t = *t, .launcher = l};
+    make_lower(&j.t);
     j.p = addressing(&j.t);
     if (j.p.clears)
         return launch_rows(j, 0, n, LB_GROUP_SIZE);

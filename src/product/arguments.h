@@ -99,7 +99,9 @@ INLINE struct product product_of(const struct gemm *g)
                           .highest = g->n,
                           .type = g->a.type,
                           .scales = beta == BY_FACTOR,
-                          .clears = beta == BY_ZERO};
+                          .clears = beta == BY_ZERO,
+                          .subtracts = false,
+                          .swapped = false};
     return (struct product){s, g->a.data, g->b.data, g->c.data, alpha, or_one(g->beta, g->c.type)};
 }
 

@@ -70,17 +70,16 @@ INLINE enum scaling scaling_of(const struct trsm *t)
 }
 
 /* An upper triangle is a lower one that is read backwards from its last entry. */
-INLINE struct trsm as_lower(struct trsm t)
+INLINE void make_lower(struct trsm *t)
 {
-    if (t.upper) {
-        t.a.first += (t.n - 1) * (t.a.step[0] + t.a.step[1]);
-        t.b.first += (t.n - 1) * t.b.step[0];
-        t.a.step[0] = -t.a.step[0];
-        t.a.step[1] = -t.a.step[1];
-        t.b.step[0] = -t.b.step[0];
-        t.upper = false;
-    }
-    return t;
+    if (!t->upper)
+        return;
+    t->a.first += (t->n - 1) * (t->a.step[0] + t->a.step[1]);
+    t->b.first += (t->n - 1) * t->b.step[0];
+    t->a.step[0] = -t->a.step[0];
+    t->a.step[1] = -t->a.step[1];
+    t->b.step[0] = -t->b.step[0];
+    t->upper = false;
 }
 
 /* These three take a lower triangle. */

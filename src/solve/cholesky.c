@@ -119,16 +119,16 @@ static int64_t factor_one(const struct job *job)
     }
 }
 
-static void factor_members(struct job job, int64_t first, int64_t end)
+static void factor_members(struct job *job, int64_t first, int64_t end)
 {
-    job.r.count = 1;
-    job.r.a.first += first * job.r.a.stride;
-    for (int64_t member = first; member < end; member++, job.r.a.first += job.r.a.stride) {
-        const int64_t minor = job.r.n ? factor_one(&job) : 0;
-        if (job.r.minor.type)
-            *(int64_t *)start_of(&job.r.minor, member) = minor;
+    job->r.count = 1;
+    job->r.a.first += first * job->r.a.stride;
+    for (int64_t member = first; member < end; member++, job->r.a.first += job->r.a.stride) {
+        const int64_t minor = job->r.n ? factor_one(job) : 0;
+        if (job->r.minor.type)
+            *(int64_t *)start_of(&job->r.minor, member) = minor;
         if (minor)
-            *job.failed = true;
+            *job->failed = true;
     }
 }
 
@@ -138,7 +138,7 @@ static void factor_part(const void *context, size_t part)
     struct job job = *whole;
     job.threads = 1;
     job.workspace += job.size * part;
-    factor_members(job, start_of_part(job.r.count, 1, (int64_t)part, whole->threads),
+    factor_members(&job, start_of_part(job.r.count, 1, (int64_t)part, whole->threads),
                    start_of_part(job.r.count, 1, (int64_t)part + 1, whole->threads));
 }
 
@@ -160,7 +160,7 @@ static lb_status factor_all(const struct potrf *r)
     struct job job = {*r, lb_solvers[r->a.type].in_lanes[lb_chosen_build()],
                       lb_blocked_kernel(r->a.type), .failed = &failed};
     if (r->n == 0) {
-        factor_members(job, 0, r->count);
+        factor_members(&job, 0, r->count);
         return LB_SUCCESS;
     }
     double n = (double)r->n, count = (double)r->count;
@@ -173,7 +173,7 @@ static lb_status factor_all(const struct potrf *r)
     if (job.threads > 1 && r->count >= job.threads)
         lb_share_work(factor_part, &job, (size_t)job.threads, job.threads);
     else
-        factor_members(job, 0, r->count);
+        factor_members(&job, 0, r->count);
     free_aligned(job.workspace);
     return failed ? LB_NOT_POSITIVE_DEFINITE : LB_SUCCESS;
 }

@@ -11,12 +11,12 @@
 /* Returns the first fault among LAPACKE's arguments. */
 INLINE lb_status potrf_from_blas(const struct blas *r, struct potrf *f)
 {
-    *f = (struct potrf){
-        .count = r->count,
-        .n = r->n,
-        .a = matrix_of("a", r->type, r->a, r->layout == LB_ROW_MAJOR),
-        .minor = {"minor", r->c.data, r->c.data ? LB_TYPE_I64 : 0, r->c.offset, .stride = 1},
-        .upper = r->uplo == LB_UPPER};
+    f->count = r->count;
+    f->n = r->n;
+    f->upper = r->uplo == LB_UPPER;
+    f->a = matrix_of("a", r->type, r->a, r->layout == LB_ROW_MAJOR);
+    f->minor =
+        (struct strided){"minor", r->c.data, r->c.data ? LB_TYPE_I64 : 0, r->c.offset, {0}, 1};
     const bool missing = r->n > 0 && r->count > 0 && !r->a.data;
     lb_status status = !is_layout(r->layout) ? LB_BAD_LAYOUT
                        : !is_uplo(r->uplo)   ? LB_BAD_UPLO

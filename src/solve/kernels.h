@@ -33,8 +33,8 @@ struct solver {
 };
 
 /* By type, such as LB_TYPE_F32. */
-extern const struct solver lb_solvers[];
+HIDDEN extern const struct solver lb_solvers[];
 
 /* Solves for any number of right-hand sides and members, on the chosen back end and threads. */
-struct trsm;
-lb_status lb_solve_all(const struct trsm *problem);
+lb_status lb_solve_all(int type, const struct triangle *l, const struct rhs *b,
+                       const struct members *batch);

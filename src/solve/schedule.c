@@ -5,8 +5,7 @@
 #include "runtime/counts.h"
 #include "runtime/fp_mode.h"
 #include "runtime/threads.h"
-#include "solve/arguments.h"
-#include "solve/kernels.h"
+#include "solve/entries.h"
 
 #define DECLARE_BUILD(build, name, bytes, type)  \
     trsv_kernel lb_trsv_kernel_##type##_##build; \
@@ -120,29 +119,14 @@ static void run_part(const void *context, size_t part)
     run_here(part_of(s->job, (int)part, s->parts), s->size ? s->workspace + s->size * part : NULL);
 }
 
-static void write_zeros(const struct trsm *t)
+lb_status lb_solve_all(int type, const struct triangle *l, const struct rhs *b,
+                       const struct members *batch)
 {
-    const bool by_rows = t->b.step[1] == 1;
-    const int64_t size = size_of(t->b.type), ld = by_rows ? t->b.step[0] : t->b.step[1];
-    for (int64_t member = 0; member < t->count; member++)
-        for (int64_t i = 0; i < (by_rows ? t->n : t->k); i++)
-            memset((char *)start_of(&t->b, member) + i * ld * size, 0,
-                   (size_t)((by_rows ? t->k : t->n) * size));
-}
-
-lb_status lb_solve_all(const struct trsm *problem)
-{
-    if (scaling_of(problem) == BY_ZERO) {
-        write_zeros(problem);
-        return LB_SUCCESS;
-    }
-    const struct trsm t = as_lower(*problem);
-    const struct solver *s = &lb_solvers[t.b.type];
+    const struct solver *s = &lb_solvers[type];
     enum lb_build build = lb_chosen_build();
-    struct job j = {s->in_lanes[build], s->trsv[build], size_of(t.b.type),
-                    triangle_of(&t),    rhs_of(&t),     {t.count, t.a.stride, t.b.stride}};
+    struct job j = {s->in_lanes[build], s->trsv[build], size_of(type), *l, *b, *batch};
     int threads = threads_for(&j);
-    size_t size = wants_workspace(&j) ? j.kernels->workspace_size(t.n, t.k) : 0;
+    size_t size = wants_workspace(&j) ? j.kernels->workspace_size(l->n, b->count) : 0;
     char *workspace = size ? allocate_aligned(WORKSPACE_ALIGNMENT, size * (size_t)threads) : NULL;
     if (size && !workspace)
         return LB_NO_MEMORY;
@@ -155,4 +139,8 @@ lb_status lb_solve_all(const struct trsm *problem)
     return LB_SUCCESS;
 }
 
-lb_status lb_cpu_trsm(const struct problem *p) { return lb_solve_all(&p->trsm); }
+lb_status lb_cpu_trsm(const struct problem *p)
+{
+    struct trsm t = p->trsm;
+    return solve_all(&t);
+}

@@ -14,6 +14,10 @@ INTEGER = Type("i64", "int64_t", 64, is_integer=True)
 OPTION, SIZE = replace(INTEGER, c="int"), replace(INTEGER, c="size_t")
 OPTIONS = ("layout", "side", "uplo", "trans", "transa", "transb", "diag")
 
+BLAS = ["type", "layout", "side", "uplo", "trans", "transb", "diag", "is_vector", "storage"]
+BLAS += ["m", "n", "k", "count", "alpha", "beta"]
+BLAS += [f"{array}.{member}" for array in "abc" for member in ("data", "offset", "ld", "stride")]
+
 # Where `struct blas` keeps a parameter. A vector's increment is its leading dimension.
 ARRAYS = {"a": "a", "b": "b", "c": "c", "x": "b", "y": "c", "minor": "c", "minors": "c"}
 MEMBERS = {"transa": "trans"} | {name: f"{array}.data" for name, array in ARRAYS.items()}
@@ -183,7 +187,8 @@ def _sum_body(call: Call, place: Place) -> list[str]:
 
 
 def _routine_body(call: Call, routine: Routine, place: Place) -> list[str]:
-    fields = {"type": f"LB_TYPE_{call.type.name.upper()}", "count": "1"}
+    """Every member is named, or GCC would first clear the structure, which a small call notices."""
+    fields = dict.fromkeys(BLAS, "0") | {"type": f"LB_TYPE_{call.type.name.upper()}", "count": "1"}
     fields |= {"is_vector": "true"} if "x" in routine.parameters.split() else {}
     fields |= {"storage": routine.storage} if routine.storage else {}
     for p in call.parameters:

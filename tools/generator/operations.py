@@ -67,13 +67,14 @@ def _public_header() -> str:
 def _problem(row: Operation) -> str:
     """Its members lie where those of the general form do."""
 
-    def padded(kind: str, names: list[str], limit: str) -> str:
-        spare = LIMITS[limit] - len(names)
-        return f"{kind} {', '.join(names + [f'{limit.lower()}_[{spare}]'] * bool(spare))};"
+    def spare(limit: str, used: int) -> list[str]:
+        return [f"lb_i64 {limit.lower()}_[{LIMITS[limit] - used}];"] * (used < LIMITS[limit])
 
-    members = ["lb_i64 count;", padded("lb_i64", row.dimensions, "MOST_SIZES")]
-    members += [padded("struct strided", [o.name for o in row.operands], "MOST_OPERANDS")]
-    return f"struct {row.name} {{\n{_lines(members + _attribute_members(row))}\n}};\n"
+    members = [f"lb_i64 {', '.join(['count', *row.dimensions])};"]
+    members += spare("MOST_SIZES", len(row.dimensions))
+    members += _attribute_members(row) + spare("MOST_ATTRIBUTES", len(row.attribute_kinds))
+    members += [f"struct strided {', '.join(o.name for o in row.operands)};"]
+    return f"struct {row.name} {{\n{_lines(members)}\n}};\n"
 
 
 def _problem_header() -> str:
