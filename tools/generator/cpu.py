@@ -29,12 +29,13 @@ def _bytes(o: Operand) -> str:
     return f"{'char' if o.is_result else 'const char'} *{o.name}"
 
 
+def _load(f: Function, o: Operand) -> str:
+    return f"{o.name}_i = load_{lanes.route(f, o)}({_address(o)});"
+
+
 def _loads(f: Function) -> list[str]:
     """Every argument is loaded before a result is stored, since the arrays may be the same."""
-    return [
-        f"{lanes.lane_type(o)} {o.name}_i = load_{lanes.route(f, o)}({_address(o)});"
-        for o in f.inputs
-    ]
+    return [f"{lanes.lane_type(o)} {_load(f, o)}" for o in f.inputs]
 
 
 def _stores(f: Function) -> list[str]:
@@ -104,7 +105,7 @@ def _lane_loop(f: Function, build: Build) -> str:
     if f.has_everyday_path:
         settled = [f"y = {lanes.choose(f, 'rare', 'plain', 'y')};", *_stores(f)]
         rare = lanes.everyday_path(f) + _branch("both(rare, invert(known))", rare, settled)
-        rare = ["forget_memory();", *(line.split(" ", 1)[1] for line in _loads(f)), *rare]
+        rare = ["forget_memory();", *(_load(f, o) for o in f.inputs), *rare]
     if f.has_wider_path:
         step = _widening_step(f, rare)
     else:

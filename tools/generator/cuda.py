@@ -27,7 +27,7 @@ def _is_tabulated(f: Function) -> bool:
 
 
 def _row(f: Function) -> str:
-    types = ", ".join(o.pointer.removesuffix(" *") for o in f.operands)
+    types = ", ".join("const " * (not o.is_result) + o.type.c for o in f.operands)
     kernel = f"reinterpret_cast<const void *>(lb_array_kernel<{f.stem}, {types}>)"
     sizes = ", ".join(str(o.type.size) for o in f.operands)
     return f'{{"{f.stem}", {kernel}, {{{sizes}}}, {str(_is_tabulated(f)).lower()}}},'

@@ -7,18 +7,14 @@ appear once for each of their four types, with that type as the prefix.
 """
 
 import re
-from decimal import Decimal
 from typing import NamedTuple
 
 from . import c, headers, lanes, ties
-from .registry import ROOT, SOURCES, Function
+from .registry import SOURCES, Function
+from .sources import flattened, mark
 
-COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL)
-INCLUDE = re.compile(r'^#include (?:"(.+)"|<(lastbit/.+)>)$', re.MULTILINE)
-TOKEN = re.compile(
-    r'"[^"\n]*"|\.\w+|\w+'
-)  # strings and members match whole, and so stay as they are
-HEX_FLOAT = re.compile(r"\b0x[0-9a-f.]+p[-+]?\d+")
+# Strings and members match whole, and so stay as they are.
+TOKEN = re.compile(r'"[^"\n]*"|\.\w+|\w+')
 FUNCTION_HEAD = re.compile(r"^(?:INLINE|RARE)\b[^{;]*\{", re.MULTILINE)
 DEFINITIONS = [
     re.compile(pattern, re.MULTILINE)
@@ -41,24 +37,14 @@ class Scope(NamedTuple):
     def extended(self, paths: list[str], prefix: str, names: dict[str, str]) -> str:
         """The text of some more files, with a prefix of their own."""
         seen = self.seen | {"lastbit/reduction.h"}
-        text = "\n".join(_flatten(path, seen) for path in paths)
-        return _tidied(_renamed(text, self.names | _prefixes(text, prefix) | names))
-
-
-def _flatten(path: str, seen: set[str]) -> str:
-    """A source file without comments, and with each file that it includes put in once."""
-    if path in seen:
-        return ""
-    seen.add(path)
-    folder = ROOT / "include" if path.startswith("lastbit/") else SOURCES
-    text = COMMENT.sub("", (folder / path).read_text(encoding="utf-8")).replace("#pragma once", "")
-    return INCLUDE.sub(lambda match: _flatten(match[1] or match[2], seen), text)
+        text = "\n".join(flattened(path, seen) for path in paths)
+        return _renamed(text, self.names | _prefixes(text, prefix) | names)
 
 
 def shared_text(paths: list[str]) -> str:
     """Files that follow the header as they are, whatever the type."""
     seen = {"lastbit/status.h"}
-    return _tidied("\n".join(_flatten(path, seen) for path in ["lastbit/reduction.h", *paths]))
+    return "\n".join(flattened(path, seen) for path in ["lastbit/reduction.h", *paths])
 
 
 def _prefixes(text: str, letters: str) -> dict[str, str]:
@@ -75,15 +61,6 @@ def _renamed(text: str, names: dict[str, str]) -> str:
     return TOKEN.sub(lambda match: names.get(match[0], match[0]), text)
 
 
-def _in_decimal(literal: re.Match[str]) -> str:
-    """The exact value of a hexadecimal literal, which C++ lacked before its 2017 edition."""
-    return f"{Decimal(float.fromhex(literal[0])):e}"
-
-
-def _tidied(text: str) -> str:
-    return re.sub(r"\n{3,}", "\n\n", re.sub(r" +\n", "\n", HEX_FLOAT.sub(_in_decimal, text)))
-
-
 def _entry(f: Function) -> str:
     """A kernel is kept small, so it has no everyday path."""
     body = lanes.value_body(f, lanes.rare_path(f))
@@ -92,45 +69,53 @@ def _entry(f: Function) -> str:
 
 def _one_type(kind: str, seen: set[str], outer: dict[str, str]) -> tuple[str, Scope]:
     """The solve that one thread makes, in one of its four types."""
-    element = _flatten("device/element.h", seen)
+    element = flattened("device/element.h", seen)
     names = outer | _prefixes(element, kind) | {"LB_PARTS": "2" if kind[0] == "c" else "1"}
 
     def trsv(suffix: str, space: str) -> str:
         named = {"LB_NAME": f"lb_trsv_{kind}{suffix}", "LB_SPACE": space}
-        return _renamed(_flatten("device/trsv.h", set()), names | named)
+        return _renamed(flattened("device/trsv.h", set()), names | named)
 
     header = [_renamed(element, names), "#if LB_DEVICE_PASS_", trsv("", ""), "#endif"]
     header += ["#ifdef LB_OPENCL", trsv("_global", "__global"), trsv("_local", "__local"), "#endif"]
     return "\n".join(header), Scope(seen, names)
 
 
+def _algorithms(functions: list[Function], seen: set[str]) -> list[str]:
+    """Each file that they need, with the one-value calls that it is the source of."""
+    parts = []
+    for path in dict.fromkeys(path for f in functions for path in lanes.files_of(f)):
+        if path not in seen:
+            own = [f for f in functions if f.source == path]
+            entries = ["#if LB_DEVICE_PASS_", *map(_entry, own), "#endif"] * bool(own)
+            parts += [f"#if !defined(LB_ONLY_NEEDS_) || defined({mark(path)})"]
+            parts += [flattened(path, seen), *ties.menders(own), *entries, "#endif\n"]
+    return parts
+
+
 def _one_precision(functions: list[Function], bits: int) -> tuple[str, dict[str, Scope]]:
-    mine = [f for f in functions if f.has_device_entry and f.bits == bits]
     seen: set[str] = set()
+    mine = [f for f in functions if f.has_device_entry and f.bits == bits]
     text = "\n".join(
         [
-            _flatten("lanes/precision.h", seen),
+            flattened("lanes/precision.h", seen),
             "#if defined(LB_OPENCL)",
-            _flatten("lanes/opencl.h", seen.copy()),
+            flattened("lanes/opencl.h", seen.copy()),
             "#elif defined(__CUDACC__)",
-            _flatten("lanes/cuda.h", seen.copy()),
+            flattened("lanes/cuda.h", seen.copy()),
             "#else",
-            _flatten("lanes/clang.h", seen),
+            flattened("lanes/clang.h", seen),
             "#endif",
-            _flatten("lanes/values.h", seen),
-            *(_flatten(f.source, seen) for f in mine),
-            _flatten("narrow/ties.h", seen) if bits == 32 else "",
-            *ties.menders(mine),
-            _flatten("arith/faults.h", seen),
-            _flatten("solve/options.h", seen),
-            "#if LB_DEVICE_PASS_",
-            *map(_entry, mine),
-            "#endif",
+            flattened("lanes/values.h", seen),
+            *_algorithms(mine, seen),
+            "#ifndef LB_ONLY_NEEDS_",
+            flattened("arith/faults.h", seen),
+            flattened("solve/options.h", seen),
         ]
     )
     names = _prefixes(text, "s" if bits == 32 else "d") | {"LB_BITS": str(bits)}
     types = {kind: _one_type(kind, seen.copy(), names) for kind in (f"f{bits}", f"cf{bits}")}
-    header = "\n".join([_renamed(text, names), *(text for text, _ in types.values())])
+    header = "\n".join([_renamed(text, names), *(text for text, _ in types.values()), "#endif"])
     return header, {kind: scope for kind, (_, scope) in types.items()}
 
 
@@ -143,12 +128,12 @@ def files(functions: list[Function]) -> dict[str, str]:
     types = [f"lastbit/{name}.h" for name in ("narrow", "fp8", "selftest", "status")]
     types += ["device/complex_cast.h"]
     header = {
-        "TYPES": "\n".join(_flatten(path, seen) for path in types),
-        "DECLARATIONS": INCLUDE.sub("", headers.values(functions)),
+        "TYPES": "\n".join(flattened(path, seen) for path in types),
+        "DECLARATIONS": headers.values(functions, []),
         "F32": _one_precision(functions, 32)[0],
         "F64": _one_precision(functions, 64)[0],
     }
-    text = _tidied(c.filled(SOURCES / "device/device.h.in", **header))
+    text = c.filled(SOURCES / "device/device.h.in", **header)
     return {
         "include/lastbit/device.h": text,
         "device/header_text.inc": "\n".join([*c.string(text), ""]),

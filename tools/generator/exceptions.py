@@ -53,8 +53,8 @@ def is_quiet(f: Function) -> str:
         return c.call(name, [part, r.low, r.high])
 
     pairs = zip(f.inputs, ranges(f), strict=False)
-    tests = [" || ".join(test(x, r) for r in some) for o, some in pairs for x in _parts(o)]
-    terms = [f"({text})" if "||" in text else text for text in tests]
+    tests = [[test(x, r) for r in some] for o, some in pairs for x in _parts(o)]
+    terms = [f"({' || '.join(either)})" if either[1:] else either[0] for either in tests]
     return " && ".join(["HAS_QUIET_RANGES", *terms]) if terms else "false"
 
 

@@ -73,7 +73,8 @@ class Form:
             cast.format(ours.pointer, o.name) if self._converts(o) else o.name
             for ours, o in zip(self.f.operands, self.seen.operands, strict=True)
         ]
-        head = c.call(f"{name}_array", ["size_t lb_n_", *c.array_parameters(self.seen)[1:]])
+        arrays = (o.pointer + o.name for o in self.seen.operands)
+        head = c.call(f"{name}_array", ["size_t lb_n_", *arrays])
         return f"inline void {head} {{ {c.call(f'{self.f.symbol}_array', ['lb_n_', *passed])}; }}"
 
 
@@ -126,9 +127,9 @@ def _macro(name: str, parameters: list[str], on: str, cases: dict[str, str]) -> 
 def _value_macro(name: str, forms: list[Form]) -> str:
     cases = {}
     for form in (form for form in forms if form.has_value_call):
-        kind = max((o.type for o in form.seen.inputs), key=lambda t: t.parts).c
-        is_struct = kind.startswith("lb_") and not kind.startswith("lb_native")
-        cases[kind + " *" * is_struct] = form.symbol
+        kind = max((o.type for o in form.seen.inputs), key=lambda t: t.parts)
+        is_struct = kind.bits < 32 or (kind.parts == 2 and not form.native)
+        cases[kind.c + " *" * is_struct] = form.symbol
     cases |= {"long long": cases["double"]} if "double" in cases else {}
     f = forms[0].f
     kind_of_terms = max((o.type for o in f.inputs), key=lambda t: t.parts)
@@ -208,8 +209,8 @@ def files(functions: list[Function]) -> dict[str, str]:
             last_macros += _real_operand_macro(f"lb_{name}")
     overloads += last_overloads
     macros += last_macros
-    text = (ROOT / "include/lastbit/generic.h.in").read_text(encoding="utf-8")
-    text = text.replace("@OVERLOADS@", "\n".join(overloads)).replace("@MACROS@", "\n".join(macros))
+    template = ROOT / "include/lastbit/generic.h.in"
+    text = c.filled(template, OVERLOADS="\n".join(overloads), MACROS="\n".join(macros))
     narrow = [f for f in named if f.type.bits == 16 and not f.is_inline and len(f.outputs) == 1]
     narrow = [f for f in narrow if f.name not in AS_FLOAT]
     return {

@@ -20,25 +20,25 @@ def _header(
     name: str, includes: list[str], functions: list[Function], declare: Callable[[Function], str]
 ) -> str:
     guard = f"LASTBIT_{name.upper()}_H"
-    parts = ['#ifdef __cplusplus\nextern "C" {\n#endif\n']
+    parts = []
     for comment, forms in groupby(functions, lambda f: f"{f.name}: {f.summary}; {f.promise_text}"):
         parts.append("\n".join([f"/* {comment}. */", *map(declare, forms), ""]))
-    parts += ["#ifdef __cplusplus\n}\n#endif\n", "#endif\n"]
-    return f"#ifndef {guard}\n#define {guard}\n\n{c.source(includes, parts)}"
+    text = c.source(includes, [c.with_c_linkage(parts), "#endif\n"])
+    return f"#ifndef {guard}\n#define {guard}\n\n{text}"
 
 
-def values(functions: list[Function]) -> str:
-    declared = [f for f in functions if f.has_device_entry]
-    return _header("values", ["<lastbit/fp8.h>", "<lastbit/narrow.h>"], declared, _value)
+def values(functions: list[Function], includes: list[str]) -> str:
+    return _header("values", includes, [f for f in functions if f.has_device_entry], _value)
 
 
 def files(functions: list[Function]) -> dict[str, str]:
+    types = ["<lastbit/fp8.h>", "<lastbit/narrow.h>"]
     arrays: dict[str, tuple[list[str], Callable[[Function], str]]] = {
-        "arrays": (["<stddef.h>", "<lastbit/fp8.h>", "<lastbit/narrow.h>"], _array),
+        "arrays": (["<stddef.h>", *types], _array),
         "opencl_arrays": (["<lastbit/opencl_base.h>"], lambda f: f"LB_API {opencl.head(f)};"),
         "cuda_arrays": (["<lastbit/cuda_base.h>"], lambda f: f"LB_API {cuda.head(f)};"),
     }
-    return {"include/lastbit/values.h": values(functions)} | {
+    return {"include/lastbit/values.h": values(functions, types)} | {
         f"include/lastbit/{name}.h": _header(name, includes, functions, declare)
         for name, (includes, declare) in arrays.items()
     }

@@ -3,8 +3,13 @@
 They take the lanes of an argument NAME from the variable NAME_i.
 """
 
-from . import c, ties
+from . import c, sources, ties
 from .registry import Function, Operand
+
+
+def files_of(f: Function) -> tuple[str, ...]:
+    """The files that these statements need, each after those that it includes."""
+    return sources.closure("narrow/ties.h") * (f.bits == 32) + sources.closure(f.source)
 
 
 def route(f: Function, o: Operand) -> str:

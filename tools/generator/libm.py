@@ -61,37 +61,38 @@ def _c_type(o: Operand) -> str:
     return ("float" if o.type.bits == 32 else "double") + " _Complex" * (o.type.parts == 2)
 
 
-def _head(f: Function, name: str, suffix: str = "") -> str:
-    parameters = [f"{_c_type(o)} {o.name}{suffix}" for o in f.inputs]
-    if len(f.outputs) == 1:
-        return f"{_c_type(f.outputs[0])} {c.call(name, parameters)}"
-    return f"void {c.call(name, parameters + [o.pointer + o.name for o in f.outputs])}"
+@dataclass(frozen=True)
+class Entry:
+    """One of a name's C functions, with what it does before our call."""
+
+    symbol: str
+    parameters: list[str]
+    start: list[str]
+
+    def head(self, f: Function, prefix: str = "") -> str:
+        result = _c_type(f.outputs[0]) if len(f.outputs) == 1 else "void"
+        return f"{result} {c.call(prefix + self.symbol, self.parameters)}"
 
 
-def _alias(head: str, name: str, alias: str) -> str:
-    return f'LB_API {head.replace(f" {name}(", f" {alias}(")} __attribute__((alias("{name}")));\n'
+def _alias(head: str, of: str) -> str:
+    return f'LB_API {head} __attribute__((alias("{of}")));\n'
 
 
-def _symbol(head: str) -> str:
-    return head[: head.index("(")].split()[-1]
-
-
-def _entries(name: Name) -> dict[str, list[str]]:
-    """The heads of a name's C functions, each with what it does before our call."""
-    f = name.f
+def _entries(name: Name) -> list[Entry]:
+    f, is_complex = name.f, name.f.type.parts == 2
+    parameters = [f"{_c_type(o)} {o.name}{'_given' * is_complex}" for o in f.inputs]
+    parameters += [o.pointer + o.name for o in f.outputs if len(f.outputs) > 1]
     if name.stem == "lgamma":  # Neither calls the other, which might be the system's.
-        sign, kind = f"sign_of_gamma_{f.type.name}(x)", f.type.c
-        return {
-            _head(f, name.text): [f"signgam = {sign};"],
-            f"{kind} {name.text}_r({kind} x, int *sign)": [f"*sign = {sign};"],
-        }
-    if f.type.parts == 1:
-        return {_head(f, name.text): []}
+        sign = f"sign_of_gamma_{f.type.name}(x)"
+        return [
+            Entry(name.text, parameters, [f"signgam = {sign};"]),
+            Entry(f"{name.text}_r", [*parameters, "int *sign"], [f"*sign = {sign};"]),
+        ]
     conversions = [
         f"const {o.type.c} {o.name} = lb_{o.type.name}_from_native({o.name}_given);"
-        for o in f.inputs
+        for o in f.inputs * is_complex
     ]
-    return {_head(f, name.text, "_given"): conversions}
+    return [Entry(name.text, parameters, conversions)]
 
 
 def _scalar(name: Name) -> list[str]:
@@ -110,19 +111,14 @@ def _scalar(name: Name) -> list[str]:
     if f.outputs[0].type.parts == 2:
         value = f"lb_native_from_{f.type.name}({value})"
     ending = f"return {value};" if returns else f"{value};"
-    return [
-        careful,
-        *(
-            c.definition(f"LB_API {head}", [*start, ending])
-            for head, start in _entries(name).items()
-        ),
-    ]
+    entries = (c.definition(f"LB_API {e.head(f)}", [*e.start, ending]) for e in _entries(name))
+    return [careful, *entries]
 
 
 def _wrapped(name: Name) -> list[str]:
     """The scalar functions that --wrap leads to."""
     f = name.f
-    parts = [_alias(head, _symbol(head), f"__wrap_{_symbol(head)}") for head in _entries(name)]
+    parts = [_alias(e.head(f, "__wrap_"), e.symbol) for e in _entries(name)]
     if name.in_libgfortran:
         parameters = [f"const {_c_type(o)} *{o.name}" for o in f.inputs]
         head = f"{_c_type(f.outputs[0])} {c.call(f'__wrap_{name.in_libgfortran}', parameters)}"
@@ -133,7 +129,7 @@ def _wrapped(name: Name) -> list[str]:
 
 def _to_wrap(name: Name, builds: list[str]) -> list[str]:
     """We have no forms for SVE, so a call of one fails to link, and does not reach glibc's."""
-    f, symbols = name.f, [_symbol(head) for head in _entries(name)]
+    f, symbols = name.f, [e.symbol for e in _entries(name)]
     if name.has_vector_forms:
         symbols += [
             vector_abi.name_of(f, form, name.text) for form in vector_abi.forms_of(f, builds)
@@ -150,15 +146,14 @@ def _vector(name: Name, builds: list[str]) -> list[str]:
         head = vector_abi.head(f, form, theirs)
         parts += [c.definition(f"LB_API {head}", [vector_abi.passing(f, form, ours)])]
         labelled = vector_abi.name_of(f, form, f"__wrap_{name.text}")
-        parts += [_alias(head, theirs, labelled if name.stem in OF_C23 else f"__wrap_{theirs}")]
+        wrapped = labelled if name.stem in OF_C23 else f"__wrap_{theirs}"
+        parts += [_alias(vector_abi.head(f, form, wrapped), theirs)]
     return [vector_abi.if_served("\n".join(parts))] if parts else []
 
 
 def _filled(header: str, parts: dict[str, Iterable[str]]) -> str:
-    text = (ROOT / f"include/lastbit/{header}.in").read_text(encoding="utf-8")
-    for mark, lines in parts.items():
-        text = text.replace(f"@{mark}@", "\n".join(lines))
-    return text
+    joined = {mark: "\n".join(lines) for mark, lines in parts.items()}
+    return c.filled(ROOT / f"include/lastbit/{header}.in", **joined)
 
 
 def _declaration(name: Name, prefix: str = "") -> str:

@@ -1,6 +1,12 @@
-"""The array calls of liblastbit_opencl, each with the source of its kernel."""
+"""The array calls of liblastbit_opencl, with the source of their kernels.
 
-from . import c
+The functions of one source file and precision have one text, so that a driver's cache serves them
+all. Its prelude asks <lastbit/device.h> for only the files that they need.
+"""
+
+from itertools import groupby
+
+from . import c, lanes, sources
 from .registry import Function
 
 
@@ -22,10 +28,27 @@ def _kernel(f: Function) -> str:
     return c.definition(c.call(f"__kernel void {f.symbol}_array", ["ulong n", *buffers]), body)
 
 
+def _family(f: Function) -> str:
+    stem = f.source.removesuffix(".h").replace("/", "_") if f.has_device_entry else f.name
+    return f"{stem}_{f.bits}_{f.widest_bits}"
+
+
+def _texts(name: str, family: list[Function]) -> str:
+    f = family[0]
+    marks = dict.fromkeys(map(sources.mark, lanes.files_of(f))) if f.has_device_entry else {}
+    macros = [f"LB_ONLY_BITS_ {f.bits * f.has_device_entry}", "LB_ONLY_NEEDS_", *marks]
+    texts = {"prelude": (f"#define {m}\n" for m in macros), "kernels": map(_kernel, family)}
+    return "".join(
+        "\n".join(
+            [f"static const char {name}_{role}[] =", *c.indented(c.string("".join(t))), ";\n"]
+        )
+        for role, t in texts.items()
+    )
+
+
 def _array_call(f: Function) -> str:
     recipe = [f'.name = "{f.symbol}_array",', f".bits = {f.widest_bits},", ".group = ARRAY_GROUP,"]
-    recipe += [f'.prelude = "#define LB_ONLY_BITS_ {f.bits * f.has_device_entry}\\n",']
-    recipe += [".texts[0] =", *c.indented(c.string(_kernel(f)))]
+    recipe += [f".prelude = {_family(f)}_prelude,", f".texts[0] = {_family(f)}_kernels,"]
     arrays = [f"{{{o.name}, {o.name}_offset, {o.type.size}}}," for o in f.operands]
     body = ["static const struct recipe recipe = {", *c.indented(recipe), "};"]
     body += ["const struct array arrays[] = {", *c.indented(arrays), "};"]
@@ -45,7 +68,9 @@ def _adapter(f: Function) -> str:
 def files(functions: list[Function]) -> dict[str, str]:
     rows = c.indented(f'{{"{f.symbol}", {f.stem}}},' for f in functions)
     table = "\n".join(["static const struct array_call array_calls[] = {", *rows, "};\n"])
+    families = groupby(sorted(functions, key=_family), key=_family)
+    parts = [*(_texts(name, list(fs)) for name, fs in families), *map(_array_call, functions)]
     return {
-        "opencl/array_calls.c": c.source(["opencl/arrays.h"], map(_array_call, functions)),
+        "opencl/array_calls.c": c.source(["opencl/arrays.h"], parts),
         "cli/opencl_calls.inc": "\n".join([*map(_adapter, functions), table]),
     }

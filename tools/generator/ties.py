@@ -7,6 +7,7 @@ from random import Random
 
 from . import c
 from .registry import SOURCES, Function, Operand, rows_of
+from .sources import in_decimal
 
 Tie = tuple[str, str]  # an input, and the right result there
 
@@ -42,17 +43,19 @@ def _table(name: str, ties: list[Tie]) -> tuple[str, str]:
             break
     rows = [slots.get(slot, ties[0]) for slot in range(SLOTS)]
     definition = "".join(
-        f"TABLE {name}_{role}[] = {{{', '.join(f'{row[column]}f' for row in rows)}}};\n"
+        f"TABLE {name}_{role}[] = {{{', '.join(f'{in_decimal(row[column])}f' for row in rows)}}};\n"
         for column, role in enumerate(("x", "y"))
     )
-    return definition, f"y = untied_by_table(y, x, K({a.hex()}), K({b.hex()}), {name}_x, {name}_y);"
+    factors = ", ".join(f"K({in_decimal(k.hex())})" for k in (a, b))
+    return definition, f"y = untied_by_table(y, x, {factors}, {name}_x, {name}_y);"
 
 
 def _mender(name: str, ties: list[Tie]) -> str:
     halves = ["y = untied_half(y, x);"] * (HALVES in ties)
     ties = [tie for tie in ties if tie != HALVES]
     if len(ties) < WORTH_A_TABLE:
-        tables = [("", f"y = untied(y, x, K({x}), K({y}));") for x, y in ties]
+        pairs = (map(in_decimal, tie) for tie in ties)
+        tables = [("", f"y = untied(y, x, K({x}), K({y}));") for x, y in pairs]
     else:
         starts = range(0, len(ties), PER_TABLE)
         tables = [_table(f"{name}_{i}", ties[i : i + PER_TABLE]) for i in starts]

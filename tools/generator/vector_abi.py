@@ -80,6 +80,10 @@ def passing(f: Function, form: Form, name: str) -> str:
     return f"return {c.call(name, [x for o in f.inputs for x in _vectors(f, form, o)[1]])};"
 
 
+def _when(condition: str, statement: str) -> list[str]:
+    return [f"if ({condition})", *c.indented([statement])]
+
+
 def reserved_if(condition: str, text: str) -> str:
     """The text, under a condition. Its names are an ABI's, and among those that C reserves."""
     reserved = "(bugprone-reserved-identifier)"
@@ -114,8 +118,8 @@ def entries(f: Function, builds: list[str]) -> list[str]:
         if form.build in builds and not _is_mixed(f):
             if form.letter != "d":  # which shares the kernel that "c" has declared
                 parts += [f"{head(f, form, _kernel_name(f, form))};\n"]
-            choice = f"if (LIKELY(lb_chosen_build() >= LB_BUILD_{form.build}))"
-            body = [choice, "    " + passing(f, form, _kernel_name(f, form)), *body]
+            has_kernel = f"LIKELY(lb_chosen_build() >= LB_BUILD_{form.build})"
+            body = _when(has_kernel, passing(f, form, _kernel_name(f, form))) + body
         parts += [c.definition(f"LB_API {head(f, form, name_of(f, form, f.symbol))}", body)]
     return [if_served("\n".join(parts))] if parts else []
 
@@ -144,17 +148,17 @@ def _whole_kernel(f: Function, form: Form) -> list[str]:
     loop = f"{f.symbol}_loop_{form.build}"
     by_loop = c.call("by_loop", [loop, str(len(names)), f"(reg[]){{{', '.join(names)}}}"])
     parts = [c.definition(f"OUT_OF_LINE {head(f, form, careful)}", [f"return {by_loop};"])]
-    leave = "    " + passing(f, form, careful)
+    leave = passing(f, form, careful)
     if exceptions.needs_guard(f) and not exceptions.ranges(f):
-        return [*parts, c.definition(head(f, form, _kernel_name(f, form)), [leave.strip()])]
-    body = ["if (!LIKELY(rounds_to_nearest()))", leave]
+        return [*parts, c.definition(head(f, form, _kernel_name(f, form)), [leave])]
+    body = _when("!LIKELY(rounds_to_nearest())", leave)
     body += [f"real {x}_i = join({x}, {x});" for x in names]
     if exceptions.needs_guard(f):
-        body += [f"if (!HAS_QUIET_RANGES || any({_is_loud(f)}))", leave]
+        body += _when(f"!HAS_QUIET_RANGES || any({_is_loud(f)})", leave)
         body += [f"{x}_i = not_before({x});" for x in names]
     body += lanes.common_path(f)
     if f.has_rare_path:
-        body += ["if (any(rare))", leave]
+        body += _when("any(rare)", leave)
     kernel = f"__attribute__((noinline)) {head(f, form, _kernel_name(f, form))}"
     return [*parts, c.definition(kernel, [*body, "return part(y, 0);"])]
 
