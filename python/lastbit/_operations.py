@@ -9,13 +9,13 @@ import numpy as np
 
 from ._core import _run
 from ._launch import Device, Shape, copied, type_name
-from ._lines import KEEP_LENGTH
+from ._lines import KEEP_LENGTH, Array
 from ._operation_table import ROWS
 
 NAMES = {number: name for name, (number, _, _) in ROWS.items()}
 
 
-def without_repeats(a: Any) -> Any:
+def without_repeats(a: Array) -> Array:
     """A view of an array in which each leading axis that only repeats one matrix has length 1."""
     return a[(*(slice(1 if stride == 0 else None) for stride in a.strides[:-2]), ...)]
 
