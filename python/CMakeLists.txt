@@ -2,7 +2,7 @@ find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter Development.Module Num
 Python3_add_library(_core MODULE WITH_SOABI
     dlpack.c errstate.c exact.c intercept.c loop.c module.c powers.c promotion.c sums.c
     tensor_calls.c ufuncs.c warnings.c xla.c ${LASTBIT_GENERATED}/operations/rows.c
-    tensors/axes.c tensors/map.c tensors/normalise.c tensors/run.c)
+    tensors/axes.c tensors/map.c tensors/run.c)
 lastbit_target(_core)
 set_target_properties(_core PROPERTIES C_VISIBILITY_PRESET hidden)
 target_link_libraries(_core PRIVATE lastbit Python3::NumPy m ${CMAKE_DL_LIBS})

@@ -71,7 +71,6 @@ static PyMethodDef methods[] = {
     {"_dlpack_relabel", dlpack_relabel, METH_VARARGS, NULL},
     {"_map", FAST(map_call), NULL},
     {"_run", FAST(run_call), NULL},
-    {"_normalise", FAST(normalise_call), NULL},
     {"_address_of_one", address_of_one, METH_O, NULL},
     {"_xla_target", xla_target, METH_NOARGS, NULL},
     {NULL, NULL, 0, NULL}};

@@ -171,18 +171,6 @@ PyObject *run_call(PyObject *Py_UNUSED(self), PyObject *const arguments[], Py_ss
                         culprit < 0 ? "" : row->operands[culprit].name, lb_status_message(status));
 }
 
-PyObject *normalise_call(PyObject *Py_UNUSED(self), PyObject *const arguments[], Py_ssize_t count)
-{
-    struct call c;
-    if (!read_call(&c, NULL, arguments, count, 1, NORM_ARRAYS))
-        return NULL;
-    double epsilon = PyFloat_AsDouble(arguments[1]);
-    if (PyErr_Occurred())
-        return NULL;
-    PyThreadState *state = PyEval_SaveThread();
-    return conclude(&c, state, normalise_tensors(&c.place, epsilon, c.t));
-}
-
 PyObject *address_of_one(PyObject *Py_UNUSED(self), PyObject *name)
 {
     const struct loop *loop = read_loop(name);

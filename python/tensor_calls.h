@@ -13,8 +13,5 @@ PyObject *map_call(PyObject *self, PyObject *const arguments[], Py_ssize_t count
 /* (place, operation, attributes, reduced, *operands). `reduced` and an operand may be None. */
 PyObject *run_call(PyObject *self, PyObject *const arguments[], Py_ssize_t count);
 
-/* (place, epsilon, x, weight, bias, y, means, scales) */
-PyObject *normalise_call(PyObject *self, PyObject *const arguments[], Py_ssize_t count);
-
 /* (name): the address of a loop's `one`. */
 PyObject *address_of_one(PyObject *self, PyObject *name);

@@ -47,7 +47,7 @@ endfunction()
 # Each of the three libraries checks requests for itself, and has its own typed calls.
 set(requests ${CMAKE_CURRENT_SOURCE_DIR}/operations/request.c ${LASTBIT_GENERATED}/operations/rows.c)
 set(entries ${LASTBIT_GENERATED}/entries)
-target_sources(lastbit PRIVATE ${requests} operations/run.c runtime/pool.c)
+target_sources(lastbit PRIVATE ${requests} operations/copy.c operations/run.c runtime/pool.c)
 file(GLOB device_plans CONFIGURE_DEPENDS device/*.c)
 list(APPEND device_plans ${requests})
 
@@ -107,7 +107,18 @@ function(lastbit_matrix_kernels name type)
     endforeach()
 endfunction()
 
+# Compiles kernels that are written over operations/lane_kernels.h, for each precision and build.
+function(lastbit_lane_kernels name)
+    foreach(build ${LASTBIT_BUILDS})
+        foreach(bits 32 64)
+            lastbit_objects(lastbit_${build}_${name}_f${bits} ${build} SOURCES ${ARGN}
+                DEFINE LB_BITS=${bits} LB_BUILD=${build} LB_LANES="lanes/${LASTBIT_LANES_${build}}.h")
+        endforeach()
+    endforeach()
+endfunction()
+
 add_subdirectory(attention)
+add_subdirectory(norms)
 add_subdirectory(product)
 add_subdirectory(solve)
 add_subdirectory(sums)

@@ -48,7 +48,7 @@ typedef struct lb_reduction {
     lb_strides x, y, out;
 } lb_reduction;
 
-/* On a GPU, the limit on n for the softmax family. */
+/* On a GPU, the limit on n for the softmax family, attention, and the layer and RMS norms. */
 #define LB_LONGEST_DEVICE_ROW (1 << 30)
 
 /* Results must not overlap each other or an input, except that softmax and log_softmax may be in

@@ -16,8 +16,3 @@ lb_status map_tensors(const struct place *place, const struct loop *loop, struct
    the results that lack it then keep. After a failure, *culprit is the operand at fault or -1. */
 lb_status run_tensors(const struct place *place, lb_request *request, const uint64_t *reduced,
                       struct tensor t[], int *culprit);
-
-/* A layer norm in f32 or f64 on the host, whose tensors are all in C order. */
-enum { NORM_X, NORM_WEIGHT, NORM_BIAS, NORM_Y, NORM_MEANS, NORM_SCALES, NORM_ARRAYS };
-lb_status normalise_tensors(const struct place *place, double epsilon,
-                            const struct tensor t[NORM_ARRAYS]);

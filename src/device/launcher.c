@@ -2,6 +2,7 @@
 
 #include "operations/request.h"
 #include "runtime/counts.h"
+#include "runtime/fp_mode.h"
 
 #include "operations/plans.inc"
 
@@ -30,6 +31,22 @@ struct argument lb_factor_argument(const void *factor, int type)
 {
     static const lb_cf64 unused;
     return (struct argument){(size_t)size_of(type), factor ? factor : &unused};
+}
+
+lb_u64_ lb_bits_in(int type, double x)
+{
+    volatile union {
+        double f64;
+        float f32;
+        lb_u64_ long_bits;
+        unsigned bits;
+    } number = {x};
+    if (type == LB_TYPE_F64)
+        return number.long_bits;
+    const fp_mode saved = enter_default_mode();
+    number.f32 = (float)number.f64;
+    restore_mode(saved);
+    return number.bits;
 }
 
 /* The indices are doubles so that no sum of a caller's sizes overflows. They are exact as far as

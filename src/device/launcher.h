@@ -43,6 +43,12 @@ lb_status lb_launch(const struct launcher *l, struct launch launch, int axes, lb
 /* A factor of a type such as LB_TYPE_F32. It may be null if the kernel will not use it. */
 struct argument lb_factor_argument(const void *factor, int type);
 
+/* The bits of the nearest f32 or f64 to an attribute, for a device that may have no f64. */
+lb_u64_ lb_bits_in(int type, double x);
+
+/* How the teams of a reduction are formed. */
+lb_sum_launch lb_first_sum_launch(const lb_reduction *r);
+
 /* The one way to a plan: for a valid problem, and for any request. */
 lb_status lb_launch_problem(const struct problem *p, const struct launcher *l);
 lb_status lb_launch_request(const lb_request *r, const struct launcher *l);

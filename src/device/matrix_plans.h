@@ -7,6 +7,10 @@
 lb_status lb_launch_product(const struct product *p, const struct launcher *l);
 lb_status lb_launch_solve(const struct trsm *t, const struct launcher *l);
 
+/* A weighted sum in which row i's weights are zero from term i + reach on. */
+lb_status lb_launch_weighted_within(const struct weighted_sum *w, lb_i64 reach,
+                                    const struct launcher *l);
+
 struct extent {
     int64_t rows, columns;
 };
@@ -17,8 +21,3 @@ static inline struct extent large_tile(int64_t size)
     return (struct extent){(int64_t)LB_LARGE_GROUP / LB_TILE_WIDTH * LB_THREAD_ROWS(size),
                            (int64_t)LB_TILE_WIDTH * LB_THREAD_COLUMNS(size)};
 }
-
-/* A kernel whose work-groups each compute a tile, and which takes the factors if there is an alpha
-   or the product subtracts. */
-lb_status lb_launch_tiles(const struct product *p, enum kernel kernel, int type, struct extent tile,
-                          const struct launcher *l);

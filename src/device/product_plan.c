@@ -13,19 +13,17 @@ static bool fills_tiles(const lb_product *s, struct extent tile, int units)
     return 4 * s->m > tile.rows && 4 * s->n > tile.columns && tiles >= units / LARGE_GAIN;
 }
 
-lb_status lb_launch_tiles(const struct product *p, enum kernel kernel, int type, struct extent tile,
-                          const struct launcher *l)
+static lb_status launch_tiles(const struct product *p, enum kernel kernel, int type,
+                              struct extent tile, const struct launcher *l)
 {
     const lb_product *s = &p->shape;
     lb_product_launch tiles = {*s, {0}, (int)tile.columns};
     struct launch launch = {kernel,
                             type,
                             {rounded_up(s->n, tile.columns), rounded_up(s->m, tile.rows), s->count},
-                            {ARGUMENT(tiles), ARGUMENT(p->a), ARGUMENT(p->b), ARGUMENT(p->c)}};
-    if (p->alpha || s->subtracts) {
-        launch.arguments[4] = lb_factor_argument(p->alpha, type);
-        launch.arguments[5] = lb_factor_argument(p->beta, type);
-    }
+                            {ARGUMENT(tiles), ARGUMENT(p->a), ARGUMENT(p->b), ARGUMENT(p->c),
+                             lb_factor_argument(p->alpha, type),
+                             lb_factor_argument(p->beta, type)}};
     return lb_launch(l, launch, 3, tiles.first_group);
 }
 
@@ -41,10 +39,10 @@ lb_status lb_launch_product(const struct product *product, const struct launcher
         p.a = p.b = NULL;
     const struct extent large = large_tile(size_of(type));
     if (fills_tiles(s, large, l->driver->units(l->queue)))
-        return lb_launch_tiles(&p, LARGE_TILE_KERNEL, type, large, l);
+        return launch_tiles(&p, LARGE_TILE_KERNEL, type, large, l);
     const int64_t width = s->n <= 8 && s->m > s->n ? 8 : s->m <= 8 ? 32 : 16;
-    return lb_launch_tiles(&p, SMALL_TILE_KERNEL, type,
-                           (struct extent){LB_SMALL_GROUP / width, width}, l);
+    return launch_tiles(&p, SMALL_TILE_KERNEL, type, (struct extent){LB_SMALL_GROUP / width, width},
+                        l);
 }
 
 lb_status lb_launch_gemm(const struct problem *p, const struct launcher *l)

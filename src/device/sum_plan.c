@@ -18,7 +18,7 @@ static lb_i64 sums_of(const lb_reduction *r)
     return r->lines * result_parts(r->operation, r->type);
 }
 
-static lb_sum_launch first_launch(const lb_reduction *r)
+lb_sum_launch lb_first_sum_launch(const lb_reduction *r)
 {
     lb_sum_launch p = {spelt_out(*r), .shares = 1, .teams = 1};
     p.interleaved = lines_are_adjacent(r) || result_parts(r->operation, r->type) == 2;
@@ -53,7 +53,7 @@ lb_status lb_launch_reduction(const struct problem *problem, const struct launch
     if (adds_exponentials(r.operation) && r.n > LB_LONGEST_DEVICE_ROW)
         return l->driver->noted(LB_ROW_TOO_LONG);
     const struct strided *x = problem->operand, *y = y_of(problem), *out = out_of(problem);
-    lb_sum_launch p = first_launch(&r);
+    lb_sum_launch p = lb_first_sum_launch(&r);
     p.x_first = x->first;
     p.y_first = y->first;
     p.out_first = out->first;

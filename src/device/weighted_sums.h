@@ -12,9 +12,9 @@ LB_KERNEL_OF(LB_SUM_GROUP, weighted_sum_kernel)
 {
     LB_SHARED unsigned shared[MOST_TEAMS * TEAM_WORDS], open[LB_SUM_GROUP], count;
     LB_SHARED thread_sum board[LB_SUM_GROUP];
-    const lb_product *s = &p.shape;
-    const lb_i64 first = (p.first_group[0] + LB_GROUP) * p.each;
-    const lb_i64 member = p.first_group[1] + LB_GROUP_Y, mine = first + LB_THREAD;
+    const lb_product *s = &p.product.shape;
+    const lb_i64 first = (p.product.first_group[0] + LB_GROUP) * p.each;
+    const lb_i64 member = p.product.first_group[1] + LB_GROUP_Y, mine = first + LB_THREAD;
     a += s->a.first + member * s->a.stride;
     b += s->b.first + member * s->b.stride;
     c += s->c.first + member * s->c.stride;
@@ -35,7 +35,7 @@ LB_KERNEL_OF(LB_SUM_GROUP, weighted_sum_kernel)
         const lb_i64 entry = is_busy ? first + open[done + me.team] : 0;
         const lb_i64 i = entry / s->n, j = entry - i * s->n;
         thread_sum terms = empty_thread_sum();
-        for (lb_i64 q = me.rank; is_busy && q < s->k; q += me.ranks) {
+        for (lb_i64 q = me.rank; is_busy && q < least(s->k, i + p.reach); q += me.ranks) {
             real weight = splat(a[i * s->a.row + q * s->a.column]);
             real value = splat(b[q * s->b.row + j * s->b.column]);
             if (!is_zero(weight))

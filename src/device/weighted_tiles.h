@@ -1,13 +1,8 @@
-/* The quick step of a weighted sum of rows in f32, whose entries are correctly rounded dot
-   products. It belongs to the f64 kernels.
-
-   The product of the widened factors has exact terms, and makes at most d = 128 + k / 128 roundings
-   in a row. By Cauchy and Schwarz, an entry's error is then below (d + 1) 2^-53 |a| |b|, with the
-   Euclidean norms of its row and its column. The bound below has twice that, which covers its own
-   roundings and those of the interval's ends. If both ends round to the same float, that is the
-   entry. Otherwise it becomes NaN, and is left to the kernel of weighted_sums.h. */
+/* The quick step of a weighted sum of rows in f32, which belongs to the f64 kernels. It leaves NaN
+   where attention/bound.h does not decide an entry, for the kernel of weighted_sums.h. */
 #pragma once
 
+#include "attention/bound.h"
 #include "device/tiles.h"
 
 /* The tile is square. Each of its rows has a thread that adds up its squares, and then each column.
@@ -25,13 +20,14 @@ INLINE real with_squares(const tile *t, tiling shape, int p, int left, real squa
 }
 
 LB_KERNEL_OF(LB_LARGE_GROUP, weighted_tile_kernel)
-(lb_product_launch p, LB_GLOBAL const float *a, LB_GLOBAL const float *b, LB_GLOBAL float *c)
+(lb_weighted_launch p, LB_GLOBAL const float *a, LB_GLOBAL const float *b, LB_GLOBAL float *c)
 {
     LB_SHARED __attribute__((aligned(16))) stored room[LARGE_ROOM];
     LB_SHARED element norms[LB_LARGE_GROUP];
-    const lb_product *s = &p.shape;
+    const lb_product *s = &p.product.shape;
     const tiling shape = large_tiling();
-    tile t = start_tile(&p, a, b, LB_TYPE_F32, shape, room);
+    tile t = start_tile(&p.product, a, b, LB_TYPE_F32, shape, room);
+    t.k = least(t.k, t.top + t.a.size - 1 + p.reach);
 
     element value[ROWS * COLUMNS], sum[ROWS * COLUMNS], squares = K(0.0);
     UNROLL
@@ -50,8 +46,7 @@ LB_KERNEL_OF(LB_LARGE_GROUP, weighted_tile_kernel)
             sum[e] = K(0.0);
         }
     }
-    const real error = WHOLE(PANEL + 2 + t.k / PANEL) * K(0x1p-52);
-    norms[LB_THREAD] = sqrt(squares) * (LB_THREAD < t.a.size ? error : K(1.0));
+    norms[LB_THREAD] = LB_THREAD < t.a.size ? bound_of_row(squares, t.k) : sqrt(squares);
     LB_BARRIER;
 
     c += s->c.first + t.member * s->c.stride + t.top * s->c.row + t.left * s->c.column;
@@ -59,11 +54,8 @@ LB_KERNEL_OF(LB_LARGE_GROUP, weighted_tile_kernel)
     for (int e = 0; e < ROWS * COLUMNS; e++) {
         const int i = row_of(&t, shape, e), j = column_of(&t, shape, e);
         const real bound = norms[i] * norms[t.a.size + j];
-        const float low = (float)only_lane(value[e] - bound),
-                    high = (float)only_lane(value[e] + bound);
         if (i < t.a.existing && j < t.b.existing)
-            c[i * s->c.row + j * s->c.column] = low != high ? (float)only_lane(QUIET_NAN)
-                                                : low == 0  ? 0.0F
-                                                            : low;
+            c[i * s->c.row + j * s->c.column] =
+                entry_between(only_lane(value[e] - bound), only_lane(value[e] + bound));
     }
 }

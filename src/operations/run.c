@@ -12,6 +12,7 @@ enum { MEMBERS = -1 };
 struct job {
     struct problems all;
     int cut; /* a place among the sizes, or MEMBERS */
+    int64_t pieces;
 };
 
 /* Each thread reads the whole of an operand that is not cut, so the longest dimension is best. */
@@ -49,6 +50,16 @@ static lb_status run_part(const void *job, int64_t call, int64_t first, int64_t 
     return cpu_kernels[p.operation](&p);
 }
 
+/* Each piece comes with the one that is as far from the other end. */
+static lb_status run_folded_part(const void *job, int64_t call, int64_t first, int64_t end)
+{
+    const int64_t pieces = ((const struct job *)job)->pieces;
+    if (2 * end >= pieces)
+        return run_part(job, call, first, pieces - first);
+    const lb_status status = run_part(job, call, first, end);
+    return status ? status : run_part(job, call, pieces - end, pieces - first);
+}
+
 lb_status lb_compute_on_(thread_pool *pool, const lb_request *request)
 {
     struct job j;
@@ -57,10 +68,13 @@ lb_status lb_compute_on_(thread_pool *pool, const lb_request *request)
         return status;
     const struct problem *p = &j.all.first;
     const struct row *row = &lb_rows[p->operation];
-    const int64_t pieces = choose_cut(&j);
+    j.pieces = choose_cut(&j);
+    const bool folds = row->folds && j.cut != MEMBERS;
+    const int64_t pieces = folds ? rounded_up(j.pieces, 2) : j.pieces;
     const double bytes = (double)size_of(p->operand[first_result(row)].type);
     const double time = row->nanoseconds(p->size, bytes) * (double)p->count;
-    return lb_share_(pool || row->has_threads ? pool : lb_own_pool, run_part, &j,
+    return lb_share_(pool || row->has_threads ? pool : lb_own_pool,
+                     folds ? run_folded_part : run_part, &j,
                      (struct work){j.all.count, pieces, time / (double)pieces});
 }
 

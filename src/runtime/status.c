@@ -34,7 +34,7 @@ const char *lb_status_message(lb_status status)
     case LB_BAD_LEADING_DIMENSION: return "a leading dimension is less than the number of columns";
     case LB_BAD_ACCUMULATOR: return "the bytes are not an accumulator of this type and version";
     case LB_FULL_ACCUMULATOR: return "an accumulator holds at most 2^63 - 1 terms";
-    case LB_ROW_TOO_LONG: return "on a device, a row of the softmax family has at most 2^30 entries";
+    case LB_ROW_TOO_LONG: return "on a device, a row of a softmax or a norm has at most 2^30 entries";
     case LB_DRIVER_ERROR: return "the device's driver reported an error";
     case LB_BAD_BUFFER: return "a buffer is null, or too small for the call";
     case LB_NO_F64: return "the device has no f64";

@@ -124,6 +124,7 @@ def _row(row: Operation) -> str:
         f".attribute_count = {len(row.attribute_kinds)},",
         *[f".attributes = {_braced(attributes)},"] * bool(row.attributes),
         f".joins = {row.dimensions.index(row.joins) if row.joins else -1},",
+        f".folds = {json.dumps(row.folds)},",
         f".has_threads = {json.dumps(row.has_threads)}, .nanoseconds = time_of_{row.name},",
         f".operand_count = {len(row.operands)}, .operands = {{",
         *c.indented(map(operand, row.operands)),

@@ -80,6 +80,7 @@ class Operation(NamedTuple):
     matrices: str = ""  # the operands that must lie by rows or by columns, as in BLAS
     updates: str = ""  # the results that are read first
     cuts: str = ""  # the dimensions that threads may share, each with its unit
+    folds: bool = False  # whether work may grow along a cut, so threads take from both of its ends
     joins: str = ""  # a dimension whose entries are as independent as the members of a batch
     has_threads: bool = False  # whether its CPU kernel starts threads by itself
     family: str = ""  # the kernels' name, if several rows share them

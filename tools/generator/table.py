@@ -47,6 +47,10 @@ WEIGHTED_SUMS = Program(
         Kernel("weighted_sum", "weighted_sums", "LB_SUM_GROUP"),
     ),
 )
+ATTENTION = Program(
+    "attention", "score_launch", ("f32", "f64"), (Kernel("score", "scores", "LB_SCORE_GROUP"),)
+)
+NORMS = Program("norms", "norm_launch", ("f32", "f64"), (Kernel("norm", "norms", "LB_SUM_GROUP"),))
 
 
 def _sum(number: int, name: str, operands: str, types: tuple[str, ...], summary: str) -> Operation:
@@ -198,5 +202,37 @@ OPERATIONS = (
         WEIGHTED_SUMS,
         nanoseconds="0.06 * (m + 4) * n * k",
         bound=0.5,
+    ),
+    Operation(
+        15,
+        "attention",
+        "q(m,d) k(n,d) v(n,e) mask?(m,n):mask -> out(m,e)",
+        REAL,
+        "softmax(scale q k^T + mask) v. If it is causal, query i sees no key after key i",
+        ATTENTION,
+        nanoseconds="bytes * (m + 4) * n * (0.006 * d + 0.012 * e + 0.3) + 300",
+        attributes="scale:real causal:flag",
+        cuts="m/48",
+        folds=True,
+    ),
+    Operation(
+        16,
+        "layer_norm",
+        "x(n) weight?(n):same_or_wide bias?(n):same_or_wide -> y(n) mean?():wide scale?():wide",
+        REAL,
+        "y = (x - mean) scale weight + bias, where scale is 1 / sqrt(variance + epsilon)",
+        NORMS,
+        nanoseconds="0.6 * n + 20",
+        attributes="epsilon:real",
+    ),
+    Operation(
+        17,
+        "rms_norm",
+        "x(n) weight?(n):same_or_wide -> y(n)",
+        REAL,
+        "y = x weight / sqrt(mean of x^2 + epsilon)",
+        NORMS,
+        nanoseconds="0.4 * n + 20",
+        attributes="epsilon:real",
     ),
 )

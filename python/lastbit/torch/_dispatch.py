@@ -18,12 +18,13 @@ import torch
 from torch import Tensor
 
 from . import _weights
+from ._attention import attention_in_steps
 from ._mode import Interceptor, Key, handler_for, is_move, writes_numbers
-from ._products import attention, linear_in_one_step
+from ._norms import rms_norm_in_steps
+from ._products import linear_in_one_step
 from ._random import dropout_in_steps
 from ._refusals import raise_if_refused, targets_of, written_by
 from ._rules import aten, functional_form, overload_named, rule_for
-from ._sums import rms_norm
 
 Keys: Any = torch._C.DispatchKeySet
 excluding: Any = torch._C._ExcludeDispatchKeyGuard
@@ -170,16 +171,16 @@ def _autocast_type(x: Tensor) -> torch.dtype | None:
     return torch.get_autocast_dtype(device) if is_on else None
 
 
-def _attention_in_steps(*arguments: Any, **options: Any) -> Tensor:
+def _attention_in_any_mode(*arguments: Any, **options: Any) -> Tensor:
     """Autocast would round between the steps, where it should round only the arguments."""
     if not (short := _autocast_type(arguments[0])):
-        return attention(torch, *arguments, **options)
+        return attention_in_steps(*arguments, **options)
     given: list[Any] = [
         x.to(short) if isinstance(x, Tensor) and x.is_floating_point() and x.itemsize < 8 else x
         for x in arguments
     ]
     with torch.autocast(arguments[0].device.type, enabled=False):
-        return attention(torch, *given, **options)
+        return aten.scaled_dot_product_attention.default(*given, **options)
 
 
 def _linear_in_steps(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Any:
@@ -201,8 +202,8 @@ def _operators() -> Iterator[Any]:
 def _register(others: Any, known: Any) -> None:
     attend, rms = aten.scaled_dot_product_attention.default, aten.rms_norm.default
     in_steps = {
-        attend: _whole(attend, _attention_in_steps),
-        rms: _whole(rms, partial(rms_norm, torch)),
+        attend: _whole(attend, _attention_in_any_mode),
+        rms: _whole(rms, rms_norm_in_steps),
         aten.linear.default: _linear_in_steps,
     }
     others.fallback(usual_way, KEY_NAME)

@@ -224,3 +224,10 @@ def multiply(a: Tensor, b: Tensor, weighs: bool = False) -> Tensor:
     name = "weighted_sum" if weighs else "gemm"
     result: Tensor = _operations.compute(device_of(a), name, _served(a), _served(b))[0]
     return result
+
+
+def operate(name: str, operands: list[Any], *attributes: Any) -> None:
+    """An operation of the library's table. Its results are among the operands."""
+    first = _served(operands[0])
+    others = [x if x is None else resolved(x) for x in operands[1:]]
+    _operations.run(device_of(first), name, [first, *others], attributes)

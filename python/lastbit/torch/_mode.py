@@ -10,10 +10,12 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves, tree_map, tree_map_only
 
 from . import (  # noqa: F401
+    _attention,
     _elementwise,
     _indexing,
     _losses,
     _moves,
+    _norms,
     _order,
     _products,
     _random,
@@ -141,8 +143,13 @@ def _into_outs(op: Any, compute: Handler) -> Handler:
 def _computing(op: Any, rule: Rule) -> Handler:
     function = rule.function
 
-    def by_kernel(_: "Interceptor", arguments: Arguments, options: Options) -> Any:
-        return function(*arguments, **options)
+    def by_kernel(mode: "Interceptor", arguments: Arguments, options: Options) -> Any:
+        results = function(*arguments, **options)
+        return (
+            mode.run(rule.otherwise, *arguments, **options)
+            if results is NotImplemented
+            else results
+        )
 
     compute: Handler = _by_formula(rule) if rule.is_formula else by_kernel
     if name_of_overload(op) in RULES:

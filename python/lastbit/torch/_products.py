@@ -1,8 +1,7 @@
-"""Rules for products, softmax and attention."""
+"""Rules for products and softmax."""
 
 import math
 from functools import partial
-from types import SimpleNamespace
 from typing import Any
 
 import torch
@@ -10,14 +9,10 @@ from torch import Tensor
 
 from .._lines import LOG_SOFTMAX, SOFTMAX
 from ._elementwise import add, pointwise
-from ._kernels import apply, axes_of, convert, multiply, on_host, reduce, wide
+from ._kernels import apply, axes_of, convert, multiply, reduce, wide
 from ._operators import softmax_gradient
-from ._random import dropout
 from ._rules import formula, frequent
 from ._weights import as_weights, holds_weights
-
-# Attention takes so many queries at a time that their scores stay in the cache, within limits.
-SCORES, FEWEST_QUERIES, MOST_CAUSAL_QUERIES = 1 << 18, 48, 96
 
 
 @frequent("_safe_softmax")
@@ -121,105 +116,3 @@ def linear_in_one_step(x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
     if bias.ndim != 1 or weight.ndim == 1:
         bias = bias.expand(shape).reshape(rows, factor.shape[1])
     return torch.addmm(bias, x.reshape(rows, x.shape[-1]), factor).view(shape)
-
-
-# The steps of attention: by our kernels, or by operators that autograd can follow.
-DIRECT = SimpleNamespace(
-    matmul=_product,
-    mul=lambda x, y: apply("mul", x.dtype, x, y, over=x),
-    add=lambda x, y: apply("add", x.dtype, x, y, over=x),
-    masked_fill=Tensor.masked_fill_,
-    _safe_softmax=_softmax,
-    dropout=lambda x, p, train: dropout(x, p, train)[0],
-)
-
-
-def _attend(
-    steps: Any,
-    q: Tensor,
-    k: Tensor,
-    v: Tensor,
-    mask: Any,
-    first: int | None,
-    scale: float,
-    dropout_p: float,
-) -> Any:
-    """If `first` is given, the first query is at that position, and none sees a later key."""
-    scores = steps.mul(steps.matmul(q, k.mT), scale)
-    if mask is not None and steps is torch:
-        mask.expand_as(scores)  # which fails if the mask would enlarge them
-    if mask is not None and mask.dtype == torch.bool:
-        scores = steps.masked_fill(scores, ~mask, -math.inf)
-    elif mask is not None:
-        scores = steps.add(scores, mask)
-    if first is not None:
-        later = torch.ones(scores.shape[-2:], dtype=torch.bool, device=q.device).triu_(first + 1)
-        scores = steps.masked_fill(scores, later, -math.inf)
-    weights = steps._safe_softmax(scores, -1)
-    return steps.matmul(steps.dropout(weights, dropout_p, True) if dropout_p else weights, v)
-
-
-def _check_attention(q: Tensor, k: Tensor, v: Tensor, mask: Any, dropout_p: float) -> None:
-    """What the steps themselves would let through."""
-    if not q.dtype == k.dtype == v.dtype or not q.is_floating_point():
-        raise RuntimeError(f"attention needs one real type, not {q.dtype}, {k.dtype} and {v.dtype}")
-    if mask is not None and mask.dtype not in (torch.bool, torch.float32, q.dtype):
-        raise RuntimeError(f"attention's mask must be boolean or of floats, not {mask.dtype}")
-    if k.shape[-2] != v.shape[-2]:
-        raise RuntimeError(f"attention has {k.shape[-2]} keys, but {v.shape[-2]} values")
-    if not 0 <= dropout_p <= 1:
-        raise RuntimeError(f"a probability must be from 0 to 1, not {dropout_p}")
-
-
-def attention(
-    steps: Any,
-    query: Tensor,
-    key: Tensor,
-    value: Tensor,
-    attn_mask: Any = None,
-    dropout_p: float = 0,
-    is_causal: bool = False,
-    *,
-    scale: float | None = None,
-    enable_gqa: bool = False,
-) -> Tensor:
-    """scaled_dot_product_attention. `steps` is DIRECT, or torch."""
-    q, k, v, mask, dtype = query, key, value, attn_mask, query.dtype
-    _check_attention(q, k, v, mask, dropout_p)
-    if is_causal and mask is not None:
-        raise RuntimeError("attention takes a mask or is_causal, and not both")
-    if dtype != wide(dtype):
-        q, k, v = q.float(), k.float(), v.float()
-    if enable_gqa and not q.shape[-3] == k.shape[-3] == v.shape[-3]:
-        k, v = (x.repeat_interleave(q.shape[-3] // x.shape[-3], -3) for x in (k, v))
-    scale = 1 / math.sqrt(q.shape[-1] or 1) if scale is None else scale
-
-    *lead, queries, _ = q.shape
-    keys = k.shape[-2]
-    block = max(SCORES // (math.prod(lead) * keys or 1), FEWEST_QUERIES)
-    block = min(block, MOST_CAUSAL_QUERIES) if is_causal else block
-    block = queries if steps is torch or dropout_p or not on_host(q) else block
-
-    parts = []
-    for first in range(0, queries or 1, block or 1):
-        some_q, some_k, some_v, some_mask, end = q, k, v, mask, first + block
-        if block < queries:
-            some_q = q[..., first:end, :]
-            some_k, some_v = (k[..., :end, :], v[..., :end, :]) if is_causal else (k, v)
-            some_mask = (
-                mask
-                if mask is None
-                else mask.expand(*mask.shape[:-2], queries, keys)[..., first:end, :]
-            )
-        position = first if is_causal else None
-        part = _attend(steps, some_q, some_k, some_v, some_mask, position, scale, dropout_p)
-        parts.append(part.to(dtype) if steps is torch else convert(part, dtype))
-    if len(parts) == 1 and (queries == 1 or query.is_contiguous()):
-        return parts[0]
-    if parts[0].ndim != 4 or query.is_contiguous():
-        return torch.cat(parts, -2)
-    # As in PyTorch, each position's heads lie together if the query's do. Models rely on that.
-    return torch.cat([part.transpose(1, 2) for part in parts], 1).transpose(1, 2)
-
-
-frequent("scaled_dot_product_attention")(partial(attention, DIRECT))

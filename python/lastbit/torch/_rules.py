@@ -35,18 +35,24 @@ class Rule(NamedTuple):
     takes_integers: bool  # otherwise a call with no floats is left to PyTorch
     trial: Trial
     may_overflow: bool  # in a step, although the result is finite
+    otherwise: Any  # a formula, for the arguments on which a kernel returns NotImplemented
 
 
 RULES: dict[str, Rule] = {}
 
 
 def _register(
-    overloads: str, is_formula: bool, integers: bool, trial: Trial, may_overflow: bool
+    overloads: str,
+    is_formula: bool,
+    integers: bool,
+    trial: Trial,
+    may_overflow: bool = False,
+    otherwise: Any = None,
 ) -> Callable[[Function], Function]:
     def decorate(function: Function) -> Function:
         for name in overloads.split():
             when = Trial.NEVER if "_backward" in name else trial
-            RULES[name] = Rule(function, is_formula, integers, when, may_overflow)
+            RULES[name] = Rule(function, is_formula, integers, when, may_overflow, otherwise)
         return function
 
     return decorate
@@ -56,12 +62,14 @@ def kernel(
     overloads: str, integers: bool = False, trial: Trial = Trial.NEW_SHAPES
 ) -> Callable[[Function], Function]:
     """A rule that calls our kernels itself. PyTorch's operators in it must only move data."""
-    return _register(overloads, False, integers, trial, False)
+    return _register(overloads, False, integers, trial)
 
 
-def frequent(overloads: str, integers: bool = False) -> Callable[[Function], Function]:
+def frequent(
+    overloads: str, integers: bool = False, otherwise: Any = None
+) -> Callable[[Function], Function]:
     """A `kernel` that raises an exception of its own for any shapes that PyTorch refuses."""
-    return kernel(overloads, integers, Trial.NEW_TYPES)
+    return _register(overloads, False, integers, Trial.NEW_TYPES, otherwise=otherwise)
 
 
 def amended(overloads: str, integers: bool = False) -> Callable[[Function], Function]:

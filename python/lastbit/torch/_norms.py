@@ -1,0 +1,105 @@
+"""Rules for the layer and RMS norms."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from ._kernels import Unserved, is_all_nonzero, is_inexact, may_have, operate, wide
+from ._rules import formula, frequent
+
+# The units of src/norms/formulas.h, for squares that overflow and for those that underflow.
+UNITS = {torch.float32: (2.0**-80, 2.0**100), torch.float64: (2.0**-560, 2.0**600)}
+
+
+def _last_axes(x: Tensor, shape: Sequence[int], *parameters: Tensor | None) -> range:
+    first, wanted = x.ndim - len(shape), tuple(shape)
+    for given in (x.shape[first:], *[p.shape for p in parameters if p is not None]):
+        if given != wanted or not wanted:
+            raise RuntimeError(f"a norm over the shape {wanted} was given {tuple(given)}")
+    return range(first, x.ndim)
+
+
+def _normalise(name: str, axes: range, operands: list[Any], eps: float, *reports: Tensor) -> None:
+    """The operands' last axes become one, which must not copy the result's."""
+    if len(axes) > 1:
+        operands = [x if x is None else x.flatten(-len(axes)) for x in operands]
+    operate(name, [*operands, *reports], eps)
+
+
+@frequent("layer_norm")
+def _layer_norm(
+    x: Tensor, shape: Any, weight: Any = None, bias: Any = None, eps: float = 1e-5, _: bool = True
+) -> Tensor:
+    axes, y = _last_axes(x, shape, weight, bias), x.new_empty(x.shape)
+    _normalise("layer_norm", axes, [x, weight, bias, y, None, None], eps)
+    return y
+
+
+@frequent("native_layer_norm")
+def _native_layer_norm(x: Tensor, shape: Sequence[int], weight: Any, bias: Any, eps: float) -> Any:
+    axes, y = _last_axes(x, shape, weight, bias), x.new_empty(x.shape)
+    reports = [x.new_empty(x.shape[: axes.start], dtype=wide(x.dtype)) for _ in ("mean", "scale")]
+    _normalise("layer_norm", axes, [x, weight, bias, y], eps, *reports)
+    return y, *(report.view(report.shape + (1,) * len(axes)) for report in reports)
+
+
+@formula("native_layer_norm_backward")
+def _layer_norm_backward(
+    g: Tensor, x: Tensor, shape: Any, mean: Tensor, scale: Tensor, weight: Any, _: Any, wanted: Any
+) -> Any:
+    axes, y = list(_last_axes(x, shape)), (x - mean) * scale
+    h = g if weight is None else g * weight
+    of_x = (h - h.mean(axes, True) - y * (h * y).mean(axes, True)) * scale if wanted[0] else None
+    of_weight = (g * y).reshape(-1, *shape).sum(0) if wanted[1] else None
+    return of_x, of_weight, g.reshape(-1, *shape).sum(0) if wanted[2] else None
+
+
+def _epsilon_for(x: Tensor, eps: float | None) -> float:
+    if not is_inexact(x.dtype):
+        raise RuntimeError(f"rms_norm takes floats, not {x.dtype}")
+    return torch.finfo(wide(x.dtype)).eps if eps is None else eps
+
+
+def _units(scale: Tensor, eps: float) -> Tensor | None:
+    """A power of two for each row, or None if they are all 1. No scale is large if `eps` is."""
+    if eps > 1e-30 and is_all_nonzero(scale):
+        return None
+    down, up = UNITS[scale.dtype]
+    is_large, is_small = scale == 0, scale > 1 / math.sqrt(torch.finfo(scale.dtype).tiny)
+    if not may_have(is_large | is_small):
+        return None
+    return torch.ones_like(scale).masked_fill(is_large, down).masked_fill(is_small, up)
+
+
+def rms_norm_in_steps(
+    x: Tensor, normalized_shape: Sequence[int], weight: Any = None, eps: Any = None
+) -> Tensor:
+    """In operators that autograd follows."""
+    eps = _epsilon_for(x, eps)
+    axes, y = list(_last_axes(x, normalized_shape, weight)), x.to(wide(x.dtype))
+
+    def scale_of(y: Tensor, eps: Any) -> Tensor:
+        return torch.rsqrt((y * y).mean(axes, True) + eps)
+
+    scale = scale_of(y, eps)
+    if not y.is_complex() and (units := _units(scale, eps)) is not None:
+        y = y * units
+        scale = scale_of(y, units * eps * units)
+    y = y * scale
+    return (y if weight is None else y * weight).to(x.dtype)
+
+
+@frequent("rms_norm", otherwise=rms_norm_in_steps)
+def _rms_norm(x: Tensor, shape: Sequence[int], weight: Any = None, eps: Any = None) -> Any:
+    eps, axes = _epsilon_for(x, eps), _last_axes(x, shape, weight)
+    if x.is_complex():
+        raise Unserved(f"lastbit's rms_norm does not take {x.dtype}")
+    is_mixed = weight is not None and weight.dtype not in (x.dtype, wide(x.dtype))
+    if is_mixed or (len(axes) > 1 and not x.is_contiguous()):
+        return NotImplemented
+    y = torch.empty_like(x)
+    _normalise("rms_norm", axes, [x, weight, y], eps)
+    return y
