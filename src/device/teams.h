@@ -48,7 +48,7 @@ INLINE team_member join_team(int teams, int interleaved, LB_LOCAL unsigned *shar
             LB_ATOMIC_ADD((limb) + 1, high);                                \
     } while (0)
 
-INLINE void add_term(LB_LOCAL unsigned *words, exact_term t)
+INLINE void add_to_limbs(LB_LOCAL unsigned *words, exact_term t)
 {
     lb_i64 digit[TERM_DIGITS];
     int first = cut_into_digits(t, lowest_weight(!F32), digit);
@@ -60,11 +60,11 @@ INLINE void add_term(LB_LOCAL unsigned *words, exact_term t)
 
 INLINE exact_term term_of_real(real x) { return term_of(bits(x), OWN_FORMAT); }
 
-RARE void spill_number(LB_LOCAL unsigned *words, real x) { add_term(words, term_of_real(x)); }
+RARE void spill_number(LB_LOCAL unsigned *words, real x) { add_to_limbs(words, term_of_real(x)); }
 
 RARE void spill_product(LB_LOCAL unsigned *words, real x, real y)
 {
-    add_term(words, product_term(term_of_real(x), term_of_real(y)));
+    add_to_limbs(words, product_term(term_of_real(x), term_of_real(y)));
 }
 
 /* These three come after a barrier. */
