@@ -13,7 +13,8 @@
 /* An entry's bound is this, for its row, times the norm of its column. */
 INLINE real bound_of_row(real squares, lb_i64 k)
 {
-    return sqrt(squares) * (WHOLE(PANEL + 2 + k / PANEL) * K(0x1p-52));
+    const lb_i64 roundings = PANEL + 1 + k / PANEL;
+    return sqrt(squares) * (WHOLE(roundings + 1) * K(0x1p-52));
 }
 
 /* A zero becomes +0. */

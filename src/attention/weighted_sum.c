@@ -57,11 +57,11 @@ static void by_dots(const struct weighted_sum *w, int64_t member)
 static lb_status mend(const struct weighted_sum *w, int64_t member)
 {
     const int type = w->c.type;
-    const int64_t size = size_of(type);
+    const int64_t size = size_of(type), first = w->c.first + member * w->c.stride;
     double *terms = NULL;
     for (int64_t i = 0; i < w->m; i++)
         for (int64_t j = 0; j < w->n; j++) {
-            char *entry = (char *)row_in(&w->c, member, i).at + j * w->c.step[1] * size;
+            char *entry = (char *)w->c.data + (first + i * w->c.step[0] + j * w->c.step[1]) * size;
             if (isnan(value_at(entry, type))) {
                 if (!terms && !(terms = calloc((size_t)w->k, 2 * sizeof *terms)))
                     return LB_NO_MEMORY;

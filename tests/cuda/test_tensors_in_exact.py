@@ -8,10 +8,9 @@ import torch
 import torch.nn.functional as F
 
 from cuda.test_tensors import to_gpu, use_library  # noqa: F401
+from helpers.attention_cases import REAL, attend, attention_cases, norm_rows
 from helpers.torch_checks import assert_bits
 from lastbit.torch import exact
-
-REAL = [torch.float16, torch.bfloat16, torch.float32, torch.float64]
 
 
 @pytest.mark.parametrize("dtype", REAL)
@@ -64,4 +63,33 @@ def test_casts_norms_and_choices(to_gpu):  # noqa: F811
     with exact():
         right = results(x, rows)
         for found, y in zip(results(to_gpu(x), to_gpu(rows)), right, strict=True):
+            assert_bits(found, y)
+
+
+@pytest.mark.parametrize("dtype", REAL)
+def test_attention(to_gpu, dtype):  # noqa: F811
+    """The longest has two tiles of queries, of which the first is causal and passes over keys."""
+    cases = [*attention_cases(dtype, 1, 20), *attention_cases(dtype, 5, 7)]
+    cases += [attention_cases(dtype, 70, 70)[0]] * (dtype == torch.float32)
+    with exact():
+        for (*tensors, options), right in [(case, attend(*case)) for case in cases]:
+            assert_bits(attend(*(x if x is None else to_gpu(x) for x in tensors), options), right)
+
+
+@pytest.mark.parametrize("dtype", REAL)
+@pytest.mark.parametrize("n", [5, 1100])
+def test_norms(to_gpu, dtype, n):  # noqa: F811
+    def norms(x, weight, bias):
+        columns = x.T.contiguous().T
+        return [
+            *torch.native_layer_norm(x, [n], weight, bias, 0.0),
+            F.layer_norm(columns, [n]),
+            F.rms_norm(x, [n], weight, 0.0),
+            F.rms_norm(columns, [n]),
+        ]
+
+    given = [norm_rows(dtype, n), *torch.randn(2, n).to(dtype)]
+    with exact():
+        right = norms(*given)
+        for found, y in zip(norms(*map(to_gpu, given)), right, strict=True):
             assert_bits(found, y)

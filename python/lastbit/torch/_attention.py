@@ -72,7 +72,7 @@ def _in_groups(x: Tensor | None, groups: int, are_queries: bool) -> Any:
     """The heads that share their keys get an axis of their own, or stand for the one query."""
     if x is None:
         return None
-    grouped = x.unflatten(-3, (groups, -1))  # type: ignore[no-untyped-call]
+    grouped = x.unflatten(-3, (groups, -1))
     return grouped.squeeze(-2) if are_queries else grouped
 
 

@@ -171,7 +171,7 @@ def _autocast_type(x: Tensor) -> torch.dtype | None:
     return torch.get_autocast_dtype(device) if is_on else None
 
 
-def _attention_in_any_mode(*arguments: Any, **options: Any) -> Tensor:
+def _attention_in_any_mode(*arguments: Any, **options: Any) -> Any:
     """Autocast would round between the steps, where it should round only the arguments."""
     if not (short := _autocast_type(arguments[0])):
         return attention_in_steps(*arguments, **options)
