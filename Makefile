@@ -2,6 +2,9 @@
 BUILD ?= build
 MAKEFLAGS += --no-print-directory
 JOBS ?= $(shell nproc)
+ifneq ($(shell command -v ninja),)
+export CMAKE_GENERATOR ?= Ninja
+endif
 LASTBIT = $(BUILD)/lastbit
 CTEST = ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
 

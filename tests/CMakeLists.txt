@@ -19,7 +19,7 @@ add_library(pretend_device MODULE opencl/pretend_device.c)
 add_dependencies(opencl_solves short_digests lastbit_m)
 
 # Tests run side by side, so OpenMP's threads in the command must not spin while they wait.
-set(environment OMP_WAIT_POLICY=passive PYTHONPATH=${PROJECT_BINARY_DIR}/package
+set(environment OMP_WAIT_POLICY=passive PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 PYTHONPATH=${PROJECT_BINARY_DIR}/package
     PYTHONPYCACHEPREFIX=${PROJECT_BINARY_DIR}/pycache TORCHINDUCTOR_CACHE_DIR=${PROJECT_BINARY_DIR}/inductor
     LASTBIT_BUILD=${PROJECT_BINARY_DIR} POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl
     ASAN_OPTIONS=malloc_context_size=4:quarantine_size_mb=16

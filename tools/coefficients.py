@@ -11,6 +11,7 @@ import sys
 from pathlib import Path
 
 from generator.registry import ROOT, SOURCES
+from passed import all_pass
 
 TABLE = re.compile(
     r"(?P<head>^// sollya(?: f(?P<bits>32|64))?: (?P<recipe>.*(?:\n//.*)*)\nTABLE \w+\[\] = )"
@@ -18,6 +19,7 @@ TABLE = re.compile(
     re.MULTILINE,
 )
 RECIPES = ("recipes.sollya", "special_functions.sollya")
+LIBRARY = "".join((ROOT / "tools" / name).read_text(encoding="utf-8") for name in RECIPES)
 NUMBER = re.compile(r"-?0x[0-9a-f.]+p[-+]?\d+")
 
 
@@ -26,11 +28,7 @@ def literal(value: float, bits: int) -> str:
 
 
 def run(recipe: str, bits: int) -> str:
-    script = (
-        f"p = {24 if bits == 32 else 53};\n"
-        + "".join((ROOT / "tools" / name).read_text(encoding="utf-8") for name in RECIPES)
-        + f"emit({recipe.replace('//', '')});\nquit;\n"
-    )
+    script = f"p = {24 if bits == 32 else 53};\n{LIBRARY}emit({recipe.replace('//', '')});\nquit;\n"
     output = subprocess.run(
         ["sollya"], input=script, capture_output=True, text=True, check=False
     ).stdout.splitlines()
@@ -53,20 +51,27 @@ def filled(table: re.Match[str]) -> str:
     return f"{table['head']}{{\n{body}}};"
 
 
+def is_true(table: re.Match[str]) -> bool:
+    agrees = filled(table) == table[0]
+    if not agrees:
+        print(f"this table differs from its recipe:\n{table['head']}")
+    return agrees
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="fail if a table would change")
     parser.add_argument("files", nargs="*", type=Path, default=sorted(SOURCES.rglob("*.h")))
     arguments = parser.parse_args()
-    for path in arguments.files:
-        before = path.read_text(encoding="utf-8")
-        after = TABLE.sub(filled, before)
-        if after == before:
-            continue
-        if arguments.check:
-            sys.exit(f"{path}: a table differs from its recipe")
-        path.write_text(after, encoding="utf-8")
-        subprocess.run(["clang-format", "-i", path], check=True)
+    texts = {path: path.read_text(encoding="utf-8") for path in arguments.files}
+    if arguments.check:
+        tables = [table for text in texts.values() for table in TABLE.finditer(text)]
+        script = Path(__file__).read_text(encoding="utf-8")
+        sys.exit(not all_pass("recipes", tables, lambda t: (script, LIBRARY, t[0]), is_true))
+    for path, before in texts.items():
+        if (after := TABLE.sub(filled, before)) != before:
+            path.write_text(after, encoding="utf-8")
+            subprocess.run(["clang-format", "-i", path], check=True)
 
 
 if __name__ == "__main__":

@@ -3,13 +3,13 @@
 # usage: packages.sh run|test|ci|cross|prove
 set -eu
 
-packages="gcc libc6-dev make cmake python3 pkg-config libmpfr-dev libmpc-dev libflint-dev
+packages="gcc libc6-dev make cmake ninja-build python3 pkg-config libmpfr-dev libmpc-dev libflint-dev
     libjansson-dev libcairo2-dev fonts-dejavu-core ocl-icd-opencl-dev pocl-opencl-icd"
 [ "$1" = run ] || packages="$packages g++ clang libcmocka-dev qemu-user libblas-test liblapack3
     libopenblas0-pthread libblis4-pthread oclgrind libomp-dev libopenmpi-dev openmpi-bin
     gcc-aarch64-linux-gnu libc6-dev-arm64-cross git dpkg-dev file python3-dev python3-venv
     gfortran gfortran-aarch64-linux-gnu gappa sollya"
-[ "$1" != ci ] || packages="$packages clang-format clang-tidy ninja-build"
+[ "$1" != ci ] || packages="$packages clang-format clang-tidy"
 [ "$1" != cross ] || packages="$packages gcc-mingw-w64-x86-64-posix wine wine64 lld wasi-libc
     libclang-rt-dev-wasm32 nodejs"
 [ "$1" != prove ] || packages="gcc python3 python3-venv gappa sollya"

@@ -24,7 +24,7 @@ def test_x86_64_without_avx_or_fma(shell):
 def test_arm_at_ofast(shell):
     options = ["--toolchain", ROOT / "cmake/aarch64.cmake", "-DCMAKE_C_FLAGS_RELEASE=-Ofast"]
     options += [f"-DLASTBIT_{part}=OFF" for part in ("REFERENCE", "OPENCL", "CUDA")]
-    options += ["-DLASTBIT_WERROR=ON", "-DLASTBIT_BATCH=0", "-DCMAKE_INSTALL_LIBDIR=lib"]
+    options += ["-DLASTBIT_WERROR=ON", "-DCMAKE_INSTALL_LIBDIR=lib"]
     options += ["-DLASTBIT_COMMAND=OFF", "-DLASTBIT_DIGESTS=ON", "--install-prefix", shell.folder]
     built = shell.build(ROOT, *options, targets=["short_digests", "install"])
     emulator = ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"]

@@ -27,7 +27,7 @@ target_link_libraries(first lastbit::lastbit lastbit::blas lastbit::linalg lastb
 
 def check_shared(shell, compiler, *more):
     options = [f"-DREPOSITORY={shell.repository()}", f"-DCMAKE_C_COMPILER={compiler}", *more]
-    parent = shell.build(PARENT, *options, "-DBUILD_SHARED_LIBS=ON", "-DLASTBIT_BATCH=0")
+    parent = shell.build(PARENT, *options, "-DBUILD_SHARED_LIBS=ON")
     assert shell.run(parent / "first").stdout == EXAMPLE_OUTPUT
     built = parent / "_deps/lastbit-build"
     assert [p.name for p in built.iterdir() if p.name in ("cli", "tests")] == []
@@ -50,6 +50,7 @@ def test_by_gcc_and_then_static(shell):
 
     # The objects are the same, so this build has little left to compile.
     options = [f"-DLASTBIT_{name}=ON" for name in ("BLAS", "OPENCL", "INSTALL")]
+    options += ["-DLASTBIT_BATCH=0"]
     options += ["--install-prefix", shell.folder / "prefix", "-DCMAKE_INSTALL_LIBDIR=lib"]
     parent = shell.build(PARENT, "-DBUILD_SHARED_LIBS=OFF", *options, targets=["install"])
     whole = ["-Wl,--whole-archive", "prefix/lib/liblastbit.a", "-Wl,--no-whole-archive"]

@@ -25,7 +25,8 @@ def _listed() -> list[list[str]]:
 
 def _ties(f: Function, o: Operand) -> list[Tie]:
     own = {"first": "sin", "second": "cos"}[o.name] if f.name == "sincos" else f.name
-    return [(x, y) for name, type, x, y in _listed() if (name, type) == (own, f.type.name)]
+    wanted = own, f.type.name
+    return [(x, y) for name, type, x, y in _listed() if (name, type) == wanted]
 
 
 def _hashes() -> Iterator[tuple[float, float]]:
