@@ -35,7 +35,7 @@ static int their_solve(struct contest *c)
 
 static double milliseconds(struct contest *c, int (*solve)(struct contest *))
 {
-    MUST(clEnqueueCopyBuffer(c->cl.queue, c->given, c->x, 0, 0, c->n * size_of(c->t), 0, NULL,
+    MUST(clEnqueueCopyBuffer(c->cl.queue, c->given, c->x, 0, 0, c->n * bytes_in(c->t), 0, NULL,
                              NULL));
     MUST(clFinish(c->cl.queue));
     double start = omp_get_wtime();
@@ -47,7 +47,7 @@ static double milliseconds(struct contest *c, int (*solve)(struct contest *))
 static void compare(struct contest c, const char *name, int (*ours)(struct contest *),
                     int (*theirs)(struct contest *))
 {
-    size_t n = c.n, size = size_of(c.t);
+    size_t n = c.n, size = bytes_in(c.t);
     char *entries = allocate(n * n, size);
     for (size_t i = 0; i < n * n; i++)
         set_part(c.t, entries, i,

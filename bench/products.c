@@ -29,7 +29,7 @@ struct problem {
 
 static char *random_array(const struct type *t, size_t count, double low, struct random *r)
 {
-    char *array = allocate(count, size_of(t));
+    char *array = allocate(count, bytes_in(t));
     for (size_t i = 0; i < count * (size_t)t->parts; i++)
         set_part(t, array, i, nearest(t, draw_real(r, low, 1)));
     return array;
@@ -98,7 +98,7 @@ static void multiply(int library, const void *problem)
 {
     const struct problem *p = problem;
     void *routine = p->routines[library];
-    int64_t m = p->m, n = p->n, k = p->k, size = (int64_t)size_of(p->t);
+    int64_t m = p->m, n = p->n, k = p->k, size = (int64_t)bytes_in(p->t);
     if (library == 0)
         ours(p);
     for (int64_t i = 0; library && i < p->count; i++) {
@@ -145,7 +145,7 @@ static void factor(int library, const void *problem)
     const struct problem *p = problem;
     int uplo = p->trans == LB_NO_TRANS ? LB_LOWER : LB_UPPER, failed = 0;
     void (*routine)(const char *, const int *, void *, const int *, int *) = p->routines[library];
-    memcpy(p->c, p->a, (size_t)p->n * (size_t)p->n * size_of(p->t));
+    memcpy(p->c, p->a, (size_t)p->n * (size_t)p->n * bytes_in(p->t));
 #define FACTOR(T) (int)lb_potrf(LB_COL_MAJOR, uplo, p->n, (T *)p->c, p->n, NULL) /* NOLINT */
     if (library == 0)
         failed = p->t == &type_f32    ? FACTOR(float)

@@ -35,7 +35,7 @@ struct problem {
 
 static size_t b_bytes(const struct problem *p)
 {
-    return (size_t)p->n * (size_t)p->sides * (size_t)p->count * size_of(p->t);
+    return (size_t)p->n * (size_t)p->sides * (size_t)p->count * bytes_in(p->t);
 }
 
 /* The diagonal is in [1, 2), and the rest is `spread` wide around `centre`. */
@@ -43,10 +43,10 @@ static struct problem new_problem(struct problem p, double centre, double spread
 {
     struct random r = {1};
     size_t n = (size_t)p.n, parts = (size_t)p.t->parts, entries = n * n * (size_t)p.count,
-           sides = b_bytes(&p) / size_of(p.t);
-    p.a = allocate(entries, size_of(p.t));
-    p.b = allocate(sides, size_of(p.t));
-    p.x = allocate(sides, size_of(p.t));
+           sides = b_bytes(&p) / bytes_in(p.t);
+    p.a = allocate(entries, bytes_in(p.t));
+    p.b = allocate(sides, bytes_in(p.t));
+    p.x = allocate(sides, bytes_in(p.t));
     for (size_t i = 0; i < entries * parts; i++) {
         bool diagonal = i / parts % (n * n) % (n + 1) == 0;
         set_part(
@@ -91,7 +91,7 @@ static void solve(int library, const struct problem *p)
 {
     void *routine = p->routines[library];
     static const int one = 1;
-    int64_t n = p->n, size = (int64_t)size_of(p->t);
+    int64_t n = p->n, size = (int64_t)bytes_in(p->t);
     int trans = *p->trans == 'N' ? LB_NO_TRANS : LB_CONJ_TRANS;
     memcpy(p->x, p->b, b_bytes(p));
     if (library == 0)
@@ -110,7 +110,7 @@ static void solve(int library, const struct problem *p)
 /* Four columns at a time, which is quicker than one. */
 __attribute__((noinline)) static void read_triangle(const struct problem *p)
 {
-    size_t size = size_of(p->t), line = (size_t)p->n * size / sizeof(uint64_t);
+    size_t size = bytes_in(p->t), line = (size_t)p->n * size / sizeof(uint64_t);
     uint64_t sum = 0;
     for (size_t j = 0; j < (size_t)p->n; j += 4) {
         const uint64_t *a = (const uint64_t *)p->a + j * line;

@@ -13,17 +13,17 @@
 
 #include <lastbit/lastbit.h>
 
+#include "cases/hostile.h"
 #include "console/messages.h"
-#include "reductions/cases.h"
 #include "runtime/vectorised.h"
 
 static void *blas;
 static volatile double sink;
 
-typedef void contender(const struct sum_case *c);
+typedef void contender(const struct test_case *c);
 
-static bool is_wide(const struct sum_case *c) { return c->r.type == LB_TYPE_F64; }
-static size_t elements_of(const struct sum_case *c) { return (size_t)(c->r.lines * c->r.n); }
+static bool is_f64(const struct test_case *c) { return c->f->in == &type_f64; }
+static size_t elements_of(const struct test_case *c) { return (size_t)(c->p.count * c->p.size[0]); }
 
 /* `sums` running totals, which the compiler keeps in vectors. With one, it is the textbook loop. */
 #define PLAIN_SUM(name, T, sums)                                                                 \
@@ -41,64 +41,54 @@ PLAIN_SUM(vector_sum_f64, double, 32)
 PLAIN_SUM(scalar_sum_f32, float, 1)
 PLAIN_SUM(scalar_sum_f64, double, 1)
 
-static void ours(const struct sum_case *c)
+static void ours(const struct test_case *c)
 {
-    if (lb_reduce(&c->r, c->x.start, c->y.start, c->out.start))
+    const lb_reduction r = reduction_of(&c->p);
+    if (lb_reduce(&r, c->p.operand[0].data, y_of(&c->p)->data, out_of(&c->p)->data))
         refuse("a sum's arguments are wrong");
 }
 
-static void vector_sum(const struct sum_case *c)
+static void vector_sum(const struct test_case *c)
 {
-    void *x = c->x.start;
-    sink = is_wide(c) ? vector_sum_f64(x, elements_of(c)) : vector_sum_f32(x, elements_of(c));
+    void *x = c->p.operand[0].data;
+    sink = is_f64(c) ? vector_sum_f64(x, elements_of(c)) : vector_sum_f32(x, elements_of(c));
 }
 
-static void scalar_sum(const struct sum_case *c)
+static void scalar_sum(const struct test_case *c)
 {
-    void *x = c->x.start;
-    sink = is_wide(c) ? scalar_sum_f64(x, elements_of(c)) : scalar_sum_f32(x, elements_of(c));
+    void *x = c->p.operand[0].data;
+    sink = is_f64(c) ? scalar_sum_f64(x, elements_of(c)) : scalar_sum_f32(x, elements_of(c));
 }
 
-static void blas_dot(const struct sum_case *c)
+static void blas_dot(const struct test_case *c)
 {
     typedef float sdot(int, const void *, int, const void *, int);
     typedef double ddot(int, const void *, int, const void *, int);
     static void *routines[2];
-    void **dot = &routines[is_wide(c)];
-    *dot = *dot ? *dot : dlsym(blas, is_wide(c) ? "cblas_ddot" : "cblas_sdot");
+    void **dot = &routines[is_f64(c)];
+    *dot = *dot ? *dot : dlsym(blas, is_f64(c) ? "cblas_ddot" : "cblas_sdot");
     if (!*dot)
         refuse("%s", dlerror());
-    const char *y = c->y.start ? c->y.start : c->x.start;
-    sink = is_wide(c) ? ((ddot *)*dot)((int)c->r.n, c->x.start, 1, y, 1)
-                      : (double)((sdot *)*dot)((int)c->r.n, c->x.start, 1, y, 1);
-}
-
-static char *ordinary_array(const struct type *t, size_t n, struct random *r)
-{
-    char *x = allocate(n, size_of(t));
-    for (size_t i = 0; i < n * (size_t)t->parts; i++)
-        set_part(t, x, i, nearest(t, draw_real(r, -1, 1)));
-    return x;
+    const void *x = c->p.operand[0].data, *y = y_of(&c->p)->data;
+    sink = is_f64(c) ? ((ddot *)*dot)((int)c->p.size[0], x, 1, y, 1)
+                     : (double)((sdot *)*dot)((int)c->p.size[0], x, 1, y, 1);
 }
 
 /* A matrix with no gaps, of numbers from [-1, 1). */
-static struct sum_case dense_case(const char *name, const char *type, lb_i64 lines, lb_i64 n,
-                                  enum layout layout)
+static struct test_case dense_case(const char *name, const char *type, lb_i64 lines, lb_i64 n,
+                                   enum layout layout)
 {
-    const struct sum_function *f = next_sum(NULL, name, type);
-    struct sum_case c = {.r = reduction_of(f, lines, n)};
+    struct test_case c = laid_out(bare_case(find_entry(name, type), lines, &n), layout, NULL);
+    const struct type *t = c.f->in;
     struct random r = {1};
-    c.r.x = c.r.y = layout == AS_ROWS ? (lb_strides){n, 1} : (lb_strides){1, lines};
-    c.r.out = (lb_strides){results_of_line(&c.r), 1};
-    c.x.start = ordinary_array(f->type, elements_of(&c), &r);
-    c.y.start = is_dot(f->operation) ? ordinary_array(f->type, elements_of(&c), &r) : NULL;
-    c.out.start = allocate((size_t)(lines * results_of_line(&c.r)), size_of(f->type));
-    c.kinds = allocate((size_t)lines, 1);
+    for (int k = 0; k <= reads_y(c.p.operation); k++)
+        for (size_t i = 0; i < elements_of(&c) * (size_t)t->parts; i++)
+            set_part(t, c.p.operand[k].data, i, nearest(t, draw_real(&r, -1, 1)));
     return c;
 }
 
 /* `peer` may be NULL. */
-static void race(const char *label, struct sum_case c, const char *peer_name, contender *peer)
+static void race(const char *label, struct test_case c, const char *peer_name, contender *peer)
 {
     contender *const contenders[] = {ours, peer};
     const size_t calls = (1 << 18) / elements_of(&c) + 1;
@@ -112,8 +102,8 @@ static void race(const char *label, struct sum_case c, const char *peer_name, co
                 fmin(best[k], 1e9 * (seconds_now() - start) / (double)(calls * elements_of(&c)));
         }
     }
-    printf("%-16s %-4s %6lld x %-10lld %7.3f", label, type_of_code(c.r.type)->name,
-           (long long)c.r.lines, (long long)c.r.n, best[0]);
+    printf("%-16s %-4s %6lld x %-10lld %7.3f", label, c.f->type, (long long)c.p.count,
+           (long long)c.p.size[0], best[0]);
     if (peer)
         printf("  %5.2f times %s (%.3f)", best[0] / best[1], peer_name, best[1]);
     putchar('\n');
@@ -149,8 +139,8 @@ static void time_hostile(const char *type)
 {
     for (int k = 0; k < 6; k++) {
         lb_i64 n = k < 2 ? 4096 : k < 4 ? 65536 : 10000000;
-        struct sum_case c = dense_case("sum", type, 1, n, AS_ROWS);
-        const struct type *t = type_of_code(c.r.type);
+        struct test_case c = dense_case("sum", type, 1, n, AS_ROWS);
+        const struct type *t = c.f->in;
         struct element *line = allocate((size_t)n, sizeof *line);
         struct random r = {2};
         int reach = k % 2 ? t->emax - 1 : 20;
@@ -172,7 +162,7 @@ static void time_hostile(const char *type)
 static void time_growth(const char *type)
 {
     for (lb_i64 n = 10000000; n <= 1000000000; n *= 10) {
-        struct sum_case c = dense_case("sum", type, 1, n, AS_ROWS);
+        struct test_case c = dense_case("sum", type, 1, n, AS_ROWS);
         struct rusage before, after;
         getrusage(RUSAGE_SELF, &before);
         race("sum", c, NULL, NULL);

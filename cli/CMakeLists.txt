@@ -1,7 +1,7 @@
 # The functions and their inputs. This part needs only standard C, so it runs on every platform.
 add_library(lastbit_cases STATIC EXCLUDE_FROM_ALL console/messages.c numbers/notation.c numbers/types.c
-    catalogue/batch.c catalogue/catalogue.c digests/inputs.c reductions/cases.c reductions/catalogue.c
-    reductions/hostile.c)
+    catalogue/batch.c catalogue/catalogue.c digests/inputs.c cases/case.c cases/drawing.c cases/hostile.c
+    ${LASTBIT_GENERATED}/operations/rows.c)
 lastbit_target(lastbit_cases)
 target_include_directories(lastbit_cases PUBLIC .)
 target_compile_definitions(lastbit_cases PUBLIC _GNU_SOURCE)
@@ -24,7 +24,7 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 # Everything but the verbs is a library, which the tests use too.
 add_library(lastbit_tools STATIC console/progress.c numbers/reading.c subjects/cuda.c subjects/device.c subjects/isolation.c
     subjects/opencl.c subjects/subject.c digests/digest.c bench/data.c bench/peers.c bench/timing.c
-    reductions/reducer.c catalogue/symbols.c subjects/binary.c)
+    catalogue/symbols.c subjects/binary.c)
 lastbit_target(lastbit_tools)
 target_link_libraries(lastbit_tools PUBLIC lastbit_cases OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
 
@@ -42,7 +42,8 @@ if(TARGET lastbit_opencl)
 endif()
 
 if(TARGET CUDA::nvrtc)
-    target_compile_definitions(lastbit_tools PRIVATE HAVE_CUDA NVRTC_LIBRARY="${CUDA_nvrtc_LIBRARY}")
+    target_compile_definitions(lastbit_tools PRIVATE HAVE_CUDA NVRTC_LIBRARY="${CUDA_nvrtc_LIBRARY}"
+        OUR_LIBRARY="liblastbit_cuda.so.${PROJECT_VERSION_MAJOR}")
     set_source_files_properties(subjects/cuda.c PROPERTIES
         COMPILE_OPTIONS "-isystem;$<JOIN:${CUDAToolkit_INCLUDE_DIRS},;-isystem;>")
 endif()
@@ -62,7 +63,7 @@ if(LASTBIT_REFERENCE AND REFERENCE_FOUND AND MPC_LIBRARY AND FLINT_LIBRARY AND A
         reference/composite.c reference/filters.c reference/half_pi.c reference/real.c reference/reference.c reference/unrounded.c
         hunt/edges.c hunt/exhaust.c hunt/generator.c hunt/hard_places.c hunt/input_line.c hunt/input_list.c hunt/judge.c
         hunt/seams.c hunt/search.c hunt/survey.c hunt/sweep.c hunt/tally.c findings/json.c findings/plot.c findings/records.c
-        findings/rewrite.c findings/store.c findings/text.c reductions/exact.c reductions/hunt.c
+        findings/rewrite.c findings/store.c findings/text.c findings/sums.c hunt/exact_sums.c
         ${LASTBIT_GENERATED}/cli/hard_inputs.inc)
     add_custom_command(OUTPUT ${LASTBIT_GENERATED}/cli/hard_inputs.inc
         COMMAND ${CMAKE_COMMAND} -DFROM=${PROJECT_SOURCE_DIR}/hard_inputs.txt

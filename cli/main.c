@@ -8,7 +8,6 @@
 #include <lastbit/lastbit.h>
 
 #include "console/messages.h"
-#include "reductions/catalogue.h"
 #include "verbs/verbs.h"
 
 #ifdef HAVE_REFERENCE
@@ -84,8 +83,6 @@ static int run_verb(const struct verb *v, int argc, char **argv)
         refuse("unexpected '%s'; usage: lastbit %s %s", o.words[v->most_words], v->name, v->words);
     if (o.word_count < v->fewest_words)
         refuse("usage: lastbit %s %s", v->name, v->words);
-    if (is_sum_name(word(&o, 0)) && (v->run == run_bench || strcmp(v->name, "report") == 0))
-        refuse("%s is a sum, which only eval, ulp, record and verify take", word(&o, 0));
     int status = v->run(&o);
     if (fflush(stdout) != 0 || ferror(stdout))
         refuse("cannot write the output: %s", strerror(errno));

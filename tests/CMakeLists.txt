@@ -12,11 +12,9 @@ function(lastbit_test_program name)
         PkgConfig::CMOCKA)
 endfunction()
 
-lastbit_test_program(opencl_solves opencl/solves.c helpers/device_solves.c)
-lastbit_test_program(opencl_products opencl/products.c helpers/device_products.c)
-lastbit_test_program(opencl_sums opencl/sums.c helpers/device_sums.c)
+lastbit_test_program(opencl_operations opencl/operations.c operations/places.c operations/trials.c)
 add_library(pretend_device MODULE opencl/pretend_device.c)
-add_dependencies(opencl_solves short_digests lastbit_m)
+add_dependencies(opencl_operations short_digests lastbit_m)
 
 # Tests run side by side, so OpenMP's threads in the command must not spin while they wait.
 set(environment OMP_WAIT_POLICY=passive PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 PYTHONPATH=${PROJECT_BINARY_DIR}/package
@@ -46,6 +44,7 @@ foreach(file ${files})
         set_tests_properties(${file} PROPERTIES LABELS foreign COST 100)
     endif()
 endforeach()
+target_sources(test_specifications PRIVATE operations/specifications.c operations/trials.c)
 set_tests_properties(arrays/test_digests.py pytorch/ solve/test_solves.c PROPERTIES COST 200) # the longest go first
 
 add_subdirectory(lanes)

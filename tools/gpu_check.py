@@ -12,12 +12,17 @@ from datetime import datetime, timezone
 from pathlib import Path
 
 from generator import registry
+from generator.table import OPERATIONS
 from steps import Runner, Step
 
 BUILD = "build-gpu"
 PYTHON = shlex.quote(sys.executable)
 TOTAL = 570  # seconds, for each of the two visits
-LIBRARIES = ("products", "solves", "sums")
+# cuda_operations runs once for each program of kernels, side by side.
+PROGRAMS = {
+    program.name: " ".join(row.name for row in OPERATIONS if row.program == program)
+    for program in (row.program for row in OPERATIONS)
+}
 
 # What is hunted of CUDA's math library, and of cuda::std::complex through bench/cuda_math.cu.
 THEIR_REAL = """sqrt rsqrt cbrt hypot exp exp2 exp10 expm1 log log2 log10 log1p pow sin cos sincos
@@ -39,10 +44,18 @@ def digests(flags: str) -> dict[str, str]:
     }
 
 
-def sanitized(tool: str, programs: list[str]) -> Step:
-    start = f"compute-sanitizer --error-exitcode 1 --tool {tool} {BUILD}/cuda_"
+def comparisons(extent: str = "") -> dict[str, str]:
+    return {name: f"{BUILD}/cuda_operations {extent}{rows}" for name, rows in PROGRAMS.items()}
+
+
+def programs(*names: str) -> dict[str, str]:
+    return {name: f"{BUILD}/cuda_{name}" for name in names}
+
+
+def sanitized(tool: str, commands: dict[str, str]) -> Step:
+    start = f"compute-sanitizer --error-exitcode 1 --tool {tool} "
     needs = {"compute-sanitizer on the PATH": "command -v compute-sanitizer"}
-    return Step(f"sanitize/{tool}", 85, {name: start + name for name in programs}, needs)
+    return Step(f"sanitize/{tool}", 85, {name: start + c for name, c in commands.items()}, needs)
 
 
 def hunt(hunter: str, kept: Path) -> Step:
@@ -84,7 +97,6 @@ def one(name: str, seconds: float, command: str, needs: dict[str, str] | None = 
 
 
 def first_steps() -> list[Step]:
-    programs = [*LIBRARIES, "arrays", "digests", "both_sides", "classes"]
     cublas = {"cuBLAS": f"test -e {BUILD}/cuda_bench_library"}
     torch = {"PyTorch with CUDA": python("import torch; torch.cuda.init()")}
     binding = {
@@ -101,7 +113,10 @@ def first_steps() -> list[Step]:
         for kind in ("torch", "cupy")
     }
     tensors["instructions"] = f"{pytest} tests/ptx/test_instructions.py -k card"
-    tests = Step("tests", 50, {name: f"{BUILD}/cuda_{name}" for name in programs})
+    tests = Step(
+        "tests", 50, comparisons() | programs("arrays", "digests", "both_sides", "classes")
+    )
+    operations = {r.name: f"{BUILD}/lastbit verify {r.name} --backend cuda" for r in OPERATIONS}
     avx512 = {"a processor with AVX-512": "grep -q avx512vl /proc/cpuinfo"}
     return [
         tests,
@@ -111,7 +126,7 @@ def first_steps() -> list[Step]:
         Step("tensors", 70, tensors, binding | torch),
         one("bench/arrays", 30, f"{PYTHON} bench/torch_cuda.py {BUILD}", torch),
         one("bench/model", 40, f"{with_module} bench/torch_cuda_model.py kernels", binding),
-        Step("verify", 130, digests("")),
+        Step("verify", 130, operations | digests("")),
         replace(
             one("avx512", 40, f"{BUILD}/lastbit verify --backend avx512", avx512), is_optional=True
         ),
@@ -122,8 +137,8 @@ def first_steps() -> list[Step]:
 def later_steps(hunter: str, kept: Path) -> list[Step]:
     return [
         Step("verify-fast-math", 130, digests(" --flags --use_fast_math")),
-        sanitized("memcheck", ["solves", "products", "sums", "arrays"]),
-        sanitized("racecheck", [f"{name} few" for name in LIBRARIES]),
+        sanitized("memcheck", comparisons() | programs("arrays")),
+        sanitized("racecheck", comparisons("few ")),
         hunt(hunter, kept),
     ]
 

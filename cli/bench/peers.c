@@ -41,7 +41,7 @@ static struct subject peer(const struct function *f, const char *library, char *
         const struct function *f = self->function;                                           \
         any_function *code = self->code;                                                     \
         vector *a = (vector *)arrays[0], *b = (vector *)arrays[1], *c = (vector *)arrays[2]; \
-        size_t count = n * size_of(f->in) / (bytes);                                         \
+        size_t count = n * bytes_in(f->in) / (bytes);                                        \
         if (f->inputs == 2) {                                                                \
             for (size_t i = 0; i < count; i++)                                               \
                 c[i] = ((vector(*)(vector, vector))code)(a[i], b[i]);                        \
@@ -149,7 +149,7 @@ struct subject mkl_subject(const struct function *f)
 
 static void run_memcpy(const struct subject *self, size_t n, char *const arrays[])
 {
-    memcpy(self->state, arrays[0], n * size_of(self->function->in));
+    memcpy(self->state, arrays[0], n * bytes_in(self->function->in));
 }
 
 struct subject memcpy_subject(const struct function *f, size_t n)
@@ -157,7 +157,7 @@ struct subject memcpy_subject(const struct function *f, size_t n)
     if (!is_conversion(f))
         return absent_subject(f, NULL);
     return (struct subject){
-        .function = f, .run = run_memcpy, .release = free, .state = allocate(n, size_of(f->in))};
+        .function = f, .run = run_memcpy, .release = free, .state = allocate(n, bytes_in(f->in))};
 }
 
 struct own_data {

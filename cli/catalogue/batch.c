@@ -8,9 +8,9 @@ struct batch new_batch(const struct function *f, size_t n)
 {
     struct batch b = {{NULL}};
     for (int i = 0; i < f->inputs; i++)
-        b.arrays[i] = allocate(n, size_of(array_type(f, i)));
+        b.arrays[i] = allocate(n, bytes_in(array_type(f, i)));
     for (int i = f->inputs; i < f->inputs + f->outputs; i++)
-        b.arrays[i] = allocate(n, size_of(array_type(f, i)));
+        b.arrays[i] = allocate(n, bytes_in(array_type(f, i)));
     return b;
 }
 

@@ -20,26 +20,53 @@ static bool matches(const struct function *f, const char *name, const char *type
     return (!name || strcmp(f->name, name) == 0) && (!type || strcmp(f->type, type) == 0);
 }
 
-const struct function *function_named(const char *name, const char *type)
+static const struct function *first_entry(enum entry_kind kinds, const char *name, const char *type)
 {
     for (const struct function *f = functions; f < end; f++)
-        if (matches(f, name, type))
+        if (f->kind & kinds && matches(f, name, type))
             return f;
     return NULL;
 }
 
-const struct function *find_function(const char *name, const char *type)
+const struct function *function_named(const char *name, const char *type)
 {
-    const struct function *named = function_named(name, type);
-    if (named)
-        return named;
+    return first_entry(ELEMENTWISE, name, type);
+}
+
+/* Lists the names that start as this one does, or else the operations. */
+static _Noreturn void refuse_name(const char *name)
+{
+    char *lists[] = {"", ""};
+    for (const struct function *f = functions; f < end; f++) {
+        const bool is_similar = strncmp(f->name, name, 3) == 0;
+        if ((is_similar || f->operation) && first_entry(ANY_KIND, f->name, NULL) == f)
+            lists[is_similar] = text_of("%s %s", lists[is_similar], f->name);
+    }
+    refuse("unknown function '%s'; 'lastbit info' lists them, and %s are:%s", name,
+           *lists[1] ? "similar names" : "the operations", lists[*lists[1] != 0]);
+}
+
+const struct function *find_entry(const char *name, const char *type)
+{
     char types[128] = "";
-    for (const struct function *f = functions; f < end; f++)
+    for (const struct function *f = functions; f < end; f++) {
+        if (matches(f, name, type))
+            return f;
         if (matches(f, name, NULL))
             strcat(strcat(types, " "), f->type);
+    }
     if (!*types)
-        refuse("unknown function '%s'; 'lastbit info' lists them", name);
+        refuse_name(name);
     refuse("unknown type '%s' for %s, which has:%s", type, name, types);
+}
+
+const struct function *find_function(const char *name, const char *type)
+{
+    const struct function *f = find_entry(name, type);
+    if (f->operation)
+        refuse("%s is %s record, verify and bench take", name,
+               f->kind == A_SUM ? "a sum, which only eval, ulp," : "an operation, which only");
+    return f;
 }
 
 const struct function *f32_form(const struct function *f)
@@ -71,17 +98,17 @@ struct short_text result_text(const struct function *f, const struct result *y, 
 
 void require_ours(const struct function *f)
 {
-    if (!f->symbol)
+    if (!f->symbol && !f->operation)
         refuse("the library has no %s %s; 'ulp' and 'eval' can check another's, with --system, "
                "--library or --source",
                f->name, f->type);
 }
 
-const struct function *next_function(const struct function *after, const char *name,
-                                     const char *type)
+const struct function *next_entry(const struct function *after, enum entry_kind kinds,
+                                  const char *name, const char *type)
 {
     for (const struct function *f = after ? after + 1 : functions; f < end; f++)
-        if (f->symbol && matches(f, name, type))
+        if (f->kind & kinds && (f->symbol || f->operation) && matches(f, name, type))
             return f;
     if (!after)
         require_ours(find_function(name, type));

@@ -1,7 +1,10 @@
-/* The functions that the command knows, made from the registry and the records. */
+/* The functions that the command knows, made from the registry, the table of operations and the
+   records. An operation has only its name, types, bound and record. */
 #pragma once
 
 #include <string.h>
+
+#include <lastbit/request.h>
 
 #include "numbers/notation.h"
 
@@ -18,11 +21,16 @@ struct result {
 
 enum promise { ROUNDED, FAITHFUL, NORMWISE };
 
+/* Only the sums among the operations have a judge, and so can be hunted. */
+enum entry_kind { ELEMENTWISE = 1, A_SUM = 2, OTHER_OPERATION = 4, AN_OPERATION = 6, ANY_KIND = 7 };
+
 typedef void any_function(void);
 
 struct function {
     const char *name, *type;
-    const char *system;                    /* the registry's column, or NULL */
+    enum entry_kind kind;
+    int operation, operand_types[LB_MAX_OPERANDS]; /* its row, and its operands' usual types */
+    const char *system;                            /* the registry's column, or NULL */
     const struct type *in, *out;           /* of the first argument, and of the first result */
     const struct type *last_in, *last_out; /* which may be an integer, or a real beside a complex */
     int inputs, outputs;
@@ -104,17 +112,21 @@ typedef struct short_text writer(const struct type *t, const uint64_t *parts, in
 struct short_text point_text(const struct function *f, const struct point *p, writer *write);
 struct short_text result_text(const struct function *f, const struct result *y, writer *write);
 
-/* The function of this name and type. An unknown one gives NULL, or is refused. */
+/* The elementwise function of this name and type. Any other gives NULL, or is refused. */
 const struct function *function_named(const char *name, const char *type);
 const struct function *find_function(const char *name, const char *type);
 
-/* The library's next function after `after` (NULL to start) with this name and type, where NULL
-   matches any. A choice that matches nothing is refused. */
-const struct function *next_function(const struct function *after, const char *name,
-                                     const char *type);
+/* The same of any kind. A null type matches any. */
+const struct function *find_entry(const char *name, const char *type);
 
-#define FOR_FUNCTIONS(f, name, type) \
-    for (const struct function *f = NULL; ((f) = next_function(f, name, type));)
+/* The library's next function after `after` (NULL to start) of these kinds, with this name and
+   type, where NULL matches any. A choice that matches nothing is refused. */
+const struct function *next_entry(const struct function *after, enum entry_kind kinds,
+                                  const char *name, const char *type);
+
+#define FOR_ENTRIES(f, kinds, name, type) \
+    for (const struct function *f = NULL; ((f) = next_entry(f, kinds, name, type));)
+#define FOR_FUNCTIONS(f, name, type) FOR_ENTRIES (f, ELEMENTWISE, name, type)
 
 /* Our f32 function that a bf16 or f16 one corresponds to, or NULL. */
 const struct function *f32_form(const struct function *f);

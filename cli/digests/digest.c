@@ -1,5 +1,9 @@
 #include "digests/digest.h"
 
+#include <stdlib.h>
+
+#include "cases/drawing.h"
+#include "console/messages.h"
 #include "console/progress.h"
 #include "digests/inputs.h"
 #include "runtime/vectorised.h"
@@ -17,7 +21,7 @@ VECTORISED static uint64_t sum_of_hashes(const struct function *f, const struct 
             hashes[i] = 1;
         for (int array = 0; array < f->inputs + f->outputs; array++) {
             const struct type t = *array_type(f, array);
-            const char *chunk = b->arrays[array] + start * size_of(&t);
+            const char *chunk = b->arrays[array] + start * bytes_in(&t);
             for (size_t i = 0; t.parts == 1 && i < CHUNK; i++)
                 hashes[i] = mix(hashes[i] + get_part(&t, chunk, i));
             for (size_t i = 0; t.parts == 2 && i < CHUNK; i++)
@@ -52,6 +56,8 @@ struct batch quick_inputs(const struct function *f)
 
 bool share_inputs(const struct function *f, const struct function *g)
 {
+    if (f->operation || g->operation)
+        return f == g;
     bool same =
         f->in == g->in && f->last_in == g->last_in && f->out == g->out && f->inputs == g->inputs;
     for (int i = 0; i < f->inputs; i++)
@@ -69,6 +75,34 @@ uint64_t quick_digest(const struct subject *s, const struct batch *inputs)
     s->run(s, QUICK_INPUTS, b.arrays);
     uint64_t sum = sum_of_hashes(f, &b, QUICK_INPUTS);
     free_batch(&fresh);
+    return sum;
+}
+
+struct test_case *quick_cases(const struct function *f)
+{
+    struct test_case *cases = allocate(QUICK_CASES, sizeof *cases);
+#pragma omp parallel for schedule(dynamic)
+    for (uint64_t seed = 0; seed < QUICK_CASES; seed++)
+        cases[seed] = drawn_case(f, seed);
+    return cases;
+}
+
+void free_cases(struct test_case *cases)
+{
+    for (int i = 0; cases && i < QUICK_CASES; i++)
+        free_case(&cases[i]);
+    free(cases);
+}
+
+uint64_t digest_of_cases(const struct subject *s, const struct test_case *cases)
+{
+    uint64_t sum = 0;
+    for (int i = 0; i < QUICK_CASES; i++) {
+        struct test_case c = copy_of_case(&cases[i]);
+        run_case(s, &c);
+        sum += hash_of_results(&c);
+        free_case(&c);
+    }
     return sum;
 }
 

@@ -6,7 +6,7 @@
 #include "findings/rewrite.h"
 
 /* Version 2 adds the evidence "proved" and its "proved_ulp", so every record of version 1 is one of
-   version 2 as it stands. */
+   version 2 as it stands. "digests" is optional, and holds the records that have no error. */
 enum { RECORDS_VERSION = 2 };
 
 static json_t *load_records(const char *path)
@@ -33,12 +33,15 @@ void require_records(const char *path)
     require_rewritable(path);
 }
 
-void store_record(const char *path, const char *name, const char *type, json_t *record)
+void store_record(const char *path, const struct function *f, json_t *record)
 {
     int lock = lock_folder_of(path);
     json_t *file = load_records(path);
-    char *key = text_of("%s %s", name, type);
-    json_object_set_new(json_object_get(file, "records"), key, record);
+    char *key = text_of("%s %s", f->name, f->type);
+    const char *part = f->kind == OTHER_OPERATION ? "digests" : "records";
+    if (!json_is_object(json_object_get(file, part)))
+        json_object_set_new(file, part, json_object());
+    json_object_set_new(json_object_get(file, part), key, record);
     char *text = json_dumps(file, JSON_INDENT(2) | JSON_SORT_KEYS | JSON_REAL_PRECISION(8));
     if (!text)
         refuse("out of memory for %s", path);

@@ -87,7 +87,7 @@ struct column {
 
 static struct column column_of(const struct type *t, char *const arrays[], int index, size_t start)
 {
-    size_t offset = start * size_of(t) + (size_t)(index % t->parts * t->bits / 8);
+    size_t offset = start * bytes_in(t) + (size_t)(index % t->parts * t->bits / 8);
     return (struct column){arrays[index / t->parts] + offset, (size_t)t->parts};
 }
 

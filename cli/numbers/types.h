@@ -17,7 +17,7 @@ struct type {
 extern const struct type type_e4m3, type_e5m2, type_bf16, type_f16, type_f32, type_f64, type_cf32,
     type_cf64, type_i32, type_i64;
 
-static inline size_t size_of(const struct type *t) { return (size_t)(t->parts * t->bits / 8); }
+static inline size_t bytes_in(const struct type *t) { return (size_t)(t->parts * t->bits / 8); }
 static inline uint64_t sign_bit(const struct type *t) { return UINT64_C(1) << (t->bits - 1); }
 static inline uint64_t all_bits(const struct type *t) { return 2 * sign_bit(t) - 1; }
 static inline int emin_of(const struct type *t) { return 1 - t->emax + t->lacks_infinity; }

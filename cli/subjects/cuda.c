@@ -1,4 +1,5 @@
-/* NVRTC and the driver are loaded on first use, so the command starts without them. */
+/* NVRTC, the driver and liblastbit_cuda are loaded on first use, so the command starts without
+ * them. */
 #include "subjects/device.h"
 
 #include <stdio.h>
@@ -26,6 +27,10 @@ void list_cuda_devices(void) { printf("  cuda      %s\n", not_built); }
 #include <cuda.h>
 #include <nvrtc.h>
 
+#include <lastbit/cuda_base.h>
+
+#include "cases/case.h"
+
 enum { BLOCK = 256, MAX_FLAGS = 64 };
 
 /* cuda.h renames some calls, such as cuMemAlloc to cuMemAlloc_v2, so names are expanded first. */
@@ -34,13 +39,14 @@ enum { BLOCK = 256, MAX_FLAGS = 64 };
 #define DRIVER(name, ...) check(LOADED(driver, name)(__VA_ARGS__), #name)
 #define NVRTC(name, ...) LOADED(nvrtc, name)(__VA_ARGS__)
 
-static void *driver, *nvrtc;
+static void *driver, *nvrtc, *ours;
 
 static void *symbol_in(void *library, const char *name)
 {
     void *symbol = dlsym(library, name);
     if (!symbol)
-        refuse("the installed CUDA is too old: it lacks %s", name);
+        refuse("the installed %s is too old: it lacks %s", library == ours ? OUR_LIBRARY : "CUDA",
+               name);
     return symbol;
 }
 
@@ -128,30 +134,38 @@ struct loaded_kernel {
     CUfunction kernel;
 };
 
-static void launch(const struct loaded_kernel *s, const struct function *f, size_t n,
-                   char *const arrays[])
+static void *copy_in(const struct subject *self, void *from, size_t size)
 {
-    CUdeviceptr buffers[MAX_ARRAYS] = {0};
-    unsigned count = (unsigned)n;
-    void *arguments[] = {&count, &buffers[0], &buffers[1], &buffers[2], &buffers[3]};
-    DRIVER(cuCtxSetCurrent, s->context);
-    for (int i = 0; i < f->inputs + f->outputs; i++)
-        DRIVER(cuMemAlloc, &buffers[i], n * size_of(array_type(f, i)));
-    for (int i = 0; i < f->inputs; i++)
-        DRIVER(cuMemcpyHtoD, buffers[i], arrays[i], n * size_of(array_type(f, i)));
-    DRIVER(cuLaunchKernel, s->kernel, (count + BLOCK - 1) / BLOCK, 1, 1, BLOCK, 1, 1, 0, NULL,
-           arguments, NULL);
-    for (int i = f->inputs; i < f->inputs + f->outputs; i++)
-        DRIVER(cuMemcpyDtoH, arrays[i], buffers[i], n * size_of(array_type(f, i)));
-    for (int i = 0; i < f->inputs + f->outputs; i++)
-        DRIVER(cuMemFree, buffers[i]);
+    CUdeviceptr buffer = 0;
+    DRIVER(cuCtxSetCurrent, ((struct loaded_kernel *)self->state)->context);
+    DRIVER(cuMemAlloc, &buffer, size);
+    DRIVER(cuMemcpyHtoD, buffer, from, size);
+    return (void *)buffer; /* NOLINT(performance-no-int-to-ptr) */
 }
 
-static void run(const struct subject *self, size_t n, char *const arrays[])
+static void copy_out(const struct subject *self, void *buffer, void *to, size_t size)
 {
-#pragma omp critical(device)
-    if (n)
-        launch(self->state, self->function, n, arrays);
+    (void)self;
+    if (to)
+        DRIVER(cuMemcpyDtoH, to, (CUdeviceptr)buffer, size);
+    DRIVER(cuMemFree, (CUdeviceptr)buffer);
+}
+
+static void launch(const struct subject *self, size_t n, void *const buffers[])
+{
+    unsigned count = (unsigned)n;
+    const void *arguments[] = {&count, &buffers[0], &buffers[1], &buffers[2], &buffers[3]};
+    DRIVER(cuLaunchKernel, ((struct loaded_kernel *)self->state)->kernel,
+           (count + BLOCK - 1) / BLOCK, 1, 1, BLOCK, 1, 1, 0, NULL, (void **)arguments, NULL);
+}
+
+/* The library's runtime takes the context that is current. */
+static void compute(const struct subject *self, const struct test_case *c)
+{
+    (void)self;
+    struct request_room room;
+    if (LOADED(ours, lb_cuda_compute)(NULL, request_of(c, &room)))
+        refuse("%s", LOADED(ours, lb_cuda_error)());
 }
 
 /* The primary context stays retained: making it again for each function would take longer than
@@ -160,7 +174,8 @@ static void release(void *state)
 {
     struct loaded_kernel *s = state;
     DRIVER(cuCtxSetCurrent, s->context);
-    DRIVER(cuModuleUnload, s->module);
+    if (s->module)
+        DRIVER(cuModuleUnload, s->module);
     free(s);
 }
 
@@ -170,9 +185,12 @@ struct subject cuda_subject(const struct function *f, int index, const struct ke
     const char *missing = start_driver(&count);
     if (missing && source->ours)
         return absent_subject(f, text_of("%s", missing));
-    nvrtc = dlopen(NVRTC_LIBRARY, RTLD_NOW | RTLD_LOCAL);
-    if (!nvrtc)
-        return absent_subject(f, text_of("cannot load the CUDA toolkit's NVRTC: %s", dlerror()));
+    void **needed = f->operation ? &ours : &nvrtc;
+    *needed = dlopen(f->operation ? OUR_LIBRARY : NVRTC_LIBRARY, RTLD_NOW | RTLD_LOCAL);
+    if (!*needed)
+        return absent_subject(
+            f, text_of("cannot load %s: %s",
+                       f->operation ? "liblastbit_cuda" : "the CUDA toolkit's NVRTC", dlerror()));
     if (missing) { /* a user's mistakes can be reported all the same */
         free(compile(source, 90));
         return absent_subject(f, text_of("the CUDA source compiles, but %s", missing));
@@ -182,14 +200,17 @@ struct subject cuda_subject(const struct function *f, int index, const struct ke
 
     CUdevice device = 0;
     DRIVER(cuDeviceGet, &device, index);
-    char *code = compile(source, architecture_of(device));
     struct loaded_kernel *s = allocate(1, sizeof *s);
     DRIVER(cuDevicePrimaryCtxRetain, &s->context, device);
     DRIVER(cuCtxSetCurrent, s->context);
-    DRIVER(cuModuleLoadData, &s->module, code);
-    DRIVER(cuModuleGetFunction, &s->kernel, s->module, "lb_kernel");
-    free(code);
-    return (struct subject){.function = f, .run = run, .release = release, .state = s};
+    if (!f->operation) {
+        char *code = compile(source, architecture_of(device));
+        DRIVER(cuModuleLoadData, &s->module, code);
+        DRIVER(cuModuleGetFunction, &s->kernel, s->module, "lb_kernel");
+        free(code);
+    }
+    static const struct device cuda = {copy_in, copy_out, launch};
+    return (struct subject){f, NULL, run_on_device, compute, release, s, .device = &cuda};
 }
 
 #endif

@@ -13,7 +13,8 @@ static const char device_header[] =
 #include "device/header_text.inc"
     ;
 
-int device_index(const char *backend, const char *kind)
+/* The device's number if the name is of this kind, such as "opencl", and otherwise -1. */
+static int device_index(const char *backend, const char *kind)
 {
     if (strncmp(backend, kind, strlen(kind)) != 0)
         return -1;
@@ -29,6 +30,21 @@ int device_index(const char *backend, const char *kind)
 bool is_device_name(const char *backend)
 {
     return device_index(backend, "opencl") >= 0 || device_index(backend, "cuda") >= 0;
+}
+
+void run_on_device(const struct subject *self, size_t n, char *const arrays[])
+{
+    const struct function *f = self->function;
+    void *buffers[MAX_ARRAYS] = {NULL};
+#pragma omp critical(device)
+    if (n) {
+        for (int i = 0; i < f->inputs + f->outputs; i++)
+            buffers[i] = self->device->copy_in(self, arrays[i], n * bytes_in(array_type(f, i)));
+        self->device->launch(self, n, buffers);
+        for (int i = 0; i < f->inputs + f->outputs; i++)
+            self->device->copy_out(self, buffers[i], i < f->inputs ? NULL : arrays[i],
+                                   n * bytes_in(array_type(f, i)));
+    }
 }
 
 static void require_identifier(const char *symbol)
@@ -74,8 +90,10 @@ static struct subject build_subject(const struct function *shape, const char *ba
     char *text = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);
-    fprintf(stream, "%s%s", texts[0], texts[1]);
-    write_kernel(stream, shape, symbol, kernel.ours, cuda);
+    if (!shape->operation) {
+        fprintf(stream, "%s%s", texts[0], texts[1]);
+        write_kernel(stream, shape, symbol, kernel.ours, cuda);
+    }
     fclose(stream);
 
     kernel.text = text;
@@ -95,7 +113,10 @@ struct subject device_subject(const struct function *f, const char *backend, con
                               const char *symbol, const char *flags)
 {
     symbol = source ? symbol : f->symbol;
-    require_identifier(symbol);
+    if (f->operation && flags)
+        return absent_subject(f, text_of("--flags do not reach the operations"));
+    if (source)
+        require_identifier(symbol);
     struct kernel_source kernel = {.flags = flags, .ours = !source, .bits = needs_f64(f) ? 64 : 32};
     return build_subject(f, backend, (const char *[]){source ? source : device_header, ""}, symbol,
                          kernel);

@@ -6,9 +6,6 @@
 /* "opencl", "opencl:N", "cuda" or "cuda:N". */
 bool is_device_name(const char *backend);
 
-/* The device's number if the name is of this kind, such as "opencl", and otherwise -1. */
-int device_index(const char *backend, const char *kind);
-
 /* Our function if `source` is NULL, and otherwise `symbol` in that text, which may include
    <lastbit/device.h>. Text that does not compile is refused with the compiler's log. */
 struct subject device_subject(const struct function *f, const char *backend, const char *source,
@@ -22,7 +19,7 @@ uint64_t device_digest(const struct subject *s, const struct function *f);
 /* What each kind of device provides. */
 
 struct kernel_source {
-    const char *text;   /* defines lb_kernel(n, inputs..., outputs...) */
+    const char *text;   /* defines lb_kernel(n, inputs..., outputs...); an operation has none */
     const char *header; /* <lastbit/device.h> */
     const char *flags;
     bool ours;
@@ -34,9 +31,8 @@ struct subject opencl_subject(const struct function *f, int index,
 struct subject cuda_subject(const struct function *f, int index,
                             const struct kernel_source *source);
 
-/* A cl_command_queue that lasts as long as the program, on a device that can run `ours` or anyone's
-   floats of so many bits. Otherwise NULL, and a reason that the caller frees. */
-void *opencl_queue(int index, int bits, bool ours, char **why_not);
+/* A subject's `run`, through its device. An OpenCL subject's state starts with its queue. */
+void run_on_device(const struct subject *self, size_t n, char *const arrays[]);
 
 /* One line for each device, or one that says why there is none. */
 void list_opencl_devices(void);

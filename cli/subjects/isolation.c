@@ -59,7 +59,7 @@ static struct batch from_element(const struct function *f, char *const arrays[],
 {
     struct batch b = {{NULL}};
     for (int i = 0; i < f->inputs + f->outputs; i++)
-        b.arrays[i] = arrays[i] + first * size_of(array_type(f, i));
+        b.arrays[i] = arrays[i] + first * bytes_in(array_type(f, i));
     return b;
 }
 
@@ -178,16 +178,16 @@ static bool runs(const struct pool *p, struct worker *w, struct batch *b, size_t
     const struct function *f = p->f;
     struct batch shared = shared_batch(p, w);
     for (int i = 0; i < f->inputs; i++)
-        memcpy(shared.arrays[i], b->arrays[i], n * size_of(array_type(f, i)));
+        memcpy(shared.arrays[i], b->arrays[i], n * bytes_in(array_type(f, i)));
     for (int i = 0; f->outputs > 1 && i < f->outputs; i++) /* An unwritten result must be wrong. */
-        memset(shared.arrays[f->inputs + i], 0x7f, n * size_of(component_type(f, i)));
+        memset(shared.arrays[f->inputs + i], 0x7f, n * bytes_in(component_type(f, i)));
     w->shared->done = 0;
     w->shared->count = n;
     w->shared->step = failure->suspects = step;
     wake(w->socket);
     if (finishes(p, w, n, failure)) {
         for (int i = f->inputs; i < f->inputs + f->outputs; i++)
-            memcpy(b->arrays[i], shared.arrays[i], n * size_of(array_type(f, i)));
+            memcpy(b->arrays[i], shared.arrays[i], n * bytes_in(array_type(f, i)));
         return true;
     }
     size_t done = w->shared->done < n ? w->shared->done : 0;

@@ -15,13 +15,6 @@ struct subject opencl_subject(const struct function *f, int index,
     return absent_subject(f, text_of("%s", not_built));
 }
 
-void *opencl_queue(int index, int bits, bool ours, char **why_not)
-{
-    (void)index, (void)bits, (void)ours;
-    *why_not = text_of("%s", not_built);
-    return NULL;
-}
-
 void list_opencl_devices(void) { printf("  opencl    %s\n", not_built); }
 
 #else
@@ -30,6 +23,8 @@ void list_opencl_devices(void) { printf("  opencl    %s\n", not_built); }
 #include <string.h>
 
 #include <lastbit/opencl.h>
+
+#include "cases/case.h"
 
 /* Each array call of liblastbit_opencl, on whole buffers and with no events. */
 struct array_call {
@@ -85,8 +80,8 @@ void list_opencl_devices(void)
 }
 
 struct loaded_kernel {
-    cl_context context;
     cl_command_queue queue;
+    cl_context context;
     cl_kernel kernel;                    /* built from source; or else */
     const struct array_call *array_call; /* liblastbit_opencl's */
 };
@@ -97,15 +92,6 @@ static const struct array_call *array_call_of(const struct function *f)
     while (strcmp(call->symbol, f->symbol) != 0)
         call++;
     return call;
-}
-
-static void call_kernel(const struct loaded_kernel *s, cl_uint n, int count, const cl_mem b[])
-{
-    CHECKED(clSetKernelArg, s->kernel, 0, sizeof n, &n);
-    for (int i = 0; i < count; i++)
-        CHECKED(clSetKernelArg, s->kernel, (cl_uint)i + 1, sizeof(cl_mem), &b[i]);
-    size_t items = ((size_t)n + GROUP - 1) / GROUP * GROUP;
-    CHECKED(clEnqueueNDRangeKernel, s->queue, s->kernel, 1, NULL, &items, NULL, 0, NULL, NULL);
 }
 
 static cl_program program_of(cl_context context, const char *text)
@@ -150,32 +136,45 @@ static cl_program build(cl_context context, cl_device_id device, const struct ke
     return program;
 }
 
-static void launch(const struct loaded_kernel *s, const struct function *f, size_t n,
-                   char *const arrays[])
+static void *copy_in(const struct subject *self, void *from, size_t size)
 {
-    cl_mem buffers[MAX_ARRAYS] = {NULL};
-    for (int i = 0; i < f->inputs + f->outputs; i++) {
-        cl_int status = 0;
-        buffers[i] = clCreateBuffer(s->context, CL_MEM_USE_HOST_PTR, n * size_of(array_type(f, i)),
-                                    arrays[i], &status);
-        check(status, "clCreateBuffer");
-    }
-    if (s->kernel)
-        call_kernel(s, (cl_uint)n, f->inputs + f->outputs, buffers);
-    else if (s->array_call->run(s->queue, n, buffers) != LB_SUCCESS)
-        refuse("%s", lb_cl_error());
-    for (int i = f->inputs; i < f->inputs + f->outputs; i++)
-        CHECKED(clEnqueueReadBuffer, s->queue, buffers[i], CL_TRUE, 0,
-                n * size_of(array_type(f, i)), arrays[i], 0, NULL, NULL);
-    for (int i = 0; i < f->inputs + f->outputs; i++)
-        clReleaseMemObject(buffers[i]);
+    const struct loaded_kernel *s = self->state;
+    cl_int status = 0;
+    cl_mem buffer = clCreateBuffer(s->context, CL_MEM_USE_HOST_PTR, size, from, &status);
+    check(status, "clCreateBuffer");
+    return buffer;
 }
 
-static void run(const struct subject *self, size_t n, char *const arrays[])
+static void copy_out(const struct subject *self, void *buffer, void *to, size_t size)
 {
-#pragma omp critical(device)
-    if (n)
-        launch(self->state, self->function, n, arrays);
+    const struct loaded_kernel *s = self->state;
+    if (to)
+        CHECKED(clEnqueueReadBuffer, s->queue, buffer, CL_TRUE, 0, size, to, 0, NULL, NULL);
+    clReleaseMemObject(buffer);
+}
+
+static void launch(const struct subject *self, size_t n, void *const buffers[])
+{
+    const struct loaded_kernel *s = self->state;
+    const cl_mem b[MAX_ARRAYS] = {buffers[0], buffers[1], buffers[2], buffers[3]};
+    if (!s->kernel) {
+        if (s->array_call->run(s->queue, n, b) != LB_SUCCESS)
+            refuse("%s", lb_cl_error());
+        return;
+    }
+    CHECKED(clSetKernelArg, s->kernel, 0, sizeof(cl_uint), &(cl_uint){(cl_uint)n});
+    for (int i = 0; i < self->function->inputs + self->function->outputs; i++)
+        CHECKED(clSetKernelArg, s->kernel, (cl_uint)i + 1, sizeof(cl_mem), &b[i]);
+    size_t items = (n + GROUP - 1) / GROUP * GROUP;
+    CHECKED(clEnqueueNDRangeKernel, s->queue, s->kernel, 1, NULL, &items, NULL, 0, NULL, NULL);
+}
+
+static void compute(const struct subject *self, const struct test_case *c)
+{
+    const struct loaded_kernel *s = self->state;
+    struct request_room room;
+    if (lb_cl_compute(s->queue, request_of(c, &room), 0, NULL, NULL))
+        refuse("%s", lb_cl_error());
 }
 
 static void release(void *state)
@@ -186,55 +185,40 @@ static void release(void *state)
     free(s);
 }
 
-void *opencl_queue(int index, int bits, bool ours, char **why_not)
-{
-    cl_device_id devices[MAX_DEVICES];
-    int count = find_devices(devices);
-    if (index >= count) {
-        *why_not =
-            count ? text_of("there is no OpenCL device %d", index) : text_of("%s", no_device);
-        return NULL;
-    }
-    lb_status lack = ours || bits == 64 ? lb_cl_supports(devices[index], bits) : 0;
-    if (ours ? lack : lack == LB_NO_F64) { /* anyone else's kernel is judged as it is */
-        *why_not = text_of("on opencl:%d, %s", index, lb_cl_error());
-        return NULL;
-    }
-    /* These are kept, since a driver loads its library for each context. */
-    static cl_command_queue queues[MAX_DEVICES];
-    if (!queues[index]) {
-        cl_int status = 0;
-        cl_context context = clCreateContext(NULL, 1, &devices[index], NULL, NULL, &status);
-        check(status, "clCreateContext");
-        queues[index] = clCreateCommandQueue(context, devices[index], 0, &status);
-        check(status, "clCreateCommandQueue");
-    }
-    return queues[index];
-}
-
 struct subject opencl_subject(const struct function *f, int index,
                               const struct kernel_source *source)
 {
-    char *why_not = NULL;
-    cl_command_queue queue = opencl_queue(index, source->bits, source->ours, &why_not);
-    if (!queue)
-        return absent_subject(f, why_not);
+    static const struct device opencl = {copy_in, copy_out, launch};
+    cl_device_id devices[MAX_DEVICES];
+    int count = find_devices(devices);
+    if (index >= count)
+        return absent_subject(f, count ? text_of("there is no OpenCL device %d", index)
+                                       : text_of("%s", no_device));
+    lb_status lack =
+        source->ours || source->bits == 64 ? lb_cl_supports(devices[index], source->bits) : 0;
+    if (source->ours ? lack : lack == LB_NO_F64) /* anyone else's kernel is judged as it is */
+        return absent_subject(f, text_of("on opencl:%d, %s", index, lb_cl_error()));
 
-    struct loaded_kernel *s = allocate(1, sizeof *s);
-    cl_device_id device = NULL;
+    /* These are kept, since a driver loads its library for each context. */
+    static struct loaded_kernel kept[MAX_DEVICES];
     cl_int status = 0;
-    s->queue = queue;
-    CHECKED(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &s->context, NULL);
-    CHECKED(clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
+    if (!kept[index].queue) {
+        kept[index].context = clCreateContext(NULL, 1, &devices[index], NULL, NULL, &status);
+        check(status, "clCreateContext");
+        kept[index].queue = clCreateCommandQueue(kept[index].context, devices[index], 0, &status);
+        check(status, "clCreateCommandQueue");
+    }
+    struct loaded_kernel *s = allocate(1, sizeof *s);
+    *s = kept[index];
     if (source->ours && f->symbol && !*source->flags) {
         s->array_call = array_call_of(f);
-    } else {
-        cl_program program = build(s->context, device, source);
+    } else if (!f->operation) {
+        cl_program program = build(s->context, devices[index], source);
         s->kernel = clCreateKernel(program, "lb_kernel", &status);
         check(status, "clCreateKernel");
         clReleaseProgram(program);
     }
-    return (struct subject){.function = f, .run = run, .release = release, .state = s};
+    return (struct subject){f, NULL, run_on_device, compute, release, s, .device = &opencl};
 }
 
 #endif

@@ -9,6 +9,7 @@
 
 #include <lastbit/lastbit.h>
 
+#include "cases/case.h"
 #include "console/messages.h"
 #include "subjects/device.h"
 
@@ -30,33 +31,43 @@ static void run_ours(const struct subject *self, size_t n, char *const arrays[])
     self->function->array(n, arrays);
 }
 
-const char *cpu_backend(const char *backend, char **why_not)
+static void compute_ours(const struct subject *self, const struct test_case *c)
 {
+    lb_set_backend(self->state);
+    compute_on_host(c);
+}
+
+struct subject our_subject(const struct function *f, const char *backend, const char *flags)
+{
+    require_ours(f);
     const char *current = lb_backend();
+    backend = backend ? backend : current;
+    if (is_device_name(backend))
+        return device_subject(f, backend, NULL, NULL, flags);
     lb_status status = lb_set_backend(backend);
     const char *chosen = lb_backend();
     lb_set_backend(current);
     if (status == LB_UNKNOWN_BACKEND)
         refuse("unknown back end '%s'; 'lastbit info' lists them", backend);
     if (status != LB_SUCCESS)
-        *why_not = text_of("this processor does not run %s", backend);
-    return status == LB_SUCCESS ? chosen : NULL;
+        return absent_subject(f, text_of("this processor does not run %s", backend));
+    return (struct subject){f, text_of("lastbit on %s", backend), run_ours, compute_ours,
+                            .state = (void *)chosen};
 }
 
-struct subject our_subject(const struct function *f, const char *backend, const char *flags)
+void run_case(const struct subject *s, const struct test_case *c)
 {
-    require_ours(f);
-    backend = backend ? backend : lb_backend();
-    if (is_device_name(backend))
-        return device_subject(f, backend, NULL, NULL, flags);
-    char *why_not = NULL;
-    const char *chosen = cpu_backend(backend, &why_not);
-    if (!chosen)
-        return absent_subject(f, why_not);
-    return (struct subject){.function = f,
-                            .name = text_of("lastbit on %s", backend),
-                            .run = run_ours,
-                            .state = (void *)chosen};
+    struct test_case there = *c;
+#pragma omp critical(device)
+    {
+        FOR_OPERANDS (k, c)
+            if (s->device)
+                there.p.operand[k].data = s->device->copy_in(s, c->p.operand[k].data, c->bytes[k]);
+        s->compute(s, &there);
+        FOR_OPERANDS (k, c)
+            if (s->device)
+                s->device->copy_out(s, there.p.operand[k].data, c->p.operand[k].data, c->bytes[k]);
+    }
 }
 
 static void run_code(const struct subject *self, size_t n, char *const arrays[])

@@ -3,15 +3,28 @@
 
 #include "catalogue/batch.h"
 
+struct subject;
+struct test_case;
+
+/* What a kind of device does. copy_out releases the buffer, and copies nothing if `to` is null. */
+struct device {
+    void *(*copy_in)(const struct subject *s, void *from, size_t size);
+    void (*copy_out)(const struct subject *s, void *buffer, void *to, size_t size);
+    void (*launch)(const struct subject *s, size_t n, void *const buffers[]);
+};
+
 struct subject {
     const struct function *function;
     char *name;
     /* Applies it to n elements of each array: inputs, then outputs. Safe from several threads. */
     void (*run)(const struct subject *self, size_t n, char *const arrays[]);
+    /* For an operation, on a case whose arrays are where the subject is. */
+    void (*compute)(const struct subject *self, const struct test_case *c);
     void (*release)(void *state); /* may be NULL */
     void *state;
     any_function *code;
     bool on_device;
+    const struct device *device; /* if it is on one, in this process */
 };
 
 /* How many elements to run at once: what fits the cache, or what repays a kernel launch. */
@@ -39,13 +52,12 @@ struct subject code_subject(const struct function *f, const char *name, any_func
 struct subject absent_subject(const struct function *f, char *reason);
 void close_subject(struct subject *s);
 
-/* The library's own name for a CPU back end; or NULL, and a reason that the caller frees. An
-   unknown name is refused. */
-const char *cpu_backend(const char *backend, char **why_not);
-
 /* Every back end that verify and report try, whether or not it is on this machine. */
 enum { MAX_BACKENDS = 8 };
 extern const char *const all_backends[MAX_BACKENDS]; /* ends with NULL */
+
+/* Runs a case of an operation in place. Safe from several threads. */
+void run_case(const struct subject *s, const struct test_case *c);
 
 void evaluate(const struct subject *s, size_t n, const struct point *points,
               struct result *results);

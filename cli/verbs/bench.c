@@ -7,6 +7,7 @@
 
 #include "bench/peers.h"
 #include "bench/timing.h"
+#include "cases/drawing.h"
 #include "console/messages.h"
 #include "subjects/device.h"
 #include "verbs/verbs.h"
@@ -22,7 +23,7 @@ enum column { OURS, ONE_VALUE, SYSTEM, LIBMVEC, SLEEF, MKL, COPY, SINGLE, COLUMN
 static const char *const column_names[COLUMNS] = {"lastbit", "one-value", "system", "libmvec",
                                                   "SLEEF",   "MKL",       "memcpy", "our f32"};
 
-struct row {
+struct timings {
     const struct function *f;
     double nanoseconds[COLUMNS], ulp[COLUMNS]; /* 0 and -1 where there is none */
 };
@@ -50,7 +51,7 @@ static enum data data_of(const struct options *o)
     return o->data ? data_named(o->data) : ORDINARY;
 }
 
-static struct row measure(const struct function *f, const struct options *o)
+static struct timings measure(const struct function *f, const struct options *o)
 {
     struct contender c[COLUMNS] = {
         [ONE_VALUE] = {.subject = code_subject(f, "lastbit", f->value), .chained = o->latency},
@@ -69,7 +70,7 @@ static struct row measure(const struct function *f, const struct options *o)
     struct workload w = new_workload(f, n, data_of(o));
     race(c, COLUMNS, &w, word(o, 0) ? 1 : 0.3);
 
-    struct row row = {.f = f};
+    struct timings row = {.f = f};
     for (int i = 0; i < COLUMNS; i++) {
         row.nanoseconds[i] = c[i].nanoseconds;
         row.ulp[i] = c[i].subject.run && i < COPY ? error_on(&c[i].subject, &w) : -1;
@@ -79,7 +80,7 @@ static struct row measure(const struct function *f, const struct options *o)
     return row;
 }
 
-static void print_row(const struct row *row)
+static void print_row(const struct timings *row)
 {
     printf("%-11s %-4s", row->f->name, row->f->type);
     for (int i = 0; i < COLUMNS; i++) {
@@ -96,7 +97,8 @@ static void print_row(const struct row *row)
 }
 
 /* How many times faster `ours` is than `theirs`, over the functions of one type that both have. */
-static void print_mean(const struct row *rows, size_t count, enum column ours, enum column theirs)
+static void print_mean(const struct timings *rows, size_t count, enum column ours,
+                       enum column theirs)
 {
     static const struct type *const types[] = {&type_f32,  &type_f64,  &type_cf32,
                                                &type_cf64, &type_bf16, &type_f16};
@@ -104,7 +106,7 @@ static void print_mean(const struct row *rows, size_t count, enum column ours, e
     for (size_t k = 0; k < LENGTH(types); k++) {
         double sum = 0;
         int n = 0;
-        for (const struct row *r = rows; r < rows + count; r++) {
+        for (const struct timings *r = rows; r < rows + count; r++) {
             if (r->f->in == types[k] && r->nanoseconds[ours] > 0 && r->nanoseconds[theirs] > 0) {
                 sum += log(r->nanoseconds[theirs] / r->nanoseconds[ours]);
                 n++;
@@ -120,7 +122,7 @@ static void print_mean(const struct row *rows, size_t count, enum column ours, e
         putchar('\n');
 }
 
-static void print_summary(const struct row *rows, size_t count)
+static void print_summary(const struct timings *rows, size_t count)
 {
     puts("\nhow many times faster, in the geometric mean (of so many functions)");
     print_mean(rows, count, ONE_VALUE, SYSTEM);
@@ -133,10 +135,10 @@ static void print_summary(const struct row *rows, size_t count)
 }
 
 #ifdef HAVE_REFERENCE
-static void print_json(const struct row *rows, size_t count, const struct options *o)
+static void print_json(const struct timings *rows, size_t count, const struct options *o)
 {
     json_t *results = json_array();
-    for (const struct row *r = rows; r < rows + count; r++) {
+    for (const struct timings *r = rows; r < rows + count; r++) {
         json_t *result = json_pack("{ss ss}", "function", r->f->name, "type", r->f->type);
         for (int i = 0; i < COLUMNS; i++)
             if (r->nanoseconds[i] > 0)
@@ -176,9 +178,41 @@ static void apply_settings(const struct options *o)
         lb_set_threads(o->threads);
 }
 
+/* One dense case of ordinary numbers. Each call gets a fresh copy, as some work in place. */
+static void time_operation(const struct function *f)
+{
+    const struct row *row = &lb_rows[f->operation];
+    const bool has_matrices = row->operands[0].core_count > 1;
+    lb_i64 sizes[MOST_SIZES];
+    printf("%-12s %-4s %2d of", f->name, f->type, has_matrices ? 1 : 64);
+    for (int i = 0; i < row->size_count; i++)
+        printf(" %s = %d,", row->sizes[i].name, (int)(sizes[i] = has_matrices ? 256 : 1024));
+    struct test_case c = laid_out(bare_case(f, has_matrices ? 1 : 64, sizes), AS_ROWS, NULL);
+    fill_case(&c, true, &(struct random){1});
+    double best = HUGE_VAL;
+    for (const double deadline = seconds_now() + 0.2; seconds_now() < deadline || isinf(best);) {
+        struct test_case copy = copy_of_case(&c);
+        const double start = seconds_now();
+        compute_on_host(&copy);
+        best = fmin(best, seconds_now() - start);
+        free_case(&copy);
+    }
+    printf(" %.1f microseconds on %s, %d thread%s\n", 1e6 * best, lb_backend(), lb_threads(),
+           lb_threads() > 1 ? "s" : "");
+    free_case(&c);
+}
+
 int run_bench(const struct options *o)
 {
     apply_settings(o);
+    if (word(o, 0) && find_entry(word(o, 0), word(o, 1))->operation) {
+        if (o->json || o->data || o->latency || o->memory || o->elements)
+            refuse("%s is timed on a case of its own: give only --backend or --threads",
+                   word(o, 0));
+        FOR_ENTRIES (f, AN_OPERATION, word(o, 0), word(o, 1))
+            time_operation(f);
+        return EXIT_PASSED;
+    }
     if (o->data && strcmp(o->data, "all") == 0) {
         if (o->json || o->latency)
             refuse("--data all goes with neither --json nor --latency; name one kind of data");
@@ -197,7 +231,7 @@ int run_bench(const struct options *o)
             printf("   %-11s", column_names[i]);
         putchar('\n');
     }
-    struct row *rows = allocate(count, sizeof *rows);
+    struct timings *rows = allocate(count, sizeof *rows);
     FOR_FUNCTIONS (f, word(o, 0), word(o, 1)) {
         rows[done++] = measure(f, o);
         if (!o->json)

@@ -47,7 +47,9 @@ static struct subject load(const void *context)
 
 struct subject chosen_subject(const struct options *o, int threads)
 {
-    const struct function *f = find_function(word(o, 0), word(o, 1));
+    const struct function *f = find_entry(word(o, 0), word(o, 1));
+    if (f->operation && (o->system || o->library || o->source || o->symbol || o->flags))
+        refuse("only lastbit's own %s can be checked: choose it with --backend alone", f->name);
     if (o->system + !!o->library + (o->source || o->backend) > 1)
         refuse("choose one of --system, --library, and --source or --backend");
     if ((o->library || o->source) && !o->symbol)

@@ -2,12 +2,11 @@
 #include "findings/findings.h"
 #include "hunt/input_list.h"
 #include "numbers/notation.h"
-#include "reductions/catalogue.h"
 #include "verbs/verbs.h"
 
 int run_eval(const struct options *o)
 {
-    if (is_sum_name(word(o, 0)))
+    if (find_entry(word(o, 0), word(o, 1))->kind == A_SUM)
         return eval_sum(o);
     const struct function *f = find_function(word(o, 0), word(o, 1));
     struct point p = read_point(f, o->word_count - 2, o->words + 2);

@@ -4,17 +4,8 @@
 #include <lastbit/lastbit.h>
 
 #include "console/messages.h"
-#include "reductions/catalogue.h"
 #include "subjects/device.h"
 #include "verbs/verbs.h"
-
-static void list_function(const char *name, const char *type, const char **previous)
-{
-    if (strcmp(name, *previous) != 0)
-        printf("\n  %-11s", name);
-    printf(" %s", type);
-    *previous = name;
-}
 
 static void list_proved_bounds(void)
 {
@@ -44,10 +35,12 @@ int run_info(const struct options *o)
 
     printf("\nfunctions");
     const char *previous = "";
-    FOR_FUNCTIONS (f, NULL, NULL)
-        list_function(f->name, f->type, &previous);
-    FOR_SUMS (f, NULL, NULL)
-        list_function(f->name, f->type->name, &previous);
+    FOR_ENTRIES (f, ANY_KIND, NULL, NULL) {
+        if (strcmp(f->name, previous) != 0)
+            printf("\n  %-11s", f->name);
+        printf(" %s", f->type);
+        previous = f->name;
+    }
     putchar('\n');
     return EXIT_PASSED;
 }

@@ -9,7 +9,6 @@
 #include "findings/records.h"
 #include "findings/store.h"
 #include "numbers/notation.h"
-#include "reductions/catalogue.h"
 #include "verbs/verbs.h"
 
 enum { DEFAULT_SECONDS = 120 };
@@ -65,9 +64,28 @@ static int record_function(const struct options *o, const char *path)
                  : found.complete           ? EXIT_PASSED
                                             : EXIT_INTERRUPTED;
     if (status == EXIT_PASSED)
-        store_record(path, f->name, f->type, record_of(&s, &found));
+        store_record(path, f, record_of(&s, &found));
     free(found.hunt.stored.at);
     free(store);
+    close_subject(&s);
+    return status;
+}
+
+/* Only a sum has a judge. The tests hold the other operations to their specifications. */
+static int record_operation(const struct options *o, const char *path)
+{
+    struct subject s = chosen_subject(o, 1);
+    if (o->store)
+        refuse("%s has cases of its own, so it takes no --store", s.function->name);
+    json_t *record = json_object();
+    const int status = s.function->kind == A_SUM ? measure_sum(&s, o, record) : EXIT_PASSED;
+    struct test_case *cases = quick_cases(s.function);
+    json_object_set_new(record, "quick_digest", digest_to_json(digest_of_cases(&s, cases)));
+    if (status == EXIT_PASSED)
+        store_record(path, s.function, record);
+    else
+        json_decref(record);
+    free_cases(cases);
     close_subject(&s);
     return status;
 }
@@ -76,7 +94,8 @@ int run_record(const struct options *o)
 {
     const char *path = o->records ? o->records : "records.json";
     require_records(path);
-    int status = (is_sum_name(word(o, 0)) ? record_sum : record_function)(o, path);
+    const struct function *f = find_entry(word(o, 0), word(o, 1));
+    int status = (f->operation ? record_operation : record_function)(o, path);
     printf("%s: %s\n", path, status == EXIT_PASSED ? "rewritten" : "left as it was");
     return status;
 }

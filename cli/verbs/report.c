@@ -93,7 +93,7 @@ static bool is_on_first_screen(const struct function *f)
 static const struct function *next_shown(const struct function *f, const struct options *o)
 {
     do
-        f = next_function(f, word(o, 0), word(o, 1));
+        f = next_entry(f, ELEMENTWISE, word(o, 0), word(o, 1));
     while (f && !o->all && !word(o, 0) && !is_on_first_screen(f));
     return f;
 }

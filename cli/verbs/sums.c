@@ -6,27 +6,16 @@
 #include "console/messages.h"
 #include "console/progress.h"
 #include "findings/findings.h"
-#include "findings/records.h"
+#include "findings/sums.h"
 #include "hunt/input_list.h"
 #include "numbers/notation.h"
-#include "reductions/hunt.h"
 #include "verbs/verbs.h"
 
 enum { DEFAULT_SECONDS = 10 };
 
-static struct reducer chosen_reducer(const struct sum_function *f, const struct options *o)
+static void print_verdict(void *context, const struct test_case *c, const struct sum_verdict *v)
 {
-    if (o->system || o->library || o->source || o->symbol || o->flags)
-        refuse("only lastbit's own %s can be checked: choose it with --backend alone", f->name);
-    struct reducer reducer = our_reducer(f, o->backend);
-    if (!reducer.run)
-        refuse("%s", reducer.name);
-    return reducer;
-}
-
-static void print_verdict(void *context, const struct sum_case *c, const struct sum_verdict *v)
-{
-    const struct type *t = type_of_code(c->r.result_type);
+    const struct type *t = type_of_code(out_of(&c->p)->type);
     char exact[64];
     write_exact(exact, sizeof exact, v->exact);
     if (t->parts == 2)
@@ -41,86 +30,64 @@ static void print_verdict(void *context, const struct sum_case *c, const struct 
 }
 
 /* A dot product's numbers are x0 y0 x1 y1 and so on. */
-static struct numbers read_numbers(const struct sum_function *f, const struct options *o)
-{
-    const struct function term = {f->name, f->type->name, .in = f->type, .last_in = f->type,
-                                  .inputs = is_dot(f->operation) ? 2 : 1};
-    return read_terms(&term, o->word_count - 2, o->words + 2);
-}
-
 int eval_sum(const struct options *o)
 {
-    const struct sum_function *f = next_sum(NULL, word(o, 0), word(o, 1));
-    struct numbers list = read_numbers(f, o);
-    struct reducer reducer = chosen_reducer(f, o);
-    size_t parts = (size_t)f->type->parts, each = parts * (is_dot(f->operation) ? 2 : 1);
-    struct element *line = allocate(list.count + 1, sizeof *line);
-    for (size_t i = 0; i < list.count; i++)
-        (i % each < parts ? line[i / each].x : line[i / each].y)[i % parts] = list.at[i];
-    struct sum_case c =
-        empty_case(reduction_of(f, 1, (lb_i64)(list.count / each)), AS_ROWS, &(struct random){0});
-    put_line(&c, 0, line);
-    reducer.run(&reducer, &c);
-    printf("%s %s, %s\n", f->name, f->type->name, reducer.name);
-    judge_case(&c, f->bound, print_verdict, NULL);
+    struct function term = *find_entry(word(o, 0), word(o, 1));
+    term.inputs = 1 + reads_y(term.operation);
+    struct numbers list = read_terms(&term, o->word_count - 2, o->words + 2);
+    struct subject s = chosen_subject(o, 1);
+    const int parts = term.in->parts, each = coordinates(&term);
+    const lb_i64 count = (lb_i64)list.count;
+    struct test_case c = laid_out(bare_case(s.function, 1, &(lb_i64){count / each}), AS_ROWS, NULL);
+    for (lb_i64 i = 0; i < count; i++)
+        set_bits(line_of(&c, i % each >= parts, 0), i / each, (int)(i % parts), list.at[i]);
+    run_case(&s, &c);
+    printf("%s %s, %s\n", term.name, term.type, s.name);
+    judge_case(&c, print_verdict, NULL);
     free_case(&c);
-    free(line);
     free(list.at);
-    free(reducer.name);
+    close_subject(&s);
     return EXIT_PASSED;
 }
 
-static struct sum_findings hunt(const struct sum_function *f, const struct reducer *reducer,
-                                const struct options *o)
+static struct sum_findings hunt(const struct subject *s, const struct options *o)
 {
-    struct sum_findings found = {f, reducer->name, o->seed, o->evaluations, .seconds = o->seconds};
+    struct sum_findings found = {s, o->seed, o->evaluations, .seconds = o->seconds};
     if (!found.budget && found.seconds <= 0)
         found.seconds = DEFAULT_SECONDS;
     catch_interrupt();
-    hunt_sum(reducer, &found);
+    hunt_sum(&found);
+    if (!o->json)
+        print_sum_findings(&found);
     return found;
 }
 
 int ulp_of_sum(const struct options *o)
 {
-    const struct sum_function *f = next_sum(NULL, word(o, 0), word(o, 1));
     if (o->exhaustive || o->sample || o->inputs || o->low || o->shards || o->plot || o->store)
         refuse("%s is searched on arrays of its own, so it takes none of --exhaustive, --sample, "
                "--inputs, --range, --shard, --plot and --store",
-               f->name);
+               word(o, 0));
     if (o->output)
         require_writable(o->output);
-    struct reducer reducer = chosen_reducer(f, o);
-    struct sum_findings found = hunt(f, &reducer, o);
-    if (!o->json)
-        print_sum_findings(&found);
+    struct subject s = chosen_subject(o, 1);
+    struct sum_findings found = hunt(&s, o);
     deliver_json(sum_findings_to_json(&found), o->json, o->output);
-    free(reducer.name);
+    close_subject(&s);
     if (o->max_ulp >= 0 && (found.worst.ulp > o->max_ulp || found.broken.count))
         return EXIT_FAILED;
     return found.complete ? EXIT_PASSED : EXIT_INTERRUPTED;
 }
 
-int record_sum(const struct options *o, const char *path)
+int measure_sum(const struct subject *s, const struct options *o, json_t *record)
 {
-    const struct sum_function *f = next_sum(NULL, word(o, 0), word(o, 1));
-    if (o->store)
-        refuse("%s is searched on arrays of its own, so it takes no --store", f->name);
-    struct reducer reducer = chosen_reducer(f, o);
-    struct sum_findings found = hunt(f, &reducer, o);
-    print_sum_findings(&found);
-    int status = found.broken.count ? EXIT_FAILED : found.complete ? EXIT_PASSED : EXIT_INTERRUPTED;
-    uint64_t digest = 0;
-    sum_digests(f, 1, &reducer, &digest);
-    if (status == EXIT_PASSED)
-        store_record(path, f->name, f->type->name,
-                     json_pack("{ss sf s[o] sI sI so sf}", "evidence", "searched", "max_ulp",
-                               ceil(found.worst.ulp * 1e5) / 1e5, "worst_inputs",
-                               json_sprintf("line %lld of case %" PRIu64,
-                                            (long long)found.worst.line, found.worst.seed),
-                               "evaluations", (json_int_t)found.evaluations, "ties",
-                               (json_int_t)found.ties, "quick_digest", digest_to_json(digest),
-                               "seconds", found.seconds));
-    free(reducer.name);
-    return status;
+    struct sum_findings found = hunt(s, o);
+    json_object_update_new(record,
+                           json_pack("{ss sf s[o] sI sI sf}", "evidence", "searched", "max_ulp",
+                                     ceil(found.worst.ulp * 1e5) / 1e5, "worst_inputs",
+                                     json_sprintf("line %lld of case %" PRIu64,
+                                                  (long long)found.worst.line, found.worst.seed),
+                                     "evaluations", (json_int_t)found.evaluations, "ties",
+                                     (json_int_t)found.ties, "seconds", found.seconds));
+    return found.broken.count ? EXIT_FAILED : found.complete ? EXIT_PASSED : EXIT_INTERRUPTED;
 }

@@ -10,7 +10,6 @@
 #include "findings/store.h"
 #include "hunt/input_list.h"
 #include "numbers/notation.h"
-#include "reductions/catalogue.h"
 #include "verbs/verbs.h"
 
 enum { DEFAULT_SECONDS = 10 };
@@ -109,7 +108,7 @@ int conclude(const struct findings *found, const struct options *o)
 
 int run_ulp(const struct options *o)
 {
-    if (is_sum_name(word(o, 0)))
+    if (find_entry(word(o, 0), word(o, 1))->kind == A_SUM)
         return ulp_of_sum(o);
     const struct function *f = find_function(word(o, 0), word(o, 1));
     struct findings found = {.function = f, .hunt = chosen_hunt(f, o)};

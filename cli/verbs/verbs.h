@@ -20,7 +20,8 @@ int run_report(const struct options *o);
 /* The same verbs, for a sum. */
 int eval_sum(const struct options *o);
 int ulp_of_sum(const struct options *o);
-int record_sum(const struct options *o, const char *path);
+struct json_t;
+int measure_sum(const struct subject *s, const struct options *o, struct json_t *record);
 
 /* The subject that FUNCTION, TYPE and the options name, for so many threads to run at once. One
    that cannot be had is refused, and anyone's but ours is isolated. */

@@ -23,14 +23,14 @@ static void copy_inputs(const struct function *f, size_t n, const struct batch *
                         char *const arrays[])
 {
     for (int i = 0; i < f->inputs; i++)
-        memcpy(arrays[i], from->arrays[i], n * size_of(array_type(f, i)));
+        memcpy(arrays[i], from->arrays[i], n * bytes_in(array_type(f, i)));
 }
 
 static void expect_outputs(const struct function *f, size_t n, const struct batch *expected,
                            char *const arrays[])
 {
     for (int i = f->inputs; i < f->inputs + f->outputs; i++)
-        if (memcmp(arrays[i], expected->arrays[i], n * size_of(array_type(f, i))) != 0)
+        if (memcmp(arrays[i], expected->arrays[i], n * bytes_in(array_type(f, i))) != 0)
             fail_msg("%s %s on %s differs at length %zu", f->name, f->type, lb_backend(), n);
 }
 
@@ -59,7 +59,7 @@ TEST(every_length_stays_inside_its_arrays)
                 char *at_end[MAX_ARRAYS], *at_start[MAX_ARRAYS];
                 for (int i = 0; i < MAX_ARRAYS; i++) {
                     at_start[i] = memory + (2 * (size_t)i + 1) * page;
-                    at_end[i] = at_start[i] + page - n * size_of(array_type(f, i));
+                    at_end[i] = at_start[i] + page - n * bytes_in(array_type(f, i));
                 }
                 check_call(f, n, &expected, at_end);
                 check_call(f, n, &expected, at_start);

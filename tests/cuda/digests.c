@@ -10,11 +10,11 @@ static void run(const struct subject *self, size_t n, char *const arrays[])
     struct operand operands[MAX_ARRAYS] = {{0}};
     for (int i = 0; i < f->inputs + f->outputs; i++)
         operands[i] = (struct operand){
-            .at = copy_on_device(arrays[i], n * size_of(array_type(f, i))), .step = 1};
+            .at = copy_on_device(arrays[i], n * bytes_in(array_type(f, i))), .step = 1};
     succeeds(lb_cuda_map_(NULL, f->symbol + strlen("lb_"), 1, n, operands));
     for (int i = 0; i < f->inputs + f->outputs; i++) {
         if (i >= f->inputs)
-            must(cudaMemcpy(arrays[i], operands[i].at, n * size_of(array_type(f, i)),
+            must(cudaMemcpy(arrays[i], operands[i].at, n * bytes_in(array_type(f, i)),
                             cudaMemcpyDeviceToHost));
         must(cudaFree(operands[i].at));
     }

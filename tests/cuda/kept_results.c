@@ -37,7 +37,7 @@ static struct point *sample_of(const struct function *f)
 
 static size_t bytes_of(const struct function *f, int array)
 {
-    return SAMPLE * size_of(array_type(f, array));
+    return SAMPLE * bytes_in(array_type(f, array));
 }
 
 /* One write adds it all, since other processes may be adding to the file. */

@@ -9,9 +9,7 @@ from helpers.shell import BUILD
 SKIPPED = 77
 
 
-@pytest.mark.parametrize(
-    "name", ["arrays", "both_sides", "classes", "digests", "products", "solves", "sums"]
-)
+@pytest.mark.parametrize("name", ["arrays", "both_sides", "classes", "digests", "operations"])
 def test_on_a_gpu(name):
     if not (BUILD / f"cuda_{name}").exists():
         pytest.skip("there is no CUDA toolkit")

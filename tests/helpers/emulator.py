@@ -10,7 +10,7 @@ import pytest
 from helpers.shell import BUILD, ROOT
 
 sys.path.insert(0, str(ROOT / "tools"))
-from generator import registry
+from generator import registry, table
 
 PTX = BUILD / "ptx"
 needs_emulator = pytest.mark.skipif(
@@ -29,6 +29,7 @@ def is_in_share(name):
     return name in ALWAYS or zlib.crc32(name.encode()) % SHARE == 0
 
 
+OPERATIONS = table.OPERATIONS
 FUNCTIONS = [f for f in registry.load() if f.source != "-" and is_in_share(f.name)]
 
 

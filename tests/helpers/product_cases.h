@@ -1,5 +1,5 @@
-/* A product's or a factorisation's arguments as one value, with random arrays. It needs no test
-   library, so it serves the devices too. */
+/* A product's or a factorisation's arguments as one value, with random arrays. The released short
+   digests depend on every draw made here. */
 #pragma once
 
 #include <math.h>
@@ -7,11 +7,16 @@
 #include <string.h>
 
 #include "console/messages.h"
-#include "helpers/device_solves.h"
+#include "helpers/solve_calls.h"
 #include "numbers/random.h"
 
 static const struct type *const product_types[] = {&type_f32,  &type_f64,  &type_cf32,
                                                    &type_cf64, &type_bf16, &type_f16};
+
+struct array {
+    char *start;
+    size_t size, offset; /* in bytes, and in elements */
+};
 
 enum family { GEMM, GEMV, POTRF };
 enum { PRODUCT_VARIANTS = 32 };
@@ -79,7 +84,7 @@ static inline struct array blank_array(const struct type *t, int64_t extent, int
                                        int64_t count)
 {
     size_t others = count ? (size_t)(llabs(stride) * (count - 1)) : 0,
-           size = (1 + others + (size_t)extent) * size_of(t);
+           size = (1 + others + (size_t)extent) * bytes_in(t);
     return (struct array){memset(allocate(size, 1), 0xff, size), size,
                           1 + (stride < 0 ? others : 0)};
 }
@@ -233,7 +238,7 @@ static inline struct array copy_of_array(struct array x)
 static inline void put_factor(const struct type *t, void *to, number z)
 {
     const float narrow[] = {(float)creal(z), (float)cimag(z)};
-    memcpy(to, t->bits == 64 ? (const void *)&z : narrow, size_of(result_of(t)));
+    memcpy(to, t->bits == 64 ? (const void *)&z : narrow, bytes_in(result_of(t)));
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
@@ -291,10 +296,3 @@ static inline lb_status run_on_host(const struct product_case *p)
     RUN_CASE(ON_HOST, IN_HOST_MEMORY)
     return status;
 }
-
-/* From a device's test: copies the arrays there, makes the call, and copies b and c back. */
-void run_on_device(const struct product_case *p);
-
-/* From the same test: so many members with a large tile each are enough for the plan to choose
- * those. */
-extern const int64_t busy_members;

@@ -1,9 +1,9 @@
-/* Triangular systems for the tests: their specification, and every way of passing one. */
+/* Triangular systems for the tests: their solutions, and every way of passing one. */
 #pragma once
 
 #include <sys/mman.h>
 
-#include "helpers/solve_calls.h"
+#include "helpers/orders.h"
 #include "helpers/support.h"
 
 /* L X = B with the unknowns in solving order. L is by rows, and B and X are by right-hand sides. */
@@ -14,60 +14,11 @@ struct system {
     number *l, *b, *x;
 };
 
-/* Not by casts: GCC 12 drops a pair of them side by side. */
-static inline double in_type(const struct type *t, double x)
-{
-    return t->bits == 32 ? value_of(t, nearest(t, x)) : x;
-}
-
-static inline number rounded_to(const struct type *t, number z)
-{
-    return complex_of(in_type(t, creal(z)), t->parts == 2 ? in_type(t, cimag(z)) : 0);
-}
-
-static inline double fused(const struct type *t, double a, double b, double c)
-{
-    return t->bits == 32 ? (double)fmaf((float)a, (float)b, (float)c) : fma(a, b, c);
-}
-
-/* The specification. An f32 difference or quotient is the same by way of f64. */
-
-static inline number multiply_add(const struct type *t, number a, number x, number sum)
-{
-    double re = fused(t, creal(a), creal(x), creal(sum));
-    if (t->parts == 1)
-        return re;
-    double im = fused(t, cimag(a), creal(x), cimag(sum));
-    return complex_of(fused(t, -cimag(a), cimag(x), re), fused(t, creal(a), cimag(x), im));
-}
-
-static inline number divide(const struct type *t, number b, number a)
-{
-    if (t->parts == 1)
-        return in_type(t, creal(b) / creal(a));
-    return t->bits == 32 ? (number)lb_div((float complex)b, (float complex)a) : lb_div(b, a);
-}
-
-static inline void substitute(const struct system *s, const number *b, number *x)
-{
-    for (int64_t i = 0; i < s->n; i++) {
-        x[i] = b[i];
-        for (int64_t panel = 0; panel < i; panel += 128) {
-            number sum = 0;
-            for (int64_t j = panel; j < panel + 128 && j < i; j++)
-                if (i - j <= s->band)
-                    sum = multiply_add(s->t, s->l[i * s->n + j], x[j], sum);
-            x[i] = rounded_to(s->t, x[i] - sum);
-        }
-        if (!s->unit)
-            x[i] = divide(s->t, x[i], s->l[i * s->n + i]);
-    }
-}
-
 static inline void specify(struct system *s)
 {
+    memcpy(s->x, s->b, (size_t)(s->count * s->n) * sizeof *s->x);
     for (int64_t r = 0; r < s->count; r++)
-        substitute(s, s->b + r * s->n, s->x + r * s->n);
+        substitute(s->t, s->l, s->n, s->band, s->unit, s->x + r * s->n);
 }
 
 static inline number random_number(const struct type *t, double size, struct random *r)
@@ -110,7 +61,7 @@ static inline void free_system(struct system *s)
 
 static inline char *new_array(const struct type *t, int64_t count)
 {
-    size_t size = (size_t)count * size_of(t);
+    size_t size = (size_t)count * bytes_in(t);
     return memset(malloc(size), 0xff, size);
 }
 

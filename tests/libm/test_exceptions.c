@@ -68,7 +68,7 @@ static bool traps(const struct function *f, const struct batch *b, size_t n, siz
         for (i = 0; i < n; i++) {
             char *at[MAX_ARRAYS] = {0};
             for (int k = 0; k < f->inputs + f->outputs; k++)
-                at[k] = b->arrays[k] + i * size_of(array_type(f, k));
+                at[k] = b->arrays[k] + i * bytes_in(array_type(f, k));
             f->caller(f->value, 1, at, false);
         }
     }

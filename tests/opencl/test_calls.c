@@ -1,5 +1,5 @@
 /* liblastbit_opencl's calling conventions, and device.h's own calls in a user's kernel. The digests
-   and device_solves.c check the libraries' results. */
+   and operations.c check the libraries' results. */
 #include <pthread.h>
 
 #include "helpers/opencl_support.h"
@@ -241,7 +241,7 @@ TEST(one_thread_solves)
         char *found = new_array(t, ALL), *expected = new_array(t, ALL);
         for (int64_t i = 0; i < ALL; i++)
             put_number(t, found, i, random_number(t, 0.1, &r) + (i % (LDA + 1) == 0));
-        memcpy(expected, found, ALL * size_of(t));
+        memcpy(expected, found, ALL * bytes_in(t));
         for (int v = 0; v < 32; v++) {
             struct call c = {TRSV,
                              LB_ROW_MAJOR + v % 2,
@@ -251,7 +251,7 @@ TEST(one_thread_solves)
                              LB_NON_UNIT + v / 16,
                              .n = ORDER,
                              .a = expected,
-                             .b = expected + (size_t)(SQUARE + v * EACH) * size_of(t),
+                             .b = expected + (size_t)(SQUARE + v * EACH) * bytes_in(t),
                              .lda = LDA,
                              .ldb = v % 3 ? 1 : -2};
             assert_false(make_call(t, c));
@@ -263,8 +263,8 @@ TEST(one_thread_solves)
                              "                      LB_NON_UNIT + v / 16, %d, a, %d, a + %d + v * "
                              "%d, v %% 3 ? 1 : -2);",
                              t->our_name, t->name, ORDER, LDA, SQUARE, EACH);
-        assert_true(run_kernel(body, "", found, ALL * size_of(t)));
-        assert_memory_equal(found, expected, ALL * size_of(t));
+        assert_true(run_kernel(body, "", found, ALL * bytes_in(t)));
+        assert_memory_equal(found, expected, ALL * bytes_in(t));
         free(body);
         free(found);
         free(expected);

@@ -4,33 +4,24 @@ import re
 
 import pytest
 
+from helpers.emulator import OPERATIONS
 from helpers.shell import BUILD
 
 PRETENDING = {"LD_PRELOAD": str(BUILD / "libpretend_device.so")}
-PRODUCTS, SOLVES, SUMS = (BUILD / f"opencl_{name}" for name in ("products", "solves", "sums"))
+PLACES = BUILD / "opencl_operations"
 
 
-def test_solves_give_the_cpus_bits(shell):
-    assert re.search(r"^(\d{4,}) of \1 solves", shell.run(SOLVES).stdout, re.M)
+def test_every_operation_gives_the_cpus_bits(shell):
+    assert re.search(r"^(\d{4,}) of \1 cases", shell.run(PLACES, timeout=1800).stdout, re.M)
 
 
-def test_products_and_factors_give_the_cpus_bits(shell):
-    assert re.search(r"^(\d{4,}) of \1 products", shell.run(PRODUCTS).stdout, re.M)
-
-
-def test_sums_give_the_cpus_bits(shell):
-    assert re.search(r"^(\d{3,}) of \1 sums", shell.run(SUMS).stdout, re.M)
-
-
-@pytest.mark.parametrize(
-    ("program", "flags"),
-    [(PRODUCTS, ""), (SOLVES, ""), (SUMS, "-O0 -Dalways_inline=unused")],
-    ids=["product", "solve", "sum"],
-)
-def test_there_are_no_races_or_stray_accesses(shell, program, flags):
+@pytest.mark.parametrize("has_sums", [False, True], ids=["products and solves", "the rest"])
+def test_there_are_no_races_or_stray_accesses(shell, has_sums):
     """Oclgrind's division is exact, though it does not say so. It lacks some of the LLVM intrinsics
     that inlining and optimising bring into the sums."""
-    run = f'LD_PRELOAD="{BUILD}/libpretend_device.so $LD_PRELOAD" {program} few'
+    names = " ".join(row.name for row in OPERATIONS if has_sums != bool(row.routines))
+    flags = "-O0 -Dalways_inline=unused" * has_sums
+    run = f'LD_PRELOAD="{BUILD}/libpretend_device.so $LD_PRELOAD" {PLACES} few {names}'
     checks = ["--data-races", "--uniform-writes", "--check-api", "--build-options", flags]
     assert shell.run("oclgrind", *checks, "sh", "-c", run, env={"FLIP_F32": "128"}).stderr == ""
 
@@ -50,7 +41,7 @@ def test_a_device_that_falls_short_is_named_and_refuses(shell, lack, kind, words
     env = PRETENDING | lack
     assert words in shell.lastbit("info", env=env)
     shell.refused(f"verify exp {kind} --backend opencl", words, env=env)
-    assert words in shell.run(SOLVES, status=2, env=env).stderr
+    assert words in shell.run(PLACES, "few", "trsm", status=2, env=env).stderr
     shell.refused(f"verify sum {kind} --backend opencl", words, env=env)
     if kind == "f64":
         assert "4 of 4 digests" in shell.lastbit("verify exp --backend opencl", env=env)

@@ -1,6 +1,6 @@
-/* Prints a hash of each function's results, and of the sums', products' and solves', for
-   test_portability.py to compare between builds. They are short enough for an emulator, and for
-   -O0.
+/* Prints a hash of each function's results, of each operation's, and of the typed products' and
+   solves', for test_portability.py to compare between builds. They are short enough for an
+   emulator, and for -O0.
 
    Each is taken on every back end, with the floating-point mode set wrong, and on a 64 KiB stack.
    The program fails if they differ, or if the mode is not restored. It needs no test library, so it
@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "cases/drawing.h"
 #include "catalogue/batch.h"
 #include "console/messages.h"
 #include "digests/inputs.h"
@@ -16,7 +17,6 @@
 #include "helpers/small_stack.h"
 #include "helpers/solve_calls.h"
 #include "helpers/unusual_mode.h"
-#include "reductions/cases.h"
 
 enum { POINTS = 4096 + 7 };
 
@@ -52,13 +52,13 @@ static void digest_function(const struct function *f)
         f->array(POINTS, b.arrays);
         uint64_t hash = 0;
         for (int k = f->inputs; k < f->inputs + f->outputs; k++)
-            hash = hash_of(hash, b.arrays[k], POINTS * size_of(array_type(f, k)));
+            hash = hash_of(hash, b.arrays[k], POINTS * bytes_in(array_type(f, k)));
         agree(i, &first, hash, f->name, f->type);
     }
 
     f->caller(f->value, POINTS, b.arrays, false);
     printf("%s %s %016" PRIx64 ", one value %016" PRIx64 "\n", f->name, f->type, first,
-           hash_of(0, b.arrays[f->inputs], POINTS * size_of(f->out)));
+           hash_of(0, b.arrays[f->inputs], POINTS * bytes_in(f->out)));
     free_batch(&b);
 }
 
@@ -66,18 +66,18 @@ static uint64_t digest_solve(const struct type *t, struct call c, int64_t n)
 {
     struct random r = {16};
     size_t a_size = (size_t)(c.count * c.stride_a), b_size = (size_t)(c.count * c.stride_b);
-    char *a = allocate(a_size + b_size, size_of(t)), *given = a + a_size * size_of(t);
+    char *a = allocate(a_size + b_size, bytes_in(t)), *given = a + a_size * bytes_in(t);
     for (size_t i = 0; i < (a_size + b_size) * (size_t)t->parts; i++)
         set_part(t, a, i, nearest(t, draw_real(&r, 0.5, 1) / (c.diag == LB_UNIT ? (double)n : 1)));
     c.a = a;
-    c.b = allocate(b_size, size_of(t));
+    c.b = allocate(b_size, bytes_in(t));
     uint64_t first = 0;
     for (int i = 0; lb_set_backend(lb_available_backend(i)) == LB_SUCCESS; i++) {
-        memcpy(c.b, given, b_size * size_of(t));
+        memcpy(c.b, given, b_size * bytes_in(t));
         set_unusual_mode();
         if (make_call(t, c))
             refuse("a solve's arguments are wrong");
-        agree(i, &first, hash_of(0, c.b, b_size * size_of(t)), "a solve in", t->name);
+        agree(i, &first, hash_of(0, c.b, b_size * bytes_in(t)), "a solve in", t->name);
     }
     free(a);
     free(c.b);
@@ -122,27 +122,29 @@ static void digest_products(const struct type *t)
     printf("products %s %016" PRIx64 "\n", t->name, hash);
 }
 
-static void digest_sum(const struct sum_function *f)
+static void digest_operation(const struct function *f)
 {
     uint64_t total = 0, first = 0;
     for (uint64_t seed = 0; seed < 8; seed++, total += first) {
-        struct sum_case c = drawn_case(f, seed + 8 * (uint64_t)f->type_code);
+        struct test_case given = drawn_case(f, seed + 8 * (uint64_t)f->operand_types[0]);
         for (int i = 0; lb_set_backend(lb_available_backend(i)) == LB_SUCCESS; i++) {
+            struct test_case c = copy_of_case(&given);
             set_unusual_mode();
-            run_case_on_host(&c);
-            agree(i, &first, hash_of_results(&c), f->name, f->type->name);
+            compute_on_host(&c);
+            agree(i, &first, hash_of_results(&c), f->name, f->type);
+            free_case(&c);
         }
-        free_case(&c);
+        free_case(&given);
     }
-    printf("%s %s %016" PRIx64 "\n", f->name, f->type->name, total);
+    printf("%s %s %016" PRIx64 "\n", f->name, f->type, total);
 }
 
 static void *print_digests(void *unused)
 {
     FOR_FUNCTIONS (f, NULL, NULL)
         digest_function(f);
-    FOR_SUMS (f, NULL, NULL)
-        digest_sum(f);
+    FOR_ENTRIES (f, AN_OPERATION, NULL, NULL)
+        digest_operation(f);
     for (size_t k = 0; k < LENGTH(product_types); k++)
         digest_products(product_types[k]);
 

@@ -9,7 +9,8 @@ RELEASED = (ROOT / "tests/data/released_digests.txt").read_text().splitlines()[1
 
 
 def test_no_released_digest_has_changed():
-    records = json.loads((ROOT / "records.json").read_bytes())["records"]
+    file = json.loads((ROOT / "records.json").read_bytes())
+    records = file["records"] | file["digests"]
     recorded = [
         f"record {name} {kind} {record.get(kind)}"
         for name, record in records.items()

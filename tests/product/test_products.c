@@ -9,28 +9,6 @@
 
 static struct random source = {16};
 
-static number times(const struct type *t, number beta, number c)
-{
-    if (t->parts == 1)
-        return in_type(t, creal(beta) * creal(c));
-    return t->bits == 32 ? (number)lb_mul_fast((float complex)beta, (float complex)c)
-                         : lb_mul_fast(beta, c);
-}
-
-/* The specification. */
-static number entry_of_product(const struct type *t, number alpha, const number *a, const number *b,
-                               int64_t k, number beta, number c)
-{
-    c = beta == 0 ? 0 : beta == 1 ? c : times(t, beta, c);
-    for (int64_t panel = 0; alpha != 0 && panel < k; panel += 128) {
-        number sum = 0;
-        for (int64_t p = panel; p < panel + 128 && p < k; p++)
-            sum = multiply_add(t, a[p], b[p], sum);
-        c = multiply_add(t, alpha, sum, c);
-    }
-    return c;
-}
-
 static number read_entry(const struct type *t, struct array x, int64_t i, int trans)
 {
     number z = get_number(t, x.start, i);

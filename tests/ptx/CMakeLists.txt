@@ -9,6 +9,8 @@ lastbit_target(ptx_machine)
 set_target_properties(ptx_machine PROPERTIES OUTPUT_NAME ptx)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/ptx/driver)
 file(CREATE_LINK ../libptx.so ${PROJECT_BINARY_DIR}/ptx/driver/libcuda.so.1 SYMBOLIC)
+set(our_library liblastbit_cuda.so.${PROJECT_VERSION_MAJOR}) # which the command loads
+file(CREATE_LINK ../${our_library} ${PROJECT_BINARY_DIR}/ptx/driver/${our_library} SYMBOLIC)
 target_include_directories(ptx_machine SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 target_compile_definitions(ptx_machine PRIVATE _GNU_SOURCE PYTHON="${Python3_EXECUTABLE}"
     TRANSLATOR="${CMAKE_CURRENT_SOURCE_DIR}/translate.py" CACHE="${PROJECT_BINARY_DIR}/ptx/kernels")

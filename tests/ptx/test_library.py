@@ -1,22 +1,43 @@
-"""The kernels of the products, solves and sums, on the emulated GPU."""
+"""The operations' kernels, on the emulated GPU."""
 
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from helpers.emulator import BACKWARDS, PTX, SHARE, needs_emulator
+from helpers.emulator import BACKWARDS, DRIVER, OPERATIONS, PTX, SHARE, needs_emulator
 
 pytestmark = needs_emulator
+
+
+def for_each_operation(run):
+    with ThreadPoolExecutor(2) as pool:
+        return list(pool.map(run, OPERATIONS))
 
 
 @pytest.mark.parametrize("order", [{}, BACKWARDS], ids=["forwards", "backwards"])
 def test_they_give_the_cpus_bytes(shell, order):
     """A share of the run has all the cases in one order, and a few of each kind in the other."""
+    few = ["few"] if SHARE > 1 and order else []
 
-    def run(name):
-        few = ["few"] if SHARE > 1 and order else []
-        return shell.run(PTX / f"cuda_{name}", *few, env=order, timeout=3000).stdout
+    def run(row):
+        return shell.run(PTX / "cuda_operations", *few, row.name, env=order, timeout=3000).stdout
 
-    with ThreadPoolExecutor(2) as pool:
-        printed = list(pool.map(run, ["solves", "products", "sums"]))
-    assert all("give the CPU's bytes" in text for text in printed)
+    assert all("give the CPU's bytes" in text for text in for_each_operation(run))
+
+
+def test_the_command_finds_the_recorded_digests(shell):
+    """A share of the run takes one type of each."""
+
+    def verify(row):
+        words = f"verify {row.name} {'f32' * (SHARE > 1)} --backend cuda --threads 1"
+        count = 1 if SHARE > 1 else len(row.types)
+        printed = shell.lastbit(words, env=DRIVER, timeout=3000)
+        assert printed == f"cuda    {count} of {count} digests match the records\n"
+
+    for_each_operation(verify)
+
+
+def test_the_command_says_why_it_cannot_load_the_library(shell):
+    shell.write("liblastbit_cuda.so.0", "damaged")
+    places = {"LD_LIBRARY_PATH": f"{shell.folder}:{DRIVER['LD_LIBRARY_PATH']}"}
+    shell.refused("verify gemm --backend cuda", "cannot load liblastbit_cuda", env=places)

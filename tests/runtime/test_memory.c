@@ -1,9 +1,10 @@
 /* Who allocates, how much, and what happens when that fails. The library's only way to memory is
    aligned_alloc, as test_install.py checks, and this program replaces it. */
+#include "cases/hostile.h"
+
 #include "helpers/systems.h"
 
 #include "helpers/product_cases.h"
-#include "reductions/reducer.h"
 
 static size_t requested;
 static bool refusing;
@@ -35,15 +36,14 @@ TEST(array_calls_allocate_nothing)
 
 TEST(sums_allocate_nothing)
 {
-    FOR_SUMS (f, NULL, NULL) {
-        struct reducer reducer = our_reducer(f, NULL);
-        struct sum_case c = empty_case(reduction_of(f, 3, 20000), SCATTERED, &(struct random){1});
-        fill_case(&c, BROKEN_TIE_LINE, &(struct random){1});
+    FOR_ENTRIES (f, A_SUM, NULL, NULL) {
+        struct test_case c =
+            laid_out(bare_case(f, 3, &(lb_i64){20000}), SCATTERED, &(struct random){1});
+        fill_lines(&c, BROKEN_TIE_LINE, &(struct random){1});
         requested = 0;
-        reducer.run(&reducer, &c);
+        compute_on_host(&c);
         assert_int_equal(requested, 0);
         free_case(&c);
-        free(reducer.name);
     }
 }
 

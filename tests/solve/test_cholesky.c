@@ -7,27 +7,6 @@
 
 static struct random source = {16};
 
-/* The specification: row i is the solve of that row against the conjugates of the rows above. Here
-   `l` holds those conjugates, and `x` the row. Returns whether the minor is positive definite. */
-static bool factor_row(const struct type *t, number *l, int64_t n, int64_t i, number *x)
-{
-    for (int64_t j = 0; j <= i; j++) {
-        for (int64_t panel = 0; panel < j; panel += 128) {
-            number sum = 0;
-            for (int64_t p = panel; p < panel + 128 && p < j; p++)
-                sum = multiply_add(t, l[j * n + p], x[p], sum);
-            x[j] = rounded_to(t, x[j] - sum);
-        }
-        if (j < i)
-            x[j] = divide(t, x[j], l[j * n + j]);
-        else
-            x[j] = creal(x[j]) > 0 ? in_type(t, sqrt(creal(x[j])))
-                                   : complex_of((double)NAN, (double)NAN);
-        l[i * n + j] = conj(x[j]);
-    }
-    return !isnan(creal(x[i]));
-}
-
 static lb_status specify_factors(const struct product_case *p)
 {
     lb_status status = LB_SUCCESS;

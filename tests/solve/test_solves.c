@@ -17,7 +17,7 @@ static void expect_solved(const struct system *members, int64_t count, struct ca
 {
     const struct system *s = members;
     const struct type *t = s->t;
-    int64_t n = s->n, size = (int64_t)size_of(t), gap = count > 1 ? c.lda % 2 : 0;
+    int64_t n = s->n, size = (int64_t)bytes_in(t), gap = count > 1 ? c.lda % 2 : 0;
     int64_t a_length =
         c.routine == TPSV ? n * (n + 1) / 2 : (n - 1) * c.lda + (c.routine == TBSV ? c.k + 1 : n);
     int64_t b_length =
@@ -92,7 +92,7 @@ TEST(bands)
     struct random r = {7};
     FOR_KINDS (t, unit) {
         for (size_t i = 0; i < LENGTH(shapes) - unit; i++) {
-            int64_t sums = 16384 / (int64_t)size_of(t),
+            int64_t sums = 16384 / (int64_t)bytes_in(t),
                     n = shapes[i][0] ? shapes[i][0] : sums + 141;
             struct system s = new_system(t, n, shapes[i][0] ? shapes[i][1] : sums + 9, 1, unit, &r);
             expect_in_variants(TBSV, &s, 1, shapes[i][0] ? 1 : 11);
@@ -177,12 +177,9 @@ TEST(alpha_scales_b_first)
             for (struct system *s = members; s < members + LENGTH(members); s++) {
                 *s = new_system(t, 21, 20, sides, unit, &r);
                 for (int64_t i = 0; i < s->n * sides; i++)
-                    s->x[i] = t->parts == 1   ? in_type(t, creal(alpha) * creal(s->b[i]))
-                              : t->bits == 32 ? (number)lb_mul_fast((float complex)alpha,
-                                                                    (float complex)s->b[i])
-                                              : lb_mul_fast(alpha, s->b[i]);
+                    s->x[i] = scaled_by(t, alpha, s->b[i]);
                 for (int64_t k = 0; k < sides; k++)
-                    substitute(s, s->x + k * s->n, s->x + k * s->n);
+                    substitute(t, s->l, s->n, s->band, unit, s->x + k * s->n);
             }
             for (int variant = 0; variant < VARIANTS; variant += 3) {
                 struct call c = call_for(TRSM_BATCH, members, variant);
@@ -200,8 +197,8 @@ TEST(alpha_zero_reads_nothing)
     for (size_t k = 0; k < LENGTH(solve_types); k++) {
         const struct type *t = solve_types[k];
         char *b = new_array(t, 5), *expected = new_array(t, 5);
-        memset(expected, 0, 2 * size_of(t));
-        memset(expected + 3 * size_of(t), 0, 2 * size_of(t));
+        memset(expected, 0, 2 * bytes_in(t));
+        memset(expected + 3 * bytes_in(t), 0, 2 * bytes_in(t));
         struct call c = {TRSM,
                          LB_COL_MAJOR,
                          LB_LEFT,
@@ -215,7 +212,7 @@ TEST(alpha_zero_reads_nothing)
                          .lda = 2,
                          .ldb = 3};
         assert_int_equal(make_call(t, c), LB_SUCCESS);
-        assert_memory_equal(b, expected, 5 * size_of(t));
+        assert_memory_equal(b, expected, 5 * bytes_in(t));
         free(b);
         free(expected);
     }
@@ -290,7 +287,7 @@ TEST(known_systems)
         read_numbers(t, &line, c.b, c.m * c.n);
         read_numbers(t, &line, expected, c.m * c.n);
         assert_int_equal(make_call(t, c), LB_SUCCESS);
-        assert_memory_equal(c.b, expected, (size_t)(c.m * c.n) * size_of(t));
+        assert_memory_equal(c.b, expected, (size_t)(c.m * c.n) * bytes_in(t));
         free(c.a);
         free(c.b);
         free(expected);

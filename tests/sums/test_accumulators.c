@@ -3,7 +3,8 @@
 
 #include <float.h>
 
-#include "reductions/reducer.h"
+#include "cases/drawing.h"
+#include "sums/problem.h"
 
 enum { AT_SEEN = 6, AT_TERMS = 8, AT_DIGITS = 16 };
 
@@ -17,71 +18,69 @@ typedef union {
     ((wide) ? lb_accumulator_##call##_f64(&(a).f64[part], __VA_ARGS__) \
             : lb_accumulator_##call##_f32(&(a).f32[part], __VA_ARGS__))
 
-static partial piece_of(const struct sum_case *c, lb_i64 first, lb_i64 end)
+static partial piece_of(const struct test_case *c, lb_i64 first, lb_i64 end)
 {
-    const struct type *t = type_of_code(c->r.type);
+    const struct type *t = c->f->in;
     partial a;
     memset(&a, 0, sizeof a);
     for (int part = 0; part < 2; part++)
         t->bits == 64 ? lb_accumulator_clear_f64(&a.f64[part])
                       : lb_accumulator_clear_f32(&a.f32[part]);
-    lb_reduction r = c->r;
+    lb_reduction r = reduction_of(&c->p);
     r.lines = 1;
     r.n = end - first;
-    const lb_i64 size = (lb_i64)size_of(t), skipped = r.n ? first : 0;
-    const char *x = c->x.start + ((lb_i64)c->x.first + skipped * r.x.element) * size;
-    const char *y =
-        c->y.start ? c->y.start + ((lb_i64)c->y.first + skipped * r.y.element) * size : x;
-    assert_int_equal(lb_accumulate(&r, x, y, &a), LB_SUCCESS);
+    const struct tensor_line x = line_of(c, 0, 0), y = line_of(c, reads_y(r.operation), 0);
+    const lb_i64 skipped = r.n ? first : 0;
+    assert_int_equal(lb_accumulate(&r, x.first + skipped * x.step, y.first + skipped * y.step, &a),
+                     LB_SUCCESS);
     return a;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): the pieces merge in a random tree
-static partial in_pieces(const struct sum_case *c, lb_i64 first, lb_i64 end, struct random *r)
+static partial in_pieces(const struct test_case *c, lb_i64 first, lb_i64 end, struct random *r)
 {
     if (one_in(r, 2) || end - first < 2)
         return piece_of(c, first, end);
     lb_i64 middle = first + (lb_i64)draw_up_to(r, (uint64_t)(end - first));
     partial a = in_pieces(c, middle, end, r), b = in_pieces(c, first, middle, r);
     for (int part = 0; part < 2; part++)
-        assert_int_equal(type_of_code(c->r.type)->bits == 64
+        assert_int_equal(c->f->in->bits == 64
                              ? lb_accumulator_merge_f64(&a.f64[part], &b.f64[part])
                              : lb_accumulator_merge_f32(&a.f32[part], &b.f32[part]),
                          LB_SUCCESS);
     return a;
 }
 
-static void expect_direct_result(const struct sum_case *c, const partial *a)
+static void expect_direct_result(const struct test_case *c, const partial *a)
 {
-    const struct type *t = type_of_code(c->r.result_type);
-    int type = t->parts == 1 ? c->r.result_type : t->bits == 64 ? LB_TYPE_F64 : LB_TYPE_F32;
+    const struct tensor_line out = line_of(c, 1 + reads_y(c->p.operation), 0);
+    const struct type *t = out.t;
+    int type = part_type(out_of(&c->p)->type);
     for (int part = 0; part < t->parts; part++) {
         _Alignas(8) char result[8];
-        assert_int_equal(IN_PRECISION(result, type_of_code(c->r.type)->bits == 64, part, *a,
-                                      c->r.operation, type, result),
-                         LB_SUCCESS);
-        assert_int_equal(get_part(t, result, 0), get_sum_result(c, 0, 0, part));
+        assert_int_equal(
+            IN_PRECISION(result, c->f->in->bits == 64, part, *a, c->p.operation, type, result),
+            LB_SUCCESS);
+        assert_int_equal(get_part(t, result, 0), get_bits(out, 0, part));
     }
 }
 
 TEST(any_split_gives_the_same_bytes_and_the_direct_result)
 {
     struct random r = {1};
-    FOR_SUMS (f, NULL, NULL) {
-        struct reducer reducer = our_reducer(f, NULL);
-        for (uint64_t seed = 0; !is_softmax_family(f->operation) && seed < 40; seed++) {
-            struct sum_case c = drawn_case(f, seed);
-            reducer.run(&reducer, &c);
-            partial whole = piece_of(&c, 0, c.r.n);
+    FOR_ENTRIES (f, A_SUM, NULL, NULL) {
+        for (uint64_t seed = 0; f->operation <= LB_DOTC && seed < 40; seed++) {
+            struct test_case c = drawn_case(f, seed);
+            compute_on_host(&c);
+            partial whole = piece_of(&c, 0, c.p.size[0]);
             expect_direct_result(&c, &whole);
             FOR_BACKENDS
             {
-                partial merged = in_pieces(&c, 0, c.r.n, &r);
+                partial merged = in_pieces(&c, 0, c.p.size[0], &r);
                 assert_memory_equal(&merged, &whole, sizeof whole);
             }
             free_case(&c);
         }
-        free(reducer.name);
     }
 }
 

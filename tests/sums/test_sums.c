@@ -3,52 +3,64 @@
 
 #include <float.h>
 
-#include "reductions/exact.h"
-#include "reductions/reducer.h"
+#include "cases/drawing.h"
+#include "hunt/exact_sums.h"
 
 #define FOR_LAYOUTS(layout) for (enum layout layout = 0; (layout) < LAYOUTS; (layout)++)
 
-static void expect_promise(void *context, const struct sum_case *c, const struct sum_verdict *v)
+static void expect_promise(void *context, const struct test_case *c, const struct sum_verdict *v)
 {
-    const struct sum_function *f = context;
+    const struct function *f = c->f;
+    (void)context;
     if (!v->keeps_promise)
-        fail_msg("%s %s: a %s line of %lld is %g ulp off (%s)", f->name, f->type->name,
-                 line_kind_name(f->operation, c->kinds[v->line]), (long long)c->r.n, v->of.ulp,
-                 fault_names[v->of.fault]);
+        fail_msg("%s %s: a %s line of %lld is %g ulp off (%s)", f->name, f->type,
+                 line_kind_name(f->operation, c->kinds[v->line]), (long long)c->p.size[0],
+                 v->of.ulp, fault_names[v->of.fault]);
 }
 
 /* Runs the case on each back end, which must all give the same bytes, and returns their hash. */
-static uint64_t run_everywhere(const struct sum_function *f, const struct sum_case *c)
+static uint64_t run_everywhere(const struct test_case *c)
 {
+    const struct function *f = c->f;
     uint64_t hash = 0;
     FOR_BACKENDS
     {
-        struct reducer reducer = our_reducer(f, NULL);
-        memset(c->out.start, 0xff, c->out.size);
-        reducer.run(&reducer, c);
+        memset(out_of(&c->p)->data, 0xff, c->bytes[1 + reads_y(f->operation)]);
+        compute_on_host(c);
         if (backend && hash_of_results(c) != hash)
-            fail_msg("%s %s of %lld has other bits on %s", f->name, f->type->name,
-                     (long long)c->r.n, lb_backend());
+            fail_msg("%s %s of %lld has other bits on %s", f->name, f->type,
+                     (long long)c->p.size[0], lb_backend());
         hash = hash_of_results(c);
-        free(reducer.name);
     }
     return hash;
 }
 
-static void check_shape(const struct sum_function *f, lb_i64 lines, lb_i64 n, enum layout layout,
+static struct test_case case_of(const struct function *f, lb_i64 lines, lb_i64 n,
+                                enum layout layout, enum line_kind kind, struct random *r)
+{
+    struct test_case c = laid_out(bare_case(f, lines, &n), layout, r);
+    fill_lines(&c, kind, r);
+    return c;
+}
+
+static struct tensor_line results_of(const struct test_case *c, lb_i64 line)
+{
+    return line_of(c, 1 + reads_y(c->p.operation), line);
+}
+
+static void check_shape(const struct function *f, lb_i64 lines, lb_i64 n, enum layout layout,
                         enum line_kind kind, struct random *r)
 {
-    struct sum_case c = empty_case(reduction_of(f, lines, n), layout, r);
-    fill_case(&c, kind, r);
-    run_everywhere(f, &c);
-    judge_case(&c, f->bound, expect_promise, (void *)f);
+    struct test_case c = case_of(f, lines, n, layout, kind, r);
+    run_everywhere(&c);
+    judge_case(&c, expect_promise, NULL);
     free_case(&c);
 }
 
 TEST(every_short_length_is_exact)
 {
     struct random r = {1};
-    FOR_SUMS (f, NULL, NULL)
+    FOR_ENTRIES (f, A_SUM, NULL, NULL)
         for (lb_i64 n = 0; n <= 70; n++)
             check_shape(f, 9, n, (enum layout)(n % LAYOUTS), LINE_KINDS, &r);
 }
@@ -57,8 +69,8 @@ TEST(every_short_length_is_exact)
 TEST(lengths_around_every_block_boundary_are_exact)
 {
     struct random r = {2};
-    FOR_SUMS (f, NULL, NULL) {
-        bool is_slow = is_softmax_family(f->operation); /* for MPFR */
+    FOR_ENTRIES (f, A_SUM, NULL, NULL) {
+        bool is_slow = adds_exponentials(f->operation) || is_variance(f->operation); /* for MPFR */
         for (lb_i64 edge = 128; edge <= (is_slow ? 2048 : 16384); edge *= 2) {
             for (lb_i64 n = edge - 1; n <= edge + 1; n++) {
                 check_shape(f, is_slow ? 1 : 2, n, AS_ROWS, LINE_KINDS, &r);
@@ -72,21 +84,22 @@ TEST(lengths_around_every_block_boundary_are_exact)
     }
 }
 
-static void expect_same_results(const struct sum_case *a, const struct sum_case *b)
+static void expect_same_results(const struct test_case *a, const struct test_case *b)
 {
-    for (lb_i64 line = 0; line < a->r.lines; line++)
-        for (int part = 0; part < type_of_code(a->r.result_type)->parts; part++)
-            assert_int_equal(get_sum_result(a, line, 0, part), get_sum_result(b, line, 0, part));
+    for (lb_i64 line = 0; line < a->p.count; line++)
+        for (int part = 0; part < results_of(a, line).t->parts; part++)
+            assert_int_equal(get_bits(results_of(a, line), 0, part),
+                             get_bits(results_of(b, line), 0, part));
 }
 
-static struct sum_case shuffled(const struct sum_case *c, enum layout layout, struct random *r)
+static struct test_case shuffled(const struct test_case *c, enum layout layout, struct random *r)
 {
-    struct sum_case copy = empty_case(c->r, layout, r);
-    struct element *line = allocate((size_t)c->r.n + 1, sizeof *line);
-    for (lb_i64 k = 0; k < c->r.lines; k++) {
-        for (lb_i64 i = 0; i < c->r.n; i++)
-            line[i] = get_element(c, k, i);
-        shuffle_line(line, c->r.n, r);
+    struct test_case copy = laid_out(*c, layout, r);
+    copy.kinds = NULL;
+    struct element *line = allocate((size_t)c->p.size[0] + 1, sizeof *line);
+    for (lb_i64 k = 0; k < c->p.count; k++) {
+        get_line(c, k, line);
+        shuffle_line(line, c->p.size[0], r);
         put_line(&copy, k, line);
     }
     free(line);
@@ -96,13 +109,13 @@ static struct sum_case shuffled(const struct sum_case *c, enum layout layout, st
 TEST(order_and_strides_change_no_bit)
 {
     struct random r = {3};
-    FOR_SUMS (f, NULL, NULL) {
-        for (uint64_t seed = 1000; f->operation < LB_SOFTMAX && seed < 1012; seed++) {
-            struct sum_case c = drawn_case(f, seed);
-            run_everywhere(f, &c);
+    FOR_ENTRIES (f, A_SUM, NULL, NULL) {
+        for (uint64_t seed = 1000; !keeps_length(f->operation) && seed < 1012; seed++) {
+            struct test_case c = drawn_case(f, seed);
+            run_everywhere(&c);
             FOR_LAYOUTS (layout) {
-                struct sum_case other = shuffled(&c, layout, &r);
-                run_everywhere(f, &other);
+                struct test_case other = shuffled(&c, layout, &r);
+                run_everywhere(&other);
                 expect_same_results(&c, &other);
                 free_case(&other);
             }
@@ -127,18 +140,17 @@ TEST(threads_change_no_bit)
                   {"log_softmax", "f32", 401, 1101, AS_ROWS, LINE_KINDS}};
     struct random r = {4};
     for (size_t k = 0; k < LENGTH(trials); k++) {
-        const struct sum_function *f = next_sum(NULL, trials[k].name, trials[k].type);
-        struct sum_case c =
-            empty_case(reduction_of(f, trials[k].lines, trials[k].n), trials[k].layout, &r);
-        fill_case(&c, trials[k].kind, &r);
+        const struct function *f = find_entry(trials[k].name, trials[k].type);
+        struct test_case c =
+            case_of(f, trials[k].lines, trials[k].n, trials[k].layout, trials[k].kind, &r);
         lb_set_threads(1);
-        uint64_t alone = run_everywhere(f, &c);
+        uint64_t alone = run_everywhere(&c);
         for (int threads = 2; threads <= 7; threads += 5) {
             lb_set_threads(threads);
-            assert_int_equal(run_everywhere(f, &c), alone);
+            assert_int_equal(run_everywhere(&c), alone);
         }
-        if (c.r.lines == 1)
-            judge_case(&c, f->bound, expect_promise, (void *)f);
+        if (c.p.count == 1)
+            judge_case(&c, expect_promise, NULL);
         free_case(&c);
     }
     lb_set_threads(1);
@@ -204,19 +216,17 @@ TEST(the_named_calls_find_their_lines)
 TEST(softmax_may_be_in_place)
 {
     struct random r = {5};
-    FOR_SUMS (f, NULL, NULL) {
-        for (lb_i64 n = 3; f->operation >= LB_SOFTMAX && n < 9000; n *= 7) {
-            struct sum_case c = empty_case(reduction_of(f, 5, n), (enum layout)(n / 7 % 2), &r);
-            fill_case(&c, LINE_KINDS, &r);
-            run_everywhere(f, &c);
-            struct sum_case in_place = c;
-            in_place.out = c.x;
-            in_place.r.out = c.r.x;
-            char *x = c.x.start + c.x.first * size_of(f->type);
-            assert_int_equal(lb_reduce(&in_place.r, x, NULL, x), LB_SUCCESS);
+    FOR_ENTRIES (f, A_SUM, NULL, NULL) {
+        for (lb_i64 n = 3; keeps_length(f->operation) && n < 9000; n *= 7) {
+            struct test_case c = case_of(f, 5, n, (enum layout)(n / 7 % 2), LINE_KINDS, &r);
+            run_everywhere(&c);
+            lb_reduction in_place = reduction_of(&c.p);
+            in_place.out = in_place.x;
+            char *x = start_of(&c.p.operand[0], 0);
+            assert_int_equal(lb_reduce(&in_place, x, NULL, x), LB_SUCCESS);
             for (lb_i64 i = 0; i < 5 * n; i++)
-                assert_int_equal(get_sum_result(&in_place, i / n, i % n, 0),
-                                 get_sum_result(&c, i / n, i % n, 0));
+                assert_int_equal(get_bits(line_of(&c, 0, i / n), i % n, 0),
+                                 get_bits(results_of(&c, i / n), i % n, 0));
             free_case(&c);
         }
     }
@@ -251,7 +261,7 @@ TEST(a_bad_argument_is_named_and_nothing_is_written)
     assert_memory_equal(out, ((float[]){7, 7, 7, 7}), sizeof out);
 }
 
-static void count_broken(void *count, const struct sum_case *c, const struct sum_verdict *v)
+static void count_broken(void *count, const struct test_case *c, const struct sum_verdict *v)
 {
     *(int *)count += !v->keeps_promise && c;
 }
@@ -259,16 +269,15 @@ static void count_broken(void *count, const struct sum_case *c, const struct sum
 TEST(the_judge_catches_a_wrong_result)
 {
     struct random r = {6};
-    FOR_SUMS (f, NULL, NULL) {
-        struct sum_case c = empty_case(reduction_of(f, 1, 40), AS_ROWS, &r);
-        bool is_rounded = !is_softmax_family(f->operation);
-        fill_case(&c, is_rounded ? TIE_LINE : ORDINARY_LINE, &r);
-        run_everywhere(f, &c);
-        const struct type *t = type_of_code(c.r.result_type);
-        set_part(t, c.out.start, c.out.first * (size_t)t->parts,
-                 get_sum_result(&c, 0, 0, 0) ^ (is_rounded ? 1 : 32));
+    FOR_ENTRIES (f, A_SUM, NULL, NULL) {
+        bool is_rounded = !adds_exponentials(f->operation);
+        bool has_ties = is_rounded && !is_variance(f->operation);
+        struct test_case c = case_of(f, 1, 40, AS_ROWS, has_ties ? TIE_LINE : ORDINARY_LINE, &r);
+        run_everywhere(&c);
+        const struct tensor_line out = results_of(&c, 0);
+        set_bits(out, 0, 0, get_bits(out, 0, 0) ^ (is_rounded ? 1 : 32));
         int broken = 0;
-        judge_case(&c, f->bound, count_broken, &broken);
+        judge_case(&c, count_broken, &broken);
         assert_int_equal(broken, 1);
         free_case(&c);
     }

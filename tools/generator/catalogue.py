@@ -2,9 +2,10 @@
 
 import json
 
-from . import c
+from . import c, records
 from .records import Record
 from .registry import Function
+from .rows import Operation
 from .table import OPERATIONS
 
 PROMISES = {"rounded": ("ROUNDED", "0.5"), "faithful": ("FAITHFUL", "1")}
@@ -28,11 +29,12 @@ def _caller(f: Function) -> str:
     return c.definition(f"static void {_caller_name(f)}({parameters})", body)
 
 
-def _row(f: Function, record: Record | None) -> list[str]:
+def _function(f: Function) -> dict[str, object]:
     promise, bound = PROMISES.get(f.promise, ("NORMWISE", f.promise))
-    fields = {
+    fields: dict[str, object] = {
         "name": json.dumps(f.name),
         "type": json.dumps(f.type.name),
+        "kind": "ELEMENTWISE",
         "system": json.dumps(f.system) if f.system else "NULL",
         "in": f"&type_{f.inputs[0].type.name}",
         "out": f"&type_{f.outputs[0].type.name}",
@@ -49,31 +51,36 @@ def _row(f: Function, record: Record | None) -> list[str]:
         fields["symbol"] = json.dumps(f.symbol)
         fields["array"] = f"{f.symbol}_call"
         fields["value"] = f"(any_function *){f.symbol}"
+    return fields
+
+
+def _operation(row: Operation, kind: str) -> dict[str, object]:
+    types = (f"LB_TYPE_{o.types(kind)[0].upper()}" for o in row.operands)
+    return {
+        "name": json.dumps(row.name),
+        "type": json.dumps(kind),
+        "kind": "A_SUM" if row.family == "reduction" else "OTHER_OPERATION",
+        "operation": row.constant,
+        "operand_types": f"{{{', '.join(types)}}}",
+        **dict.fromkeys(("in", "last_in", "out"), f"&type_{kind}"),
+        "bound": row.bound_in(kind) or 0,
+    }
+
+
+def _entry(fields: dict[str, object], record: Record | None) -> list[str]:
     if record:
         digests = f"0x{record['quick_digest']}, 0x{record.get('full_digest', '0')}"
-        errors = f"{record['max_ulp']}, {record.get('proved_ulp', 0)}"
-        fields["record"] = f"{{{json.dumps(record['evidence'])}, {errors}, {digests}}}"
+        errors = f"{record.get('max_ulp', 0)}, {record.get('proved_ulp', 0)}"
+        fields["record"] = f"{{{json.dumps(record.get('evidence', ''))}, {errors}, {digests}}}"
     return ["{", *c.indented(f".{key} = {value}," for key, value in fields.items()), "},"]
-
-
-def _sums(recorded: dict[str, Record]) -> str:
-    """See cli/reductions/catalogue.h."""
-    rows = []
-    for row in (row for row in OPERATIONS if row.family and not row.attributes):
-        for name in (t for t in row.types if row.name != "dotc" or t[0] == "c"):
-            fields = [json.dumps(row.name), f"&type_{name}", row.constant]
-            fields += [f"LB_TYPE_{name.upper()}", str(row.bound_in(name))]
-            record = recorded.get(f"{row.name} {name}")
-            fields += ["true", f"0x{record['quick_digest']}"] if record else ["false", "0"]
-            rows += [f"{{{', '.join(fields)}}},"]
-    return "\n".join(
-        ["static const struct sum_function sum_functions[] = {", *c.indented(rows), "};\n"]
-    )
 
 
 def files(known: list[Function], recorded: dict[str, Record]) -> dict[str, str]:
     parts = [_caller(f) for f in {_caller_name(f): f for f in known}.values()]
     parts += [c.array_adapter(f) for f in known if f.source != "-"]
-    rows = c.indented(line for f in known for line in _row(f, recorded.get(f.key)))
+    entries = {f.key: _function(f) for f in known}
+    entries |= {f"{row.name} {t}": _operation(row, t) for row in OPERATIONS for t in row.types}
+    recorded = recorded | records.load_digests()
+    rows = c.indented(line for key in entries for line in _entry(entries[key], recorded.get(key)))
     parts += ["static const struct function functions[] = {", *rows, "};\n"]
-    return {"cli/catalogue.inc": "\n".join(parts), "cli/sum_functions.inc": _sums(recorded)}
+    return {"cli/catalogue.inc": "\n".join(parts)}

@@ -33,3 +33,9 @@ def load(path: Path = PATH) -> dict[str, Record]:
         if objection := _objection(record):
             sys.exit(f"{path}, {key}: {objection}")
     return records
+
+
+def load_digests(path: Path = PATH) -> dict[str, Record]:
+    """The records of the operations that no hunt measures, which have a "quick_digest" alone."""
+    digests: dict[str, Record] = json.loads(path.read_bytes()).get("digests", {})
+    return digests

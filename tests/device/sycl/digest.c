@@ -14,9 +14,9 @@ static void run(const struct subject *self, size_t n, char *const arrays[])
 
 int check_digest(const char *symbol, array_call *call)
 {
-    const struct function *f = next_function(NULL, NULL, NULL);
+    const struct function *f = next_entry(NULL, ELEMENTWISE, NULL, NULL);
     while (strcmp(f->symbol, symbol) != 0)
-        f = next_function(f, NULL, NULL);
+        f = next_entry(f, ELEMENTWISE, NULL, NULL);
     struct subject s = {.function = f, .run = run, .code = (any_function *)call};
     struct batch inputs = quick_inputs(f);
     bool same = quick_digest(&s, &inputs) == f->record.quick_digest;

@@ -1,8 +1,8 @@
 /* Lines of numbers that are hard to sum. The records' digests depend on every draw made here. */
 #pragma once
 
-#include "numbers/random.h"
-#include "reductions/catalogue.h"
+#include "cases/case.h"
+#include "sums/problem.h"
 
 enum line_kind {
     ORDINARY_LINE,
@@ -23,8 +23,14 @@ struct element {
 };
 
 /* Fills r->n elements. A line that is too short for its kind is filled as far as it goes. Softmax
-   has no use for cancellation or ties, and gets masks, crowds and a dominant entry for those. */
-void fill_line(const lb_reduction *r, enum line_kind kind, struct random *random,
-               struct element line[]);
+   has no use for cancellation or ties, and gets masks, crowds and a dominant entry for those.
+   LINE_KINDS stands for one at random, and the kind is returned. */
+enum line_kind fill_line(const lb_reduction *r, enum line_kind kind, struct random *random,
+                         struct element line[]);
+
+/* These take a case of a sum. */
+void fill_lines(struct test_case *c, enum line_kind kind, struct random *random);
+void put_line(const struct test_case *c, lb_i64 number, const struct element line[]);
+void get_line(const struct test_case *c, lb_i64 number, struct element line[]);
 
 void shuffle_line(struct element line[], lb_i64 n, struct random *random);

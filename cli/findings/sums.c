@@ -1,9 +1,10 @@
-#include "reductions/hunt.h"
+#include "findings/sums.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
+#include "cases/drawing.h"
 #include "console/messages.h"
 #include "console/progress.h"
 #include "numbers/notation.h"
@@ -19,34 +20,33 @@ void write_exact(char *text, size_t size, mpfr_srcptr exact)
     mpfr_snprintf(text, size, "%.25Rg", exact);
 }
 
-static void describe(struct sum_example *e, const struct sum_case *c, const struct sum_verdict *v)
+static void describe(struct sum_example *e, const struct test_case *c, const struct sum_verdict *v)
 {
-    const struct type *t = type_of_code(c->r.type);
+    const int factors = 1 + reads_y(c->p.operation), parts = c->f->in->parts;
     *e = (struct sum_example){e->count,
                               v->of.ulp,
                               v->of.fault,
                               e->seed,
                               v->line,
-                              c->r.n,
-                              .kind = line_kind_name(c->r.operation, c->kinds[v->line])};
+                              c->p.size[0],
+                              .kind = line_kind_name(c->p.operation, c->kinds[v->line])};
     snprintf(e->result, sizeof e->result, "%.40s",
-             in_decimal(type_of_code(c->r.result_type), &v->result, 1).text);
+             in_decimal(type_of_code(out_of(&c->p)->type), &v->result, 1).text);
     write_exact(e->exact, sizeof e->exact, v->exact);
-    int factors = 1 + is_dot(c->r.operation);
     char *end = e->input;
-    for (lb_i64 i = 0; c->r.n * factors * t->parts <= SHOWN_NUMBERS && i < c->r.n * factors; i++) {
-        struct element at = get_element(c, v->line, i / factors);
-        end =
-            stpcpy(stpcpy(end, i ? " " : ""), in_hex(t, i % factors ? at.y : at.x, t->parts).text);
+    for (lb_i64 i = 0; e->n * factors * parts <= SHOWN_NUMBERS && i < e->n * factors; i++) {
+        const struct element *at = &v->elements[i / factors];
+        end = stpcpy(stpcpy(end, i ? " " : ""),
+                     in_hex(c->f->in, i % factors ? at->y : at->x, parts).text);
     }
 }
 
-static void take_verdict(void *context, const struct sum_case *c, const struct sum_verdict *v)
+static void take_verdict(void *context, const struct test_case *c, const struct sum_verdict *v)
 {
     struct sum_findings *found = context;
     found->evaluations++;
     found->ties +=
-        !is_softmax_family(c->r.operation) && v->of.ulp == 0.5 && mpfr_min_prec(v->exact) <= 54;
+        !adds_exponentials(c->p.operation) && v->of.ulp == 0.5 && mpfr_min_prec(v->exact) <= 54;
     if (!found->worst.count++ || v->of.ulp > found->worst.ulp)
         describe(&found->worst, c, v);
     if (!v->keeps_promise && !found->broken.count++)
@@ -61,20 +61,18 @@ static void merge_example(struct sum_example *into, const struct sum_example *e)
     into->count = count;
 }
 
-static struct sum_findings examine_case(const struct reducer *reducer, const struct sum_function *f,
-                                        uint64_t seed)
+static struct sum_findings examine_case(const struct subject *s, uint64_t seed)
 {
-    struct sum_case c = drawn_case(f, seed);
-    struct sum_findings found = {.elements = (uint64_t)(c.r.lines * c.r.n)};
+    struct test_case c = drawn_case(s->function, seed);
+    struct sum_findings found = {.elements = (uint64_t)(c.p.count * c.p.size[0])};
     found.worst.seed = found.broken.seed = seed;
-#pragma omp critical(device)
-    reducer->run(reducer, &c);
-    judge_case(&c, f->bound, take_verdict, &found);
+    run_case(s, &c);
+    judge_case(&c, take_verdict, &found);
     free_case(&c);
     return found;
 }
 
-void hunt_sum(const struct reducer *reducer, struct sum_findings *found)
+void hunt_sum(struct sum_findings *found)
 {
     struct progress progress = start_progress();
     double done = 0;
@@ -82,7 +80,7 @@ void hunt_sum(const struct reducer *reducer, struct sum_findings *found)
         struct sum_findings *of = allocate(CASES_IN_ROUND, sizeof *of);
 #pragma omp parallel for schedule(dynamic)
         for (uint64_t k = 0; k < CASES_IN_ROUND; k++)
-            of[k] = examine_case(reducer, found->function, first + k);
+            of[k] = examine_case(found->subject, first + k);
         for (int k = 0; k < CASES_IN_ROUND; k++) {
             found->evaluations += of[k].evaluations;
             found->elements += of[k].elements;
@@ -110,9 +108,9 @@ static void print_example(const struct sum_example *e)
 
 void print_sum_findings(const struct sum_findings *found)
 {
-    const struct sum_function *f = found->function;
+    const struct function *f = found->subject->function;
     printf("%s %s, %s\n%ssearched: %" PRIu64 " results of %" PRIu64 " elements, seed %" PRIu64,
-           f->name, f->type->name, found->subject,
+           f->name, f->type, found->subject->name,
            found->complete ? "" : "INTERRUPTED, so only partly ", found->evaluations,
            found->elements, found->seed);
     if (found->ties)
@@ -142,13 +140,13 @@ static json_t *example_to_json(const struct sum_example *e)
 
 json_t *sum_findings_to_json(const struct sum_findings *found)
 {
-    return json_pack("{ss si ss ss ss ss sb sf sI sI sI sI sI so so}", "format",
-                     "lastbit ulp of a sum", "version", SUM_FINDINGS_VERSION, "function",
-                     found->function->name, "type", found->function->type->name, "subject",
-                     found->subject, "evidence", "searched", "complete", found->complete, "max_ulp",
-                     found->worst.ulp, "evaluations", (json_int_t)found->evaluations, "elements",
-                     (json_int_t)found->elements, "ties", (json_int_t)found->ties, "seed",
-                     (json_int_t)found->seed, "broken_promises", (json_int_t)found->broken.count,
-                     "worst", example_to_json(&found->worst), "broken",
-                     found->broken.count ? example_to_json(&found->broken) : json_null());
+    return json_pack(
+        "{ss si ss ss ss ss sb sf sI sI sI sI sI so so}", "format", "lastbit ulp of a sum",
+        "version", SUM_FINDINGS_VERSION, "function", found->subject->function->name, "type",
+        found->subject->function->type, "subject", found->subject->name, "evidence", "searched",
+        "complete", found->complete, "max_ulp", found->worst.ulp, "evaluations",
+        (json_int_t)found->evaluations, "elements", (json_int_t)found->elements, "ties",
+        (json_int_t)found->ties, "seed", (json_int_t)found->seed, "broken_promises",
+        (json_int_t)found->broken.count, "worst", example_to_json(&found->worst), "broken",
+        found->broken.count ? example_to_json(&found->broken) : json_null());
 }

@@ -3,8 +3,8 @@
 
 #include <jansson.h>
 
-#include "reductions/exact.h"
-#include "reductions/reducer.h"
+#include "hunt/exact_sums.h"
+#include "subjects/subject.h"
 
 struct sum_example {
     uint64_t count; /* of the results like it; 0 if there is no example */
@@ -17,8 +17,7 @@ struct sum_example {
 };
 
 struct sum_findings {
-    const struct sum_function *function;
-    const char *subject;
+    const struct subject *subject;
     uint64_t seed, budget; /* the budget is in results, and 0 is none */
     double seconds;        /* the same */
     uint64_t evaluations, elements, ties;
@@ -27,7 +26,7 @@ struct sum_findings {
 };
 
 /* Fills in all that follows the budgets. With no limit on seconds, the seed fixes the run. */
-void hunt_sum(const struct reducer *reducer, struct sum_findings *found);
+void hunt_sum(struct sum_findings *found);
 
 void print_sum_findings(const struct sum_findings *found);
 json_t *sum_findings_to_json(const struct sum_findings *found);

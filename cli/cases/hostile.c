@@ -1,6 +1,7 @@
-#include "reductions/hostile.h"
+#include "cases/hostile.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "console/messages.h"
 
@@ -9,7 +10,7 @@ const char *line_kind_name(int operation, enum line_kind kind)
     static const char *const names[2][LINE_KINDS] = {
         {"ordinary", "whole range", "window", "cancelling", "tie", "broken tie", "special values"},
         {"ordinary", "whole range", "window", "masked", "crowded", "dominated", "special values"}};
-    return names[is_softmax_family(operation)][kind];
+    return names[adds_exponentials(operation)][kind];
 }
 
 /* A line that is being filled from its start. */
@@ -178,12 +179,13 @@ static void append_scores(struct filler *f, enum line_kind kind)
         f->line[i].x[0] = mask;
 }
 
-void fill_line(const lb_reduction *r, enum line_kind kind, struct random *random,
-               struct element line[])
+enum line_kind fill_line(const lb_reduction *r, enum line_kind kind, struct random *random,
+                         struct element line[])
 {
     struct filler f = {type_of_code(r->type), random, line, r->n, 0, 0, 0};
+    kind = kind < LINE_KINDS ? kind : (enum line_kind)draw_up_to(random, LINE_KINDS - 1);
     if (!r->n)
-        return;
+        return kind;
     f.high = 2 * f.t->emax;
     if (kind == WINDOW_LINE || (kind != WHOLE_RANGE_LINE && one_in(random, 2)))
         choose_window(&f);
@@ -193,7 +195,7 @@ void fill_line(const lb_reduction *r, enum line_kind kind, struct random *random
     } else if (kind == WHOLE_RANGE_LINE || kind == WINDOW_LINE) {
         while (f.filled < f.n)
             append(&f, draw_element(&f));
-    } else if (is_softmax_family(r->operation)) {
+    } else if (adds_exponentials(r->operation)) {
         append_scores(&f, kind);
     } else if (kind == ORDINARY_LINE) {
         append_ordinary(&f, draw_between(random, 0, 1), 1);
@@ -208,6 +210,39 @@ void fill_line(const lb_reduction *r, enum line_kind kind, struct random *random
     while (f.filled < f.n)
         append(&f, plain_term(&f, 0));
     shuffle_line(line, r->n, random);
+    return kind;
+}
+
+void fill_lines(struct test_case *c, enum line_kind kind, struct random *random)
+{
+    const lb_reduction r = reduction_of(&c->p);
+    struct element *line = allocate((size_t)r.n, sizeof *line);
+    c->kinds = allocate((size_t)lines_in(c, 0), 1);
+    for (lb_i64 number = 0; number < c->runs * r.lines; number++) {
+        c->kinds[number] = (unsigned char)fill_line(&r, kind, random, line);
+        put_line(c, number, line);
+    }
+    free(line);
+}
+
+void put_line(const struct test_case *c, lb_i64 number, const struct element line[])
+{
+    for (int k = 0; k <= reads_y(c->p.operation); k++) {
+        const struct tensor_line x = line_of(c, k, number);
+        for (lb_i64 i = 0; i < x.n; i++)
+            for (int part = 0; part < x.t->parts; part++)
+                set_bits(x, i, part, (k ? line[i].y : line[i].x)[part]);
+    }
+}
+
+void get_line(const struct test_case *c, lb_i64 number, struct element line[])
+{
+    for (int k = 0; k <= reads_y(c->p.operation); k++) {
+        const struct tensor_line x = line_of(c, k, number);
+        for (lb_i64 i = 0; i < x.n; i++)
+            for (int part = 0; part < x.t->parts; part++)
+                (k ? line[i].y : line[i].x)[part] = get_bits(x, i, part);
+    }
 }
 
 void shuffle_line(struct element line[], lb_i64 n, struct random *random)
