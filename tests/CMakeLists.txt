@@ -17,8 +17,10 @@ add_library(pretend_device MODULE opencl/pretend_device.c)
 add_dependencies(opencl_operations short_digests lastbit_m)
 
 # Tests run side by side, so OpenMP's threads in the command must not spin while they wait.
+# Python must keep its bytecode, in the build folder, or each process would compile all that it imports.
 set(environment OMP_WAIT_POLICY=passive PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 PYTHONPATH=${PROJECT_BINARY_DIR}/package
-    PYTHONPYCACHEPREFIX=${PROJECT_BINARY_DIR}/pycache TORCHINDUCTOR_CACHE_DIR=${PROJECT_BINARY_DIR}/inductor
+    PYTHONPYCACHEPREFIX=${PROJECT_BINARY_DIR}/pycache PYTHONDONTWRITEBYTECODE=
+    TORCHINDUCTOR_CACHE_DIR=${PROJECT_BINARY_DIR}/inductor TORCHINDUCTOR_COMPILE_THREADS=1
     LASTBIT_BUILD=${PROJECT_BINARY_DIR} POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl
     ASAN_OPTIONS=malloc_context_size=4:quarantine_size_mb=16
     LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/data/leaks.supp:print_suppressions=0)

@@ -1,8 +1,12 @@
 """Fixtures for every Python test."""
 
+import gc
+
 import pytest
 
 from helpers.shell import BUILD, Shell, package_flags
+
+gc.set_threshold(100_000)  # The frameworks make millions of objects that never die.
 
 
 @pytest.fixture
