@@ -8,7 +8,7 @@
 
 /* Each block packs the keys and the values again, so it should be tall. But a causal one computes
    its square on the diagonal whole, so among few keys it should be short. */
-enum { TALL_BLOCK = 96, SHORT_BLOCK = 48, FEW_KEYS = 512 };
+enum { TALL_BLOCK = 144, SHORT_BLOCK = 48, FEW_KEYS = 512 };
 
 /* The softmax takes about so many scores at a time, which stay in the first cache. */
 enum { GROUP = (8 << 10) / sizeof(scalar) };
@@ -37,8 +37,10 @@ static struct strided rows_of(const struct job *j, const struct strided *x, int6
 {
     if (!room)
         return matrix_at(row_in(x, j->member, first).at, most(x->step[0], columns));
-    for (int64_t i = 0; i < rows; i++)
-        lb_gather_line(columns, row_in(x, j->member, first + i), room + i * columns, OWN_TYPE);
+    const bool is_one_line = x->step[0] == columns * x->step[1] && columns > 1;
+    for (int64_t i = 0; i < (is_one_line ? 1 : rows); i++)
+        lb_gather_line(is_one_line ? rows * columns : columns, row_in(x, j->member, first + i),
+                       room + i * columns, OWN_TYPE);
     return matrix_at(room, columns);
 }
 

@@ -17,7 +17,7 @@ INLINE real bound_of_row(real squares, lb_i64 k)
     return sqrt(squares) * (WHOLE(roundings + 1) * K(0x1p-52));
 }
 
-/* A zero becomes +0. */
+/* The sum makes a zero +0, and compilers vectorise it. */
 INLINE float entry_between(scalar low, scalar high)
 {
     const union {
@@ -25,5 +25,5 @@ INLINE float entry_between(scalar low, scalar high)
         float number;
     } undecided = {0x7fc00000};
     const float entry = (float)low;
-    return entry != (float)high ? undecided.number : entry == 0 ? 0.0F : entry;
+    return entry + (entry == (float)high ? 0.0F : undecided.number);
 }

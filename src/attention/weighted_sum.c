@@ -1,9 +1,8 @@
 /* Weighted sums of rows, which is attention's second product. Each entry is a correctly rounded dot
    product, so that weights of zero change nothing wherever they stand.
 
-   For a few rows or in f64, lb_reduce makes them. Otherwise the quick step of bound.h decides
-   nearly all. Either way, an entry that comes out as NaN is made again from the terms that count.
- */
+   In f64, lb_reduce makes them. In f32, the quick step of bound.h decides nearly all. Either way,
+   an entry that comes out as NaN is made again from the terms that count. */
 #include <math.h>
 #include <string.h>
 
@@ -12,10 +11,7 @@
 #include "attention/wider_product.h"
 #include "operations/copy.h"
 #include "runtime/builds.h"
-#include "runtime/counts.h"
 #include "runtime/fp_mode.h"
-
-enum { FEW_ROWS = 3 }; /* these do not repay widening b */
 
 #define DECLARE(build, ...) wider_product lb_wider_product_f64_##build;
 #define ENTRY(build, ...) lb_wider_product_f64_##build,
@@ -38,58 +34,50 @@ static void settle(int64_t k, struct line row, struct line column, double terms[
     (void)lb_reduce(&dot, terms, terms + k, entry);
 }
 
-static void by_dots(const struct weighted_sum *w, int64_t member)
+lb_status lb_mend_weighted_row(const struct weighted_sum *w, lb_i64 member, lb_i64 row)
 {
-    const lb_reduction dots = {LB_DOT,
-                               w->c.type,
-                               w->c.type,
-                               w->n,
-                               w->k,
-                               {w->b.step[1], w->b.step[0]},
-                               {0, w->a.step[1]},
-                               {w->n > 1 ? w->c.step[1] : 1, 1}};
-    for (int64_t i = 0; i < w->m; i++)
-        (void)lb_reduce(&dots, start_of(&w->b, member), row_in(&w->a, member, i).at,
-                        row_in(&w->c, member, i).at);
+    const int type = w->c.type;
+    const int64_t size = size_of(type),
+                  first = w->c.first + member * w->c.stride + row * w->c.step[0];
+    double *terms = NULL;
+    for (int64_t j = 0; j < w->n; j++) {
+        char *entry = (char *)w->c.data + (first + j * w->c.step[1]) * size;
+        if (isnan(value_at(entry, type))) {
+            if (!terms && !(terms = calloc((size_t)w->k, 2 * sizeof *terms)))
+                return LB_NO_MEMORY;
+            char *column = (char *)start_of(&w->b, member) + j * w->b.step[1] * size;
+            settle(w->k, row_in(&w->a, member, row), (struct line){column, type, w->b.step[0]},
+                   terms, entry);
+        }
+        if (value_at(entry, type) == 0)
+            memset(entry, 0, (size_t)size);
+    }
+    free(terms);
+    return LB_SUCCESS;
 }
 
 /* Only a NaN or a zero can be due to the terms that do not count. */
-static lb_status mend(const struct weighted_sum *w, int64_t member)
+static lb_status by_dots(const struct weighted_sum *w, int64_t member)
 {
-    const int type = w->c.type;
-    const int64_t size = size_of(type), first = w->c.first + member * w->c.stride;
-    double *terms = NULL;
-    for (int64_t i = 0; i < w->m; i++)
-        for (int64_t j = 0; j < w->n; j++) {
-            char *entry = (char *)w->c.data + (first + i * w->c.step[0] + j * w->c.step[1]) * size;
-            if (isnan(value_at(entry, type))) {
-                if (!terms && !(terms = calloc((size_t)w->k, 2 * sizeof *terms)))
-                    return LB_NO_MEMORY;
-                char *column = (char *)start_of(&w->b, member) + j * w->b.step[1] * size;
-                settle(w->k, row_in(&w->a, member, i), (struct line){column, type, w->b.step[0]},
-                       terms, entry);
-            }
-            if (value_at(entry, type) == 0)
-                memset(entry, 0, (size_t)size);
-        }
-    free(terms);
-    return LB_SUCCESS;
+    const lb_strides b = {w->b.step[1], w->b.step[0]}, a = {0, w->a.step[1]}, c = {w->c.step[1], 1};
+    const lb_reduction dots = {LB_DOT, w->c.type, w->c.type, w->n, w->k, b, a, c};
+    lb_status status = LB_SUCCESS;
+    for (int64_t i = 0; i < w->m && !status; i++) {
+        (void)lb_reduce(&dots, start_of(&w->b, member), row_in(&w->a, member, i).at,
+                        row_in(&w->c, member, i).at);
+        status = lb_mend_weighted_row(w, member, i);
+    }
+    return status;
 }
 
 lb_status lb_cpu_weighted_sum(const struct problem *p)
 {
     const struct weighted_sum *w = &p->weighted_sum;
-    const bool is_quick = w->c.type == LB_TYPE_F32 && w->m > FEW_ROWS && w->k > 0;
+    const bool is_quick = w->c.type == LB_TYPE_F32 && w->k > 0;
     lb_status status = LB_SUCCESS;
     const fp_mode saved = enter_default_mode();
-    for (int64_t member = 0; member < w->count && !status; member++) {
-        bool needs_mending = !is_quick;
-        if (is_quick)
-            status = wider_products[lb_chosen_build()](w, member, &needs_mending);
-        else
-            by_dots(w, member);
-        status = needs_mending && !status ? mend(w, member) : status;
-    }
+    for (int64_t member = 0; member < w->count && !status; member++)
+        status = is_quick ? wider_products[lb_chosen_build()](w, member) : by_dots(w, member);
     restore_mode(saved);
     return status;
 }

@@ -10,63 +10,113 @@
 #include "sums/whole_vectors.h"
 
 /* A block of c, whose sums stay in the second cache with a panel of b. */
-enum { ROWS = 96, VECTORS = 128 / WIDTH };
+enum { ROWS = 144, COLUMNS = 128, VECTORS = COLUMNS / WIDTH, PANEL_STEP = PANEL + 1 };
 
 /* The squares of a row are spread over its lanes. The norms are squared until the last panel. */
 struct block {
     int64_t rows, columns, vectors;
     real row_squares[ROWS], column_norms[VECTORS];
     real a[MR][PANEL / WIDTH];
-    real *b,
-        *sums; /* a micro-panel for each vector of columns, and a row of vectors for each row */
+    real *b, *sums; /* a micro-panel for each vector of columns, and those vectors for each row */
 };
 
-/* Puts each vector of a line `gap` vectors after the last, and adds its squares to theirs. */
-INLINE void widen(const float *x, int64_t step, int64_t n, real *to, int64_t gap, real squares[],
-                  int64_t squares_gap)
+/* `count` numbers that are `step` apart, and then zeros. */
+INLINE real widened(const float *x, int64_t step, int count)
 {
-    float gathered[PANEL];
-    _Static_assert(VECTORS * WIDTH <= PANEL, "a block's row must fit");
-    if (step != 1) {
-        lb_gather_line(n, (struct line){(float *)x, LB_TYPE_F32, step}, gathered, LB_TYPE_F32);
-        x = gathered;
-    }
-    FOR_LANES(n, i, count, {
-        const char *from = (const char *)(x + i);
-        const real wide = count == WIDTH ? load_f32(from) : load_first_f32(from, count);
-        *to = wide;
-        *squares = fma(wide, wide, *squares);
-        to += gap;
-        squares += squares_gap;
-    });
+    if (step == 1)
+        return count == WIDTH ? load_f32((const char *)x) : load_first_f32((const char *)x, count);
+    scalar lanes[WIDTH] = {0};
+    lb_gather_line(count, (struct line){(float *)x, LB_TYPE_F32, step}, lanes, LB_TYPE_F64);
+    return load_some(lanes, WIDTH);
 }
 
-/* Masks leave whole stretches of the weights zero, and those are passed over. */
-static void add_panel(struct block *block, const float *a, const lb_i64 step[], int64_t depth)
+/* Returns the row's squares. */
+INLINE real pack_row(const float *a, int64_t step, int64_t depth, real *to)
 {
-    for (int64_t first = 0; first < block->rows; first += MR) {
-        const int64_t rows = least(MR, block->rows - first);
-        real all_squares = K(0.0), tile[MR];
-        for (int64_t i = 0; i < rows; i++) {
-            real squares = K(0.0);
-            widen(a + (first + i) * step[0], step[1], depth, block->a[i], 1, &squares, 0);
-            block->row_squares[first + i] = block->row_squares[first + i] + squares;
-            all_squares = all_squares + squares;
+    carried squares = carry(K(0.0));
+    FOR_LANES(depth, p, count, {
+        const real x = widened(a + p * step, step, count);
+        store_some((scalar *)to + p, WIDTH, x);
+        squares = accumulate(squares, x, x, false);
+    });
+    return carried_value(squares);
+}
+
+/* Packs vector j of a panel's columns. A single row would not repay that, so it is multiplied here.
+   Even and odd terms have chains of their own. */
+INLINE void take_vector(struct block *block, int64_t j, const float *b, const lb_i64 step[2],
+                        int64_t depth, int count, bool multiplies)
+{
+    const scalar *a = (const scalar *)block->a;
+    scalar *to = (scalar *)(block->b + j * PANEL_STEP);
+    const int64_t down = step[0], along = step[1];
+    carried squares[2] = {carry(K(0.0)), carry(K(0.0))}, sums[2] = {squares[0], squares[1]};
+    for (int64_t p = 0; p < depth; p += 2) {
+        UNROLL
+        for (int k = 0; k < 2; k++) {
+            if (p + k == depth)
+                break;
+            const real x = widened(b + (p + k) * down, along, count);
+            squares[k] = accumulate(squares[k], x, x, false);
+            if (multiplies)
+                sums[k] = accumulate(sums[k], splat(a[p + k]), x, false);
+            else
+                store_some(to + (p + k) * WIDTH, WIDTH, x);
         }
-        for (int64_t j = 0; j < block->vectors && any(invert(is_zero(all_squares))); j++) {
-            microkernel((strided){(const stored *)block->a, PANEL, 1}, rows,
-                        block->b + j * (PANEL + 1), depth, false, tile);
-            real *sums = block->sums + first * block->vectors + j;
-            for (int64_t i = 0; i < rows; i++)
-                sums[i * block->vectors] = sums[i * block->vectors] + tile[i];
-        }
+    }
+    block->column_norms[j] += carried_value(squares[0]) + carried_value(squares[1]);
+    if (multiplies)
+        block->sums[j] += carried_value(sums[0]) + carried_value(sums[1]);
+}
+
+OUT_OF_LINE void take_columns(struct block *block, const float *b, const lb_i64 step[2],
+                              int64_t depth)
+{
+    const lb_i64 in_runs[] = {step[0], 1};
+    for (int64_t j = 0; j < block->vectors; j++) {
+        const float *from = b + j * WIDTH * step[1];
+        const int count = (int)least(WIDTH, block->columns - j * WIDTH);
+        if (count < WIDTH || step[1] != 1)
+            take_vector(block, j, from, step, depth, count, block->rows == 1);
+        else if (block->rows == 1)
+            take_vector(block, j, from, in_runs, depth, WIDTH, true);
+        else
+            take_vector(block, j, from, in_runs, depth, WIDTH, false);
+    }
+}
+
+/* Packs up to MR rows, and returns whether any weight is not zero. Masks leave long stretches that
+   are. */
+OUT_OF_LINE bool take_rows(struct block *block, int64_t first, const float *a, const lb_i64 step[2],
+                           int64_t depth)
+{
+    bool has_weight = false;
+    for (int64_t i = first; i < least(first + MR, block->rows); i++) {
+        real *to = block->a[i - first];
+        const real squares = step[1] == 1 ? pack_row(a + i * step[0], 1, depth, to)
+                                          : pack_row(a + i * step[0], step[1], depth, to);
+        block->row_squares[i] += squares;
+        has_weight |= any(invert(is_zero(squares)));
+    }
+    return has_weight;
+}
+
+OUT_OF_LINE void add_tiles(struct block *block, int64_t first, int64_t depth)
+{
+    const int64_t rows = least(MR, block->rows - first), vectors = block->vectors;
+    real tile[MR], *sums = block->sums + first * vectors;
+    for (int64_t j = 0; j < vectors; j++) {
+        microkernel((strided){(const stored *)block->a, PANEL, 1}, rows, block->b + j * PANEL_STEP,
+                    depth, false, tile);
+        for (int64_t i = 0; i < rows; i++)
+            sums[i * vectors + j] += tile[i];
     }
 }
 
 /* Returns whether an entry is NaN. */
-static bool round_row(const struct block *block, int64_t row, int64_t k, struct line c)
+OUT_OF_LINE bool round_row(const struct block *block, int64_t row, int64_t k, struct line c)
 {
-    scalar low[VECTORS * WIDTH], high[VECTORS * WIDTH];
+    scalar low[COLUMNS], high[COLUMNS];
     const real of_row = bound_of_row(splat(sum_of_lanes(block->row_squares[row])), k);
     for (int64_t j = 0; j < block->vectors; j++) {
         const real sum = block->sums[row * block->vectors + j];
@@ -74,7 +124,7 @@ static bool round_row(const struct block *block, int64_t row, int64_t k, struct 
         store_some(low + j * WIDTH, WIDTH, sum - bound);
         store_some(high + j * WIDTH, WIDTH, sum + bound);
     }
-    float gathered[VECTORS * WIDTH], *entries = c.step == 1 ? c.at : gathered;
+    float gathered[COLUMNS], *entries = c.step == 1 ? c.at : gathered;
     int has_nan = 0;
     for (int64_t j = 0; j < block->columns; j++) {
         entries[j] = entry_between(low[j], high[j]);
@@ -85,50 +135,67 @@ static bool round_row(const struct block *block, int64_t row, int64_t k, struct 
     return has_nan;
 }
 
-static bool multiply_block(struct block *block, const struct weighted_sum *w, int64_t member,
-                           int64_t top, int64_t left)
+static void multiply_block(struct block *block, const struct weighted_sum *w, const float *a,
+                           const float *b)
 {
-    const float *a = row_in(&w->a, member, top).at;
-    const float *b = (const float *)start_of(&w->b, member) + left * w->b.step[1];
-    block->rows = least(ROWS, w->m - top);
-    block->columns = least((int64_t)VECTORS * WIDTH, w->n - left);
-    block->vectors = rounded_up(block->columns, WIDTH);
     memset(block->row_squares, 0, (size_t)block->rows * sizeof(real));
     memset(block->column_norms, 0, sizeof block->column_norms);
     memset(block->sums, 0, (size_t)(block->rows * block->vectors) * sizeof(real));
-    for (int64_t first = 0; first < w->k; first += PANEL) {
-        const int64_t depth = least(PANEL, w->k - first);
-        for (int64_t p = 0; p < depth; p++)
-            widen(b + (first + p) * w->b.step[0], w->b.step[1], block->columns, block->b + p,
-                  PANEL + 1, block->column_norms, 1);
-        add_panel(block, a + first * w->a.step[1], w->a.step, depth);
+    for (int64_t p = 0; p < w->k; p += PANEL) {
+        const int64_t depth = least(PANEL, w->k - p);
+        bool has_columns = false;
+        for (int64_t i = 0; i < block->rows; i += MR) {
+            if (!take_rows(block, i, a + p * w->a.step[1], w->a.step, depth))
+                continue;
+            if (!has_columns)
+                take_columns(block, b + p * w->b.step[0], w->b.step, depth);
+            has_columns = true;
+            if (block->rows > 1)
+                add_tiles(block, i, depth);
+        }
     }
     for (int64_t j = 0; j < block->vectors; j++)
         block->column_norms[j] = sqrt(block->column_norms[j]);
-    bool has_nan = false;
-    for (int64_t i = 0; i < block->rows; i++) {
-        struct line c = row_in(&w->c, member, top + i);
-        c.at = (float *)c.at + left * c.step;
-        has_nan |= round_row(block, i, w->k, c);
+}
+
+/* The rows from `top` on that a block holds. */
+static lb_status multiply_rows(struct block *block, const struct weighted_sum *w, int64_t member,
+                               int64_t top)
+{
+    bool has_nan[ROWS] = {0};
+    block->rows = least(ROWS, w->m - top);
+    for (int64_t left = 0; left < w->n; left += COLUMNS) {
+        block->columns = least(COLUMNS, w->n - left);
+        block->vectors = rounded_up(block->columns, WIDTH);
+        multiply_block(block, w, row_in(&w->a, member, top).at,
+                       (const float *)start_of(&w->b, member) + left * w->b.step[1]);
+        for (int64_t i = 0; i < block->rows; i++) {
+            struct line c = row_in(&w->c, member, top + i);
+            c.at = (float *)c.at + left * c.step;
+            has_nan[i] |= round_row(block, i, w->k, c);
+        }
     }
-    return has_nan;
+    lb_status status = LB_SUCCESS;
+    for (int64_t i = 0; i < block->rows && !status; i++)
+        status = has_nan[i] ? lb_mend_weighted_row(w, member, top + i) : status;
+    return status;
 }
 
 wider_product BUILT(lb_wider_product_);
 
-lb_status BUILT(lb_wider_product_)(const struct weighted_sum *w, lb_i64 member, bool *leaves_any)
+lb_status BUILT(lb_wider_product_)(const struct weighted_sum *w, lb_i64 member)
 {
     const int64_t vectors = least(VECTORS, rounded_up(w->n, WIDTH));
-    const int64_t room = vectors * (PANEL + 1 + least(ROWS, w->m)) * (int64_t)sizeof(real);
+    const int64_t room = vectors * (PANEL_STEP + least(ROWS, w->m)) * (int64_t)sizeof(real);
     struct block *block =
         allocate_aligned(WORKSPACE_ALIGNMENT, aligned_size((int64_t)sizeof *block + room));
     if (!block)
         return LB_NO_MEMORY;
     block->b = (real *)(block + 1);
-    block->sums = block->b + vectors * (PANEL + 1);
-    for (int64_t top = 0; top < w->m; top += ROWS)
-        for (int64_t left = 0; left < w->n; left += (int64_t)VECTORS * WIDTH)
-            *leaves_any |= multiply_block(block, w, member, top, left);
+    block->sums = block->b + vectors * PANEL_STEP;
+    lb_status status = LB_SUCCESS;
+    for (int64_t top = 0; top < w->m && !status; top += ROWS)
+        status = multiply_rows(block, w, member, top);
     free_aligned(block);
-    return LB_SUCCESS;
+    return status;
 }
