@@ -25,7 +25,7 @@ def by_formula(q, k, v, mask, options):
 
 
 @pytest.mark.parametrize("dtype", REAL)
-@pytest.mark.parametrize(("queries", "keys"), [(1, 1100), (5, 3), (101, 140), (250, 130)])
+@pytest.mark.parametrize(("queries", "keys"), [(1, 1100), (5, 3), (101, 140), (430, 130)])
 def test_attention_has_its_formulas_bits(dtype, queries, keys):
     """Three threads cut the longest case's queries among them."""
     torch.set_num_threads(3)

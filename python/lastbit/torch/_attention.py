@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from .._operations import result_shapes
-from ._kernels import operate, wide
+from ._kernels import HOST, device_of, operate, wide
 from ._rules import frequent
 from ._weights import holds_weights
 
@@ -107,6 +107,10 @@ def _attention(
     else:
         out = q.new_empty(shape)
 
+    if shape[-2] == 1 and shape[0] > 1 and device_of(q) is not HOST:
+        # These small copies let the batch and the heads join, and so share their launches.
+        q = q.contiguous()
+        mask = mask if mask is None else mask.contiguous()
     results = out
     if groups:
         are_queries = shape[-2] == 1 and not is_causal
