@@ -1,17 +1,13 @@
-"""The ufuncs beside the C array calls and beside NumPy's own: numpy_ufuncs.py LIBLASTBIT_SO.
-
-The contenders take turns on the same 100,000 elements, and each keeps its best time.
-"""
+"""The ufuncs beside the C array calls and beside NumPy's own: numpy_ufuncs.py LIBLASTBIT_SO."""
 
 import ctypes
 import sys
-import timeit
 import warnings
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
+from turns import best_seconds
 
 import lastbit
 
@@ -26,11 +22,6 @@ CASES: dict[str, tuple[type[np.inexact], str]] = {
 # The share of the first argument that each kind of untidy data replaces, and with what.
 UNTIDY = {"masks": (0.5, -1e9), "nan": (0.05, np.nan), "relu": (0.5, 0.0)}
 RANDOM = np.random.default_rng(1)
-
-
-def best_times(contenders: list[Callable[[], object]]) -> list[float]:
-    turns = [[timeit.timeit(call, number=3) for call in contenders] for _ in range(60)]
-    return [min(times) / 3 / COUNT * 1e9 for times in zip(*turns, strict=True)]
 
 
 def ordinary(dtype: type[np.inexact]) -> NDArray[np.inexact]:
@@ -53,7 +44,8 @@ def measure(library: ctypes.CDLL, case: str, kind: str, dtype: type[np.inexact])
     pointers = [ctypes.c_void_p(array.ctypes.data) for array in arrays]
     in_c = partial(library[f"lb_{name}_{kind}_array"], ctypes.c_size_t(COUNT), *pointers)
     theirs = getattr(np, ours.__name__)
-    return best_times([partial(ours, *operands), in_c, partial(theirs, *operands)])
+    times = best_seconds(partial(ours, *operands), in_c, partial(theirs, *operands))
+    return [seconds / COUNT * 1e9 for seconds in times]
 
 
 def main(library: ctypes.CDLL) -> None:

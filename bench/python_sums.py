@@ -1,15 +1,12 @@
-"""The sums beside NumPy's, and softmax beside PyTorch's, on one thread.
+"""The sums beside NumPy's, and softmax beside PyTorch's, on one thread."""
 
-The contenders take turns on the same arrays, and each keeps its best time.
-"""
-
-import timeit
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 import torch
+from turns import best_seconds
 
 import lastbit
 
@@ -19,9 +16,7 @@ SHAPES += [((1024, 1024), 1), ((1024, 1024), 0)]
 
 
 def race(label: str, ours: Callable[[], Any], theirs: Callable[[], Any]) -> None:
-    calls = int(3e-4 / timeit.timeit(theirs, number=1)) + 1
-    turns = [[timeit.timeit(f, number=calls) / calls for f in (ours, theirs)] for _ in range(100)]
-    mine, peer = np.min(turns, axis=0) * 1e6
+    mine, peer = (1e6 * seconds for seconds in best_seconds(ours, theirs))
     print(f"{label:44} {mine:9.1f} {peer:9.1f} {peer / mine:7.2f}x")
 
 

@@ -3,13 +3,13 @@ conversions beside ml_dtypes, on one thread. Each call makes its own result."""
 
 from collections.abc import Callable
 from functools import partial
-from time import perf_counter
 
 import ml_dtypes
 import numpy as np
 import scipy.special
 import torch
 from torch.nn import functional
+from turns import best_seconds
 
 import lastbit
 
@@ -17,16 +17,8 @@ N = 1 << 16  # in cache, and long enough to hide Python's part of a call
 RANDOM = np.random.default_rng(1)
 
 
-def seconds(call: Callable[[], object], repeats: int = 5) -> float:
-    start = perf_counter()
-    for _ in range(repeats):
-        call()
-    return (perf_counter() - start) / repeats
-
-
 def race(name: str, ours: Callable[[], object], theirs: Callable[[], object]) -> None:
-    turns = [(seconds(ours), seconds(theirs)) for _ in range(30)]
-    own, peer = (min(times) / N * 1e9 for times in zip(*turns, strict=True))
+    own, peer = (seconds / N * 1e9 for seconds in best_seconds(ours, theirs))
     print(f"{name:28} {own:7.2f} {peer:7.2f} {peer / own:6.2f}x")
 
 

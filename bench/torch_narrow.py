@@ -2,20 +2,12 @@
 
 import ctypes
 import sys
-from collections.abc import Callable
 from pathlib import Path
-from time import perf_counter
 
 import torch
+from turns import best_seconds
 
 N = 1 << 16  # in cache, and long enough to hide Python's part of a call
-
-
-def seconds(call: Callable[[], object], repeats: int = 50) -> float:
-    start = perf_counter()
-    for _ in range(repeats):
-        call()
-    return (perf_counter() - start) / repeats
 
 
 def race(library: ctypes.CDLL, name: str, inputs: list[torch.Tensor], result: torch.dtype) -> None:
@@ -26,8 +18,7 @@ def race(library: ctypes.CDLL, name: str, inputs: list[torch.Tensor], result: to
     def theirs() -> object:
         return torch.add(*inputs, out=out) if len(inputs) == 2 else out.copy_(inputs[0])
 
-    turns = [(seconds(lambda: function(*arguments)), seconds(theirs)) for _ in range(200)]
-    ours, peer = (min(times) / N * 1e9 for times in zip(*turns, strict=True))
+    ours, peer = (t / N * 1e9 for t in best_seconds(lambda: function(*arguments), theirs))
     print(f"{name:14} {ours:7.3f} {peer:7.3f} {peer / ours:6.2f}x")
 
 
