@@ -11,7 +11,8 @@ from .registry import ROOT, SOURCES
 from .rows import Operand, Operation
 from .table import OPERATIONS
 
-ATTRIBUTES = {"real": "double ", "integer": "lb_i64 ", "flag": "lb_i64 ", "factor": "const void *"}
+ATTRIBUTES = {"real": "double {};", "integer": "lb_i64 {};", "flag": "lb_i64 {};"}
+ATTRIBUTES["factor"] = "const void *LB_WIDENED_({});"
 DTYPES = {"bf16": "bfloat16", "f16": "float16", "f32": "float32", "f64": "float64"}
 DTYPES |= {"cf32": "complex64", "cf64": "complex128", "i64": "int64", "bool": "bool"}
 
@@ -35,7 +36,7 @@ def _lines(lines: Iterable[str]) -> str:
 
 
 def _attribute_members(row: Operation) -> list[str]:
-    return [f"{ATTRIBUTES[kind]}{name};" for name, kind in row.attribute_kinds.items()]
+    return [ATTRIBUTES[kind].format(name) for name, kind in row.attribute_kinds.items()]
 
 
 def _described(row: Operation) -> str:
