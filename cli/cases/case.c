@@ -45,7 +45,7 @@ void lay_out(struct test_case *c, int k, enum layout layout, int repeats, struct
     struct strided *x = &c->p.operand[k];
     struct axis axes[2 + MOST_CORE] = {{0}};
     const int count = axes_of(c, k, axes), last = count - 1;
-    const bool is_matrix = rule_of(c, k)->is_matrix, is_scattered = layout == SCATTERED;
+    const bool is_matrix = rule_of(c, k)->is_matrix, is_scattered = random && layout == SCATTERED;
     lb_i64 gap = random ? draw_between(random, 0, 3) : 0;
     lb_i64 stride = random ? draw_between(random, 1, 3) : 1, end = gap + 1;
     const bool is_turned = layout == AS_COLUMNS || (is_scattered && one_in(random, 2));

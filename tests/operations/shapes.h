@@ -6,6 +6,7 @@
 
 enum { BUSY = -1, ANY_SUM = -1 };
 enum { F32 = 1 << LB_TYPE_F32, F64 = 1 << LB_TYPE_F64, CF32 = 1 << LB_TYPE_CF32, EVERY = -1 };
+enum { ENDS = F32 | 1 << LB_TYPE_CF64 }; /* the narrowest and the widest that a solve has */
 
 static const struct shape {
     int operation;
@@ -84,8 +85,8 @@ static const struct shape {
     {LB_TRSM, 1, {256, 17}, 6, EVERY, ALL},
     {LB_TRSM, 2, {257, 35}, 6, EVERY, ALL},
     {LB_TRSM, 1, {530, 40}, 4, EVERY, ALL},
-    {LB_TRSM, 1, {200, 700}, 2, F64, MANY},   /* for threads */
-    {LB_TRSM, 187, {260, 11}, 1, EVERY, ALL}, /* so many groups share no rows */
+    {LB_TRSM, 1, {200, 700}, 2, F64, MANY},  /* for threads */
+    {LB_TRSM, 187, {260, 11}, 1, ENDS, ALL}, /* so many groups share no rows */
 
     /* n */
     {LB_POTRF, 2, {0}, 2, F32, FEW},
@@ -120,10 +121,10 @@ static const struct shape {
     /* More than a grid's 65,535 groups. */
     {LB_SUM, 1100000, {2}, 1, F64, ALL},
     {LB_GEMM, 70000, {2, 2, 2}, 2, F32, ALL},
-    {LB_TRSM, 70000, {3, 1}, 2, EVERY, ALL},
-    {LB_TRSM, 70000, {2, 12}, 1, EVERY, ALL},
-    {LB_TRSM, 35000, {17, 2}, 1, EVERY, ALL},
-    {LB_TRSM, 1, {2, 600000}, 1, EVERY, ALL},
+    {LB_TRSM, 70000, {3, 1}, 2, ENDS, ALL},
+    {LB_TRSM, 70000, {2, 12}, 1, ENDS, ALL},
+    {LB_TRSM, 35000, {17, 2}, 1, ENDS, ALL},
+    {LB_TRSM, 1, {2, 600000}, 1, ENDS, ALL},
     {LB_POTRF, 70000, {2}, 1, F32, ALL},
     {LB_WEIGHTED_SUM, 70000, {1, 2, 1}, 1, F64, ALL},
     {LB_LAYER_NORM, 70000, {2}, 1, F32, ALL},

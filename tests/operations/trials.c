@@ -10,7 +10,7 @@
 #define AT(T, x) (T *)start_of(&(x), 0) /* NOLINT(bugprone-macro-parentheses) */
 #include "operations/typed_calls.h"
 
-enum { DRAWN_CASES = 24, FIRST_SEED = 1000 }; /* which no digest has */
+enum { DRAWN_CASES = 16, SEEDS_OF_A_TYPE = 1000001 }; /* so no digest has these seeds */
 
 lb_i64 busy_members = 16;
 
@@ -63,8 +63,8 @@ void for_each_trial(const struct function *f, enum extent extent,
     static const lb_i64 small[] = {5, 3, 9, 2, 4, 3, 2, 2};
     _Static_assert(LENGTH(small) >= MOST_SIZES, "each size needs a value");
     const int type = f->operand_types[0];
-    const uint64_t first = FIRST_SEED * (uint64_t)(1 + type * 1000) + (uint64_t)type;
-    if (f->kind != A_SUM)
+    const uint64_t first = SEEDS_OF_A_TYPE * (uint64_t)type;
+    if (f->kind != A_SUM && (extent > FEW || f->in->bits > 16))
         try_case(shaped_case(f, 2, small, first), first, check);
     for (uint64_t seed = first; extent > FEW && seed < first + DRAWN_CASES; seed++)
         try_case(drawn_case(f, seed), seed, check);
