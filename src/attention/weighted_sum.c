@@ -23,6 +23,12 @@ static double value_at(const void *x, int type)
     return type == LB_TYPE_F32 ? (double)*(const float *)x : *(const double *)x;
 }
 
+static struct line column_of(const struct weighted_sum *w, int64_t member, int64_t j)
+{
+    char *b = start_of(&w->b, member);
+    return (struct line){b + j * w->b.step[1] * size_of(w->b.type), w->b.type, w->b.step[0]};
+}
+
 /* An entry from those of its k terms that count. `terms` has room for 2 k doubles. */
 static void settle(int64_t k, struct line row, struct line column, double terms[], void *entry)
 {
@@ -45,9 +51,7 @@ lb_status lb_mend_weighted_row(const struct weighted_sum *w, lb_i64 member, lb_i
         if (isnan(value_at(entry, type))) {
             if (!terms && !(terms = calloc((size_t)w->k, 2 * sizeof *terms)))
                 return LB_NO_MEMORY;
-            char *column = (char *)start_of(&w->b, member) + j * w->b.step[1] * size;
-            settle(w->k, row_in(&w->a, member, row), (struct line){column, type, w->b.step[0]},
-                   terms, entry);
+            settle(w->k, row_in(&w->a, member, row), column_of(w, member, j), terms, entry);
         }
         if (value_at(entry, type) == 0)
             memset(entry, 0, (size_t)size);
@@ -56,17 +60,26 @@ lb_status lb_mend_weighted_row(const struct weighted_sum *w, lb_i64 member, lb_i
     return LB_SUCCESS;
 }
 
-/* Only a NaN or a zero can be due to the terms that do not count. */
+/* Only a NaN or a zero can be due to the terms that do not count. Dot products are quickest along
+   neighbours, so b is first turned if there are enough rows to repay that. */
 static lb_status by_dots(const struct weighted_sum *w, int64_t member)
 {
-    const lb_strides b = {w->b.step[1], w->b.step[0]}, a = {0, w->a.step[1]}, c = {w->c.step[1], 1};
-    const lb_reduction dots = {LB_DOT, w->c.type, w->c.type, w->n, w->k, b, a, c};
+    enum { FEW_ROWS = 3 };
+    const int type = w->c.type;
+    const bool turns = w->m > FEW_ROWS && w->k > 1 && w->b.step[0] != 1;
+    double *turned = turns ? calloc((size_t)(w->k * w->n), sizeof *turned) : NULL;
+    for (int64_t j = 0; turned && j < w->n; j++)
+        lb_gather_line(w->k, column_of(w, member, j), turned + j * w->k, type);
+    const lb_strides a = {0, w->a.step[1]}, c = {w->c.step[1], 1};
+    const lb_strides b = {turned ? w->k : w->b.step[1], turned ? 1 : w->b.step[0]};
+    const lb_reduction dots = {LB_DOT, type, type, w->n, w->k, b, a, c};
     lb_status status = LB_SUCCESS;
     for (int64_t i = 0; i < w->m && !status; i++) {
-        (void)lb_reduce(&dots, start_of(&w->b, member), row_in(&w->a, member, i).at,
-                        row_in(&w->c, member, i).at);
+        (void)lb_reduce(&dots, turned ? turned : start_of(&w->b, member),
+                        row_in(&w->a, member, i).at, row_in(&w->c, member, i).at);
         status = lb_mend_weighted_row(w, member, i);
     }
+    free(turned);
     return status;
 }
 
