@@ -14,6 +14,9 @@
 #define LB_WARP 32
 
 #ifdef LB_OPENCL
+/* The header turns this off inside its own functions alone, which leaves the kernels' bodies. */
+#pragma OPENCL FP_CONTRACT OFF
+
 #define LB_KERNEL_OF(threads, name) \
     __kernel __attribute__((reqd_work_group_size(threads, 1, 1))) void name
 #define LB_KERNEL_WITH(threads, groups, name) LB_KERNEL_OF(threads, name)
