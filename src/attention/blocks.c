@@ -139,7 +139,7 @@ static bool make_room(struct job *j, int64_t rows, int64_t n)
     double total = 0;
     for (int i = 0; i < COUNT; i++)
         total += arrays[i].is_needed ? (double)arrays[i].rows * (double)arrays[i].columns : 0;
-    scalar *next = allocate_numbers(total);
+    scalar *next = allocate_bytes(total * sizeof(scalar));
     for (int i = 0; next && i < COUNT; i++)
         if (arrays[i].is_needed) {
             *arrays[i].at = next;
@@ -162,6 +162,6 @@ LANE_KERNEL(lb_attention_kernel)(const struct problem *p)
         for (int64_t first = 0; first < a->m && !status; first += rows)
             status = attend(&j, first, least(rows, a->m - first), k, v);
     }
-    free(j.weights);
+    free_aligned(j.weights);
     return status;
 }

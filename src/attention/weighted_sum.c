@@ -49,14 +49,14 @@ lb_status lb_mend_weighted_row(const struct weighted_sum *w, lb_i64 member, lb_i
     for (int64_t j = 0; j < w->n; j++) {
         char *entry = (char *)w->c.data + (first + j * w->c.step[1]) * size;
         if (isnan(value_at(entry, type))) {
-            if (!terms && !(terms = calloc((size_t)w->k, 2 * sizeof *terms)))
+            if (!terms && !(terms = allocate_bytes(2 * (double)w->k * sizeof *terms)))
                 return LB_NO_MEMORY;
             settle(w->k, row_in(&w->a, member, row), column_of(w, member, j), terms, entry);
         }
         if (value_at(entry, type) == 0)
             memset(entry, 0, (size_t)size);
     }
-    free(terms);
+    free_aligned(terms);
     return LB_SUCCESS;
 }
 
@@ -67,7 +67,7 @@ static lb_status by_dots(const struct weighted_sum *w, int64_t member)
     enum { FEW_ROWS = 3 };
     const int type = w->c.type;
     const bool turns = w->m > FEW_ROWS && w->k > 1 && w->b.step[0] != 1;
-    double *turned = turns ? calloc((size_t)(w->k * w->n), sizeof *turned) : NULL;
+    double *turned = turns ? allocate_bytes((double)w->k * (double)w->n * sizeof *turned) : NULL;
     for (int64_t j = 0; turned && j < w->n; j++)
         lb_gather_line(w->k, column_of(w, member, j), turned + j * w->k, type);
     const lb_strides a = {0, w->a.step[1]}, c = {w->c.step[1], 1};
@@ -79,7 +79,7 @@ static lb_status by_dots(const struct weighted_sum *w, int64_t member)
                         row_in(&w->a, member, i).at, row_in(&w->c, member, i).at);
         status = lb_mend_weighted_row(w, member, i);
     }
-    free(turned);
+    free_aligned(turned);
     return status;
 }
 

@@ -133,13 +133,13 @@ LANE_KERNEL(lb_norm_kernel)(const struct problem *p)
 {
     const int64_t n = p->size[0];
     const int64_t rows = least(least(p->count, MOST_ROWS), BLOCK / (n + 1) + 1);
-    scalar *room = allocate_numbers((2 + 2 * (double)rows) * (double)n);
+    scalar *room = allocate_bytes((2 + 2 * (double)rows) * (double)n * sizeof(scalar));
     if (!room)
         return LB_NO_MEMORY;
     struct job j = {as_layer_norm(p), p->operation == LB_LAYER_NORM, n, .gathered = room + 2 * n,
                     .terms = room + (2 + rows) * n};
     for (int64_t first = 0; first < p->count; first += rows)
         normalise_block(&j, first, least(rows, p->count - first), room);
-    free(room);
+    free_aligned(room);
     return LB_SUCCESS;
 }

@@ -35,13 +35,6 @@ static inline lb_status run_lane_kernel(cpu_kernel *const kernels[][2], const st
 /* Whether the lanes can read or write a line where it lies. */
 INLINE bool is_ready(struct line x) { return x.type == OWN_TYPE && x.step == 1; }
 
-/* Null if there is no room. The count is a double so that no product of sizes overflows. */
-INLINE scalar *allocate_numbers(double count)
-{
-    const double bytes = (count + 1) * sizeof(scalar);
-    return bytes < 0x1p53 && bytes < (double)SIZE_MAX ? malloc((size_t)bytes) : NULL;
-}
-
 /* Runs a statement on each vector of a line of n numbers. It has the `count` from number i on. */
 #define FOR_LANES(n, i, count, ...)                                                      \
     do {                                                                                 \

@@ -33,20 +33,16 @@ def _normalise(name: str, axes: range, operands: list[Any], eps: float, *reports
 def _layer_norm(
     x: Tensor, shape: Any, weight: Any = None, bias: Any = None, eps: float = 1e-5, _: bool = True
 ) -> Tensor:
-    axes, y = (
-        _last_axes(x, shape, weight, bias),
-        torch.empty_like(x, memory_format=torch.contiguous_format),
-    )
+    axes = _last_axes(x, shape, weight, bias)
+    y = torch.empty_like(x, memory_format=torch.contiguous_format)
     _normalise("layer_norm", axes, [x, weight, bias, y, None, None], eps)
     return y
 
 
 @frequent("native_layer_norm")
 def _native_layer_norm(x: Tensor, shape: Sequence[int], weight: Any, bias: Any, eps: float) -> Any:
-    axes, y = (
-        _last_axes(x, shape, weight, bias),
-        torch.empty_like(x, memory_format=torch.contiguous_format),
-    )
+    axes = _last_axes(x, shape, weight, bias)
+    y = torch.empty_like(x, memory_format=torch.contiguous_format)
     reports = [x.new_empty(x.shape[: axes.start], dtype=wide(x.dtype)) for _ in ("mean", "scale")]
     _normalise("layer_norm", axes, [x, weight, bias, y], eps, *reports)
     return y, *(report.view(report.shape + (1,) * len(axes)) for report in reports)
