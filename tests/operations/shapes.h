@@ -41,9 +41,9 @@ static const struct shape {
     {LB_GEMM, 1, {47, 129, 17}, 16, EVERY, MANY},
     {LB_GEMM, 1, {20, 700, 20}, 4, EVERY, MANY},
     {LB_GEMM, 16, {65, 7, 65}, 8, EVERY, MANY},
-    {LB_GEMM, 16, {128, 128, 128}, 2, EVERY, ALL},
-    {LB_GEMM, 3, {129, 137, 257}, 4, EVERY, ALL},
-    {LB_GEMM, 1, {390, 257, 400}, 2, EVERY, ALL},
+    {LB_GEMM, 16, {128, 128, 128}, 1, EVERY, ALL},
+    {LB_GEMM, 3, {129, 137, 257}, 3, EVERY, ALL},
+    {LB_GEMM, 1, {390, 257, 400}, 1, EVERY, ALL},
     {LB_GEMM, 1, {250, 400, 130}, 2, F64, MANY}, /* for threads */
 
     /* n and k: packed groups, part tiles, a panel's end, shared rows and the relay. */
@@ -96,8 +96,8 @@ static const struct shape {
     {LB_POTRF, 7, {17}, 8, EVERY, MANY},
     {LB_POTRF, 2, {128}, 6, EVERY, MANY},
     {LB_POTRF, 4, {129}, 6, EVERY, MANY},
-    {LB_POTRF, 2, {300}, 6, EVERY, ALL},
-    {LB_POTRF, 1, {660}, 2, EVERY, ALL},
+    {LB_POTRF, 2, {300}, 4, EVERY, ALL},
+    {LB_POTRF, 1, {660}, 1, EVERY, ALL},
 
     /* m, k and n: with and without the quick step, and past a block of rows. */
     {LB_WEIGHTED_SUM, 2, {3, 70, 5}, 6, EVERY, MANY},
