@@ -42,12 +42,11 @@ def needs_no_row(function: registry.Function, record: records.Record) -> bool:
 def sums_table(recorded: dict[str, records.Record]) -> str:
     """The types of a correctly rounded sum share a row."""
     rows: dict[tuple[str, str, float | None], list[records.Record]] = {}
-    for operation in (row for row in OPERATIONS if row.family and not row.attributes):
-        kinds = [t for t in operation.types if operation.name != "dotc" or t.startswith("c")]
-        for name in kinds:
+    for operation in (row for row in OPERATIONS if row.family == "reduction"):
+        for name in operation.types:
             if f"{operation.name} {name}" not in recorded:
                 sys.exit(f"{operation.name} {name} has no record: make record F={operation.name}")
-            types = " ".join(kinds) if operation.bound == 0.5 else name
+            types = " ".join(operation.types) if operation.bound == 0.5 else name
             key = operation.name, types, operation.bound_in(name)
             rows.setdefault(key, []).append(recorded[f"{operation.name} {name}"])
     table = "\n| Sum | Types | Bound | Largest error, ulp | Evidence |\n" + "|---" * 5 + "|\n"

@@ -19,7 +19,10 @@ def blocks(language):
 def test_the_front_pages_show_real_files():
     assert EXAMPLE.read_text() in (ROOT / "README.md").read_text()
     cosh = textwrap.indent((ROOT / "src/real/cosh.h").read_text(), "   ")
-    assert cosh in (ROOT / "CONTRIBUTING.md").read_text()
+    page = (ROOT / "CONTRIBUTING.md").read_text()
+    assert cosh in page
+    row = textwrap.dedent(re.search(r"```python\n(.*?) *```", page, re.S)[1])
+    assert textwrap.indent(row, "    ") in (ROOT / "tools/generator/table.py").read_text()
 
 
 def anchors(page):
