@@ -32,6 +32,8 @@ if(TARGET CUDA::cublas)
 endif()
 
 if(LASTBIT_TESTS)
+    # No test runs these, and they are slow to compile, so CI asks for them by name.
+    set_target_properties(cuda_bench_functions cuda_bench_sums PROPERTIES EXCLUDE_FROM_ALL ON)
     set(LASTBIT_CUDA_TESTS arrays both_sides classes digests operations)
     add_subdirectory(../ptx ptx)
 endif()

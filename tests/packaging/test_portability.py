@@ -26,7 +26,9 @@ def test_arm_at_ofast(shell):
     options += [f"-DLASTBIT_{part}=OFF" for part in ("REFERENCE", "OPENCL", "CUDA")]
     options += ["-DLASTBIT_WERROR=ON", "-DCMAKE_INSTALL_LIBDIR=lib"]
     options += ["-DLASTBIT_COMMAND=OFF", "-DLASTBIT_DIGESTS=ON", "--install-prefix", shell.folder]
-    built = shell.build(ROOT, *options, targets=["short_digests", "install"])
+    built = shell.build(ROOT, *options, targets=["short_digests"])
+    (built / "partial").touch()  # as `make run` leaves it, so the installation builds liblastbit_m
+    shell.run("cmake", "--install", built)
     emulator = ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"]
     check_digests(shell.run(*emulator, built / "short_digests"), "scalar neon")
 
