@@ -112,8 +112,8 @@ ties: build
 symbols: build
 	nm -D --defined-only -j $(BUILD)/liblastbit*.so | grep -E '^\w+$$' | LC_ALL=C sort -u -o tests/data/symbols.txt - tests/data/symbols.txt
 
-# Everything that needs an NVIDIA GPU: docs/contributing/gpu_check.md has the steps and these variables. It installs
-# nothing. A step's own target allows it ten times as long.
+# Everything that needs an NVIDIA GPU: docs/contributing/gpu_check.md has the steps and these
+# variables. It installs nothing. A step's own target allows it ten times as long.
 COMMIT ?= $(shell git describe --always --dirty 2>/dev/null)
 GPU_CHECK = python3 -B tools/gpu_check.py --jobs $(JOBS) --commit "$(COMMIT)" --options="$(OPTIONS)" \
     $(if $(RESULTS),--results "$(RESULTS)") $(if $(TOTAL),--total $(TOTAL)) $(if $(HUNTER),--hunter "$(HUNTER)")

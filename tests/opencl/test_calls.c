@@ -170,6 +170,7 @@ static cl_uint references_to(cl_context context)
 TEST(threads_share_one_program_for_each_context_until_it_is_released)
 {
     struct opencl other = open_device(0);
+    const cl_uint at_first = references_to(other.context);
     pthread_t threads[4];
     for (size_t i = 0; i < LENGTH(threads); i++)
         pthread_create(&threads[i], NULL, call_repeatedly, &other);
@@ -178,9 +179,12 @@ TEST(threads_share_one_program_for_each_context_until_it_is_released)
         pthread_join(threads[i], &failure);
         assert_null(failure);
     }
-    cl_uint before = references_to(other.context);
+    assert_true(references_to(other.context) > at_first);
     lb_cl_release(other.context);
-    assert_true(references_to(other.context) < before);
+    /* A driver's own threads may hold a finished command for a moment more. */
+    for (int wait = 0; wait < 10000 && references_to(other.context) > at_first; wait++)
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    assert_int_equal(references_to(other.context), at_first);
     assert_null(call_repeatedly(&other));
 }
 

@@ -21,7 +21,7 @@ def test_the_front_pages_show_real_files():
     cosh = textwrap.indent((ROOT / "src/real/cosh.h").read_text(), "   ")
     page = (ROOT / "CONTRIBUTING.md").read_text()
     assert cosh in page
-    row = textwrap.dedent(re.search(r"```python\n(.*?) *```", page, re.S)[1])
+    row = textwrap.dedent(re.search(r"```text\n(.*?) *```", page, re.S)[1])
     assert textwrap.indent(row, "    ") in (ROOT / "tools/generator/table.py").read_text()
 
 
