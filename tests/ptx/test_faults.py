@@ -11,7 +11,11 @@ UNFUSED = (
     r"{.reg .f32 t; mul.rn.f32 t, \2, \3; add.rn.f32 \1, t, \4;}/"
 )
 FAULTS = {
-    "a barrier is missing": ("sums few", "0,/bar.sync/{/bar.sync/d}", "a race in shared memory"),
+    "a barrier is missing": (
+        "operations few sum f32",
+        "0,/bar.sync/{/bar.sync/d}",
+        "a race in shared memory",
+    ),
     "an fma is unfused": ("digests lb_exp_f32", UNFUSED, "lb_exp_f32 differs"),
     "a load is past the end": (
         "digests lb_exp_f32",
@@ -24,7 +28,7 @@ FAULTS = {
         "misaligned",
     ),
     "a store is past its shared array": (
-        "sums few",
+        "operations few sum f32",
         r"s/(st\.shared\.u32\s+\[%\w+)\]/\1+65536]/",
         "outside its variable in shared memory",
     ),
@@ -39,6 +43,6 @@ FAULTS = {
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_fault_is_found(shell, name):
     command, script, message = FAULTS[name]
-    program, argument = command.split()
-    result = shell.run(PTX / f"cuda_{program}", argument, env={"PTX_SED": script}, status=1)
+    program, *arguments = command.split()
+    result = shell.run(PTX / f"cuda_{program}", *arguments, env={"PTX_SED": script}, status=1)
     assert message in result.stdout + result.stderr
