@@ -59,7 +59,7 @@ static lb_status run(const struct xla_call *call)
     const struct xla_attributes *a = &call->attributes;
     const int64_t inputs = call->inputs.count, results = call->results.count;
     struct tensor t[LB_MAX_OPERANDS];
-    if (a->count < 1 || a->kinds[0] != TEXT || inputs + results > LB_MAX_OPERANDS)
+    if (a->count < 1 || a->kinds[0] != TEXT || inputs < 1 || inputs + results > LB_MAX_OPERANDS)
         return LB_BAD_OPERATION;
     if (!read_buffers(&call->inputs, t) || !read_buffers(&call->results, t + inputs))
         return LB_BAD_TYPE;

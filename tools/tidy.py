@@ -69,7 +69,7 @@ def main(build: Path) -> None:
         if not (file.endswith(NOT_OURS) or REPEATED.search(unit["command"])):
             command = GCC_ONLY.sub("", unit["command"].split(" -o ")[0])
             units.setdefault((command, "" if "/Unity/" in file else file), []).append(file)
-    listed = [(command, files) for (command, _), files in units.items()]
+    listed = [(command, list(dict.fromkeys(files))) for (command, _), files in units.items()]
     sys.exit(not all_pass("tidy", listed, lambda unit: inputs_of(unit, build), is_clean))
 
 
