@@ -1,7 +1,8 @@
 # The functions and their inputs. This part needs only standard C, so it runs on every platform.
+file(GLOB forms CONFIGURE_DEPENDS cases/forms/*.c)
 add_library(lastbit_cases STATIC EXCLUDE_FROM_ALL console/messages.c numbers/notation.c numbers/types.c
     catalogue/batch.c catalogue/catalogue.c digests/inputs.c cases/case.c cases/drawing.c cases/hostile.c
-    ${LASTBIT_GENERATED}/operations/rows.c)
+    ${forms} ${LASTBIT_GENERATED}/operations/rows.c)
 lastbit_target(lastbit_cases)
 target_include_directories(lastbit_cases PUBLIC .)
 target_compile_definitions(lastbit_cases PUBLIC _GNU_SOURCE)

@@ -3,7 +3,8 @@ set(generate ${Python3_EXECUTABLE} -B ${PROJECT_SOURCE_DIR}/tools/generate.py ${
     ${builds_and_lanes})
 execute_process(COMMAND ${generate} --list OUTPUT_VARIABLE generated COMMAND_ERROR_IS_FATAL ANY)
 file(TOUCH ${CMAKE_CURRENT_BINARY_DIR}/generated.stamp)
-file(GLOB generator ${PROJECT_SOURCE_DIR}/tools/generate.py ${PROJECT_SOURCE_DIR}/tools/generator/*.py)
+file(GLOB_RECURSE generator CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tools/generator/*.py)
+list(APPEND generator ${PROJECT_SOURCE_DIR}/tools/generate.py)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS registry.txt ${generator})
 file(GLOB_RECURSE generator_inputs CONFIGURE_DEPENDS *.h *.in ties.txt ${PROJECT_SOURCE_DIR}/include/*)
 add_custom_command(OUTPUT generated.stamp BYPRODUCTS ${generated}
@@ -117,11 +118,13 @@ function(lastbit_lane_kernels name)
     endforeach()
 endfunction()
 
-add_subdirectory(attention)
-add_subdirectory(norms)
-add_subdirectory(product)
-add_subdirectory(solve)
-add_subdirectory(sums)
+# Every other folder that has a list is a family of operations.
+file(GLOB families RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */CMakeLists.txt)
+list(TRANSFORM families REPLACE /.* "")
+list(REMOVE_ITEM families cuda libm opencl)
+foreach(family ${families})
+    add_subdirectory(${family})
+endforeach()
 
 # The generated units of each build. A program takes from a static library only the units that it
 # needs. A shared library is loaded whole, so its units are compiled as one, and share their cores.

@@ -46,7 +46,8 @@ foreach(file ${files})
         set_tests_properties(${file} PROPERTIES LABELS foreign COST 100)
     endif()
 endforeach()
-target_sources(test_specifications PRIVATE operations/specifications.c operations/trials.c)
+file(GLOB specifications CONFIGURE_DEPENDS operations/specifications/*.c)
+target_sources(test_specifications PRIVATE ${specifications} operations/specifications.c operations/trials.c)
 set_tests_properties(arrays/test_digests.py pytorch/ solve/test_solves.c PROPERTIES COST 200) # the longest go first
 
 add_subdirectory(lanes)

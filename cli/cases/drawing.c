@@ -2,16 +2,16 @@
 
 #include <stdlib.h>
 
+#include "cases/form.h"
 #include "cases/hostile.h"
 #include "console/messages.h"
 
 #define DRAW_FROM(choices, random) (choices)[draw_up_to(random, LENGTH(choices) - 1)]
 
-/* An operand's numbers are ordinary, or zeros and tiny ones whose products underflow, or ordinary
-   but for a hostile line in so many. */
-enum { TINY = -1, ORDINARY_NUMBERS = 0 };
+#define LIST(constant, name) [constant] = &name##_form,
+static const struct form *const forms[OPERATION_COUNT] = {FOR_EACH_FORM(LIST)};
 
-static void fill_operand(const struct test_case *c, int k, int rarity, struct random *random)
+void fill_operand(const struct test_case *c, int k, int rarity, struct random *random)
 {
     const int type = c->p.operand[k].type;
     const bool is_mask = rule_of(c, k)->types[c->p.operand[0].type] >> LB_TYPE_BOOL & 1;
@@ -47,58 +47,6 @@ static int draw_rarity(bool is_tiny, int one_in_so_many, struct random *random)
     return one_in(random, one_in_so_many) ? DRAW_FROM(rarities, random) : ORDINARY_NUMBERS;
 }
 
-/* What follows is all that is particular to an operation. */
-
-static bool is_zero(const void *factor, int type)
-{
-    const struct type *t = type_of_code(type);
-    return value_of(t, get_part(t, factor, 0)) == 0;
-}
-
-/* What a factor of zero keeps from being read is NaN. */
-static void suit_gemm(const struct test_case *c, int rarity, struct random *random)
-{
-    const struct gemm *g = &c->p.gemm;
-    if (g->beta && !is_zero(g->beta, g->c.type))
-        fill_operand(c, 2, rarity, random);
-    for (int k = 0; k < 2 && g->alpha && is_zero(g->alpha, g->c.type); k++)
-        memset(c->p.operand[k].data, 0xff, c->bytes[k]);
-}
-
-/* Entries below 1 / sqrt(n) around a diagonal near 3 are well conditioned and positive definite.
-   The other triangle is NaN, and one diagonal entry in `spoilt` is negative. */
-static void suit_triangle(const struct test_case *c, bool is_upper, int spoilt, struct random *r)
-{
-    const lb_i64 n = c->p.size[0];
-    double scale = 1;
-    while (scale * scale * (double)n > 1)
-        scale /= 2;
-    for (lb_i64 number = 0, lines = lines_in(c, 0); number < lines; number++) {
-        const struct tensor_line a = line_of(c, 0, number);
-        const lb_i64 i = number % n;
-        if (number >= n && a.first == line_of(c, 0, number - n).first)
-            continue; /* a member that repeats */
-        for (lb_i64 e = 0; e < n * a.t->parts; e++) {
-            const lb_i64 j = e % n;
-            double x = value_of(a.t, get_bits(a, j, e >= n)) * scale;
-            x += e != i ? -0.0 : spoilt && one_in(r, spoilt) ? -3 : 3;
-            set_bits(a, j, e >= n, (is_upper ? j < i : j > i) ? all_bits(a.t) : nearest(a.t, x));
-        }
-    }
-}
-
-/* Weights of zero must hide whatever they meet, and values of 1 let a line's ties through. */
-static void suit_weighted_sum(const struct test_case *c, struct random *random)
-{
-    const int k = draw_between(random, 0, 2);
-    for (lb_i64 number = 0; k < 2 && number < lines_in(c, k); number++) {
-        const struct tensor_line x = line_of(c, k, number);
-        for (lb_i64 i = 0; i < x.n; i++)
-            if (k ? i % 2 == 0 : one_in(random, 2))
-                set_bits(x, i, 0, nearest(x.t, k));
-    }
-}
-
 void fill_case(struct test_case *c, bool is_tame, struct random *random)
 {
     if (c->f->kind == A_SUM && !is_tame) {
@@ -113,17 +61,17 @@ void fill_case(struct test_case *c, bool is_tame, struct random *random)
             fill_operand(c, k, rarity, random);
     }
     const int spoilt = !is_tame && one_in(random, 4) ? 2 * (int)c->p.size[0] : 0;
-    if (c->p.operation == LB_GEMM)
-        suit_gemm(c, rarity, random);
-    if (c->p.operation == LB_TRSM)
-        suit_triangle(c, c->p.trsm.upper, spoilt, random);
-    if (c->p.operation == LB_POTRF)
-        suit_triangle(c, c->p.potrf.upper, spoilt, random);
-    if (c->p.operation == LB_WEIGHTED_SUM && !is_tame)
-        suit_weighted_sum(c, random);
+    const struct form *form = forms[c->p.operation];
+    if (form && form->fill)
+        form->fill(c, (struct filling){is_tame, rarity, spoilt}, random);
 }
 
-/* The rest reads the row alone. */
+void shape_case(struct test_case *c, struct random *random)
+{
+    const struct form *form = forms[c->p.operation];
+    if (form && form->shape)
+        form->shape(c, random);
+}
 
 static void draw_attributes(struct test_case *c, struct random *random)
 {
@@ -164,6 +112,7 @@ static int draw_type(const struct test_case *c, int k, struct random *random)
 static struct test_case completed(struct test_case c, struct random *random)
 {
     draw_attributes(&c, random);
+    shape_case(&c, random);
     FOR_OPERANDS (k, &c) {
         const struct operand_rule *rule = rule_of(&c, k);
         const int axes = rule->core_count > 1 && !rule->is_matrix ? 7 : 3;

@@ -10,5 +10,8 @@ struct test_case drawn_case(const struct function *f, uint64_t seed);
 struct test_case shaped_case(const struct function *f, lb_i64 members, const lb_i64 sizes[],
                              uint64_t seed);
 
+/* Makes the sizes and the attributes of a bare case suit its operation. `random` may be null. */
+void shape_case(struct test_case *c, struct random *random);
+
 /* Fills the arrays that are read. Tame numbers are ordinary ones that suit the operation. */
 void fill_case(struct test_case *c, bool is_tame, struct random *random);

@@ -183,11 +183,15 @@ static void time_operation(const struct function *f)
 {
     const struct row *row = &lb_rows[f->operation];
     const bool has_matrices = row->operands[0].core_count > 1;
-    lb_i64 sizes[MOST_SIZES];
-    printf("%-12s %-4s %2d of", f->name, f->type, has_matrices ? 1 : 64);
+    lb_i64 sizes[MOST_SIZES] = {0};
     for (int i = 0; i < row->size_count; i++)
-        printf(" %s = %d,", row->sizes[i].name, (int)(sizes[i] = has_matrices ? 256 : 1024));
-    struct test_case c = laid_out(bare_case(f, has_matrices ? 1 : 64, sizes), AS_ROWS, NULL);
+        sizes[i] = has_matrices ? 256 : 1024;
+    struct test_case c = bare_case(f, has_matrices ? 1 : 64, sizes);
+    shape_case(&c, NULL);
+    printf("%-12s %-4s %2d of", f->name, f->type, (int)c.p.count);
+    for (int i = 0; i < row->size_count; i++)
+        printf(" %s = %d,", row->sizes[i].name, (int)c.p.size[i]);
+    c = laid_out(c, AS_ROWS, NULL);
     fill_case(&c, true, &(struct random){1});
     double best = HUGE_VAL;
     for (const double deadline = seconds_now() + 0.2; seconds_now() < deadline || isinf(best);) {

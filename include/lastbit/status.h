@@ -68,7 +68,8 @@ typedef enum lb_status {
      */
     LB_MISSING_OPERAND = 70,
     LB_BAD_SHAPE = 71,
-    LB_BAD_STRIDES = 72
+    LB_BAD_STRIDES = 72,
+    LB_BAD_ATTRIBUTE = 73
 } lb_status;
 
 /* A phrase that explains a status. */

@@ -1,4 +1,4 @@
-/* A row of tools/generator/table.py, whose columns rows.py explains. */
+/* A row of tools/generator/table/, whose columns rows.py explains. */
 #pragma once
 
 #include "operations/problem.h"
@@ -27,6 +27,7 @@ struct row {
     } attributes[MOST_ATTRIBUTES];
     int joins; /* a place among the sizes, or -1 */
     bool folds, has_threads;
+    bool (*suits)(const struct problem *p); /* or null, if any sizes and attributes do */
     double (*nanoseconds)(const lb_i64 size[], double bytes);
 };
 

@@ -60,7 +60,7 @@ static void try_case(struct test_case c, uint64_t seed, void (*check)(const stru
 void for_each_trial(const struct function *f, enum extent extent,
                     void (*check)(const struct trial *t))
 {
-    static const lb_i64 small[] = {5, 3, 9, 2, 4, 3, 2, 2};
+    static const lb_i64 small[] = {5, 3, 9, 2, 4, 3, 2, 2, 2, 2, 2, 2};
     _Static_assert(LENGTH(small) >= MOST_SIZES, "each size needs a value");
     const int type = f->operand_types[0];
     const uint64_t first = SEEDS_OF_A_TYPE * (uint64_t)type;

@@ -22,7 +22,7 @@ def test_the_front_pages_show_real_files():
     page = (ROOT / "CONTRIBUTING.md").read_text()
     assert cosh in page
     row = textwrap.dedent(re.search(r"```text\n(.*?) *```", page, re.S)[1])
-    assert textwrap.indent(row, "    ") in (ROOT / "tools/generator/table.py").read_text()
+    assert textwrap.indent(row, "    ") in (ROOT / "tools/generator/table/norms.py").read_text()
 
 
 def anchors(page):

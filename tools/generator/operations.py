@@ -3,6 +3,7 @@ problem, and the way from a problem to its kernels."""
 
 import json
 import pprint
+import re
 import textwrap
 from collections.abc import Iterable
 
@@ -100,6 +101,14 @@ def _cost(row: Operation) -> str:
     )
 
 
+def _requirement(row: Operation) -> str:
+    names = "|".join([*row.dimensions, *row.attribute_kinds])
+    test = re.sub(rf"\b({names})\b", rf"p->{row.name}.\1", row.requires)
+    return c.definition(
+        f"static bool suits_{row.name}(const struct problem *p)", [f"return {test};"]
+    )
+
+
 def _row(row: Operation) -> str:
     def operand(o: Operand) -> str:
         masks = (
@@ -127,6 +136,7 @@ def _row(row: Operation) -> str:
         f".joins = {row.dimensions.index(row.joins) if row.joins else -1},",
         f".folds = {json.dumps(row.folds)},",
         f".has_threads = {json.dumps(row.has_threads)}, .nanoseconds = time_of_{row.name},",
+        *[f".suits = suits_{row.name},"] * bool(row.requires),
         f".operand_count = {len(row.operands)}, .operands = {{",
         *c.indented(map(operand, row.operands)),
         "},",
@@ -137,6 +147,11 @@ def _row(row: Operation) -> str:
 def _list(kind: str, name: str, prefix: str) -> str:
     entries = (f"[{row.constant}] = {prefix}{FAMILIES[row.number]}," for row in OPERATIONS)
     return f"static {kind} *const {name}[] = {{\n{_lines(entries)}\n}};\n"
+
+
+def _each(name: str, rows: list[Operation]) -> str:
+    calls = (f"    X({row.constant}, {row.name})" for row in rows)
+    return " \\\n".join([f"#define FOR_EACH_{name}(X)", *calls]) + "\n"
 
 
 def _python() -> str:
@@ -157,11 +172,15 @@ def _python() -> str:
 
 def files() -> dict[str, str]:
     rows = f"const struct row lb_rows[OPERATION_COUNT] = {{\n{_lines(map(_row, OPERATIONS))}\n}};\n"
+    functions = [*map(_cost, OPERATIONS), *(_requirement(r) for r in OPERATIONS if r.requires)]
     return {
         "include/lastbit/request.h": _public_header(),
         "operations/problem.h": _problem_header(),
-        "operations/rows.c": c.source(["operations/row.h"], [*map(_cost, OPERATIONS), rows]),
+        "operations/rows.c": c.source(["operations/row.h"], [*functions, rows]),
         "operations/cpu_kernels.inc": _list("cpu_kernel", "cpu_kernels", "lb_cpu_"),
         "operations/plans.inc": _list("device_plan", "plans", "lb_launch_"),
+        "operations/lists.h": "#pragma once\n\n"
+        + _each("OPERATION", OWN)
+        + _each("FORM", [row for row in OPERATIONS if row.has_form]),
         "python/_operation_table.py": _python(),
     }

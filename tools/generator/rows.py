@@ -1,4 +1,4 @@
-"""What the columns of table.py mean."""
+"""What the columns of the table of operations mean."""
 
 import re
 from collections.abc import Callable
@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from .registry import NARROW, TYPES
 
-REALS = (*NARROW, "f32", "f64")
+REAL, COMPLEX = (*NARROW, "f32", "f64"), ("cf32", "cf64")
+WIDE = ("f32", "f64", *COMPLEX)
 OPERAND = re.compile(r"(\w+)(\??)\(([\w,]*)\)(?::(\w+))?")
 
 
@@ -19,8 +20,8 @@ TYPE_RULES: dict[str, Callable[[str], tuple[str, ...]]] = {
     "same": lambda t: (t,),
     "wide": lambda t: (_wide(t),),
     "same_or_wide": lambda t: (t, _wide(t)),
-    "rounded": lambda t: (t, *(("cf32", "cf64") if TYPES[t].parts == 2 else REALS)),
-    "real": lambda t: (t.removeprefix("c"), *REALS),
+    "rounded": lambda t: (t, *(COMPLEX if TYPES[t].parts == 2 else REAL)),
+    "real": lambda t: (t.removeprefix("c"), *REAL),
     "mask": lambda t: ("bool", t, "f32"),
     "i64": lambda t: ("i64",),
 }
@@ -77,6 +78,7 @@ class Operation(NamedTuple):
     # Roughly one member's time, from its sizes and the `bytes` of an element of its first result.
     nanoseconds: str
     attributes: str = ""  # each is a real, an integer, a flag, or a factor of the results' type
+    requires: str = ""  # of the sizes and the attributes, in C
     matrices: str = ""  # the operands that must lie by rows or by columns, as in BLAS
     updates: str = ""  # the results that are read first
     cuts: str = ""  # the dimensions that threads may share, each with its unit
@@ -85,6 +87,7 @@ class Operation(NamedTuple):
     has_threads: bool = False  # whether its CPU kernel starts threads by itself
     family: str = ""  # the kernels' name, if several rows share them
     bound: float | None = None  # in ulps, for a result that no order of operations defines
+    has_form: bool = False  # whether its cases need more than the row says: see cli/cases/form.h
     header: str = "products"  # which declares its routines
     routines: tuple[Routine, ...] = ()
 

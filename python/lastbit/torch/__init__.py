@@ -4,6 +4,8 @@ Inside `with exact():`, an unchanged model runs on our kernels. The functions he
 with gradients, which work anywhere, under torch.compile too. docs/torch.md has the formulas.
 """
 
+import importlib
+import pkgutil
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +25,9 @@ from ._functions import softmax as softmax
 from ._functions import solve_triangular as solve_triangular
 from ._functions import sum as sum
 from ._mode import InexactError as InexactError
+
+for _module in pkgutil.iter_modules(__path__):  # Each registers its own rules.
+    importlib.import_module(f".{_module.name}", __name__)
 
 globals().update({name: _function(function) for name, function in NAMES.items()})
 

@@ -9,22 +9,7 @@ from torch import Tensor
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves, tree_map, tree_map_only
 
-from . import (  # noqa: F401
-    _attention,
-    _elementwise,
-    _indexing,
-    _losses,
-    _moves,
-    _norms,
-    _order,
-    _products,
-    _random,
-    _ranges,
-    _refusals,
-    _statistics,
-    _sums,
-    _weights,
-)
+from . import _indexing, _moves, _refusals, _weights
 from ._kernels import NARROW, Unserved, convert, is_inexact, may_have
 from ._refusals import Arguments, Options
 from ._rules import (

@@ -1,24 +1,7 @@
-"""The table of operations: everything that is not an elementwise function has a row here.
+"""Products, triangular solves and Cholesky."""
 
-CONTRIBUTING.md says how to add one.
-"""
+from ..rows import COMPLEX, REAL, WIDE, Kernel, Operation, Program, Routine
 
-from .registry import NARROW
-from .rows import Kernel, Operation, Program, Routine
-
-REAL, COMPLEX = (*NARROW, "f32", "f64"), ("cf32", "cf64")
-WIDE = ("f32", "f64", *COMPLEX)
-
-SUMS = Program(
-    "sums",
-    "sum_launch",
-    ("f32", "f64"),
-    (
-        Kernel("sum", "sums", "LB_SUM_GROUP"),
-        Kernel("softmax", "softmax", "LB_SUM_GROUP"),
-        Kernel("variance", "variance", "LB_SUM_GROUP"),
-    ),
-)
 PRODUCTS = Program(
     "products",
     "product_launch",
@@ -38,58 +21,8 @@ SOLVES = Program(
         Kernel("matrix", "matrix_solves", "LB_GROUP_SIZE"),
     ),
 )
-WEIGHTED_SUMS = Program(
-    "weighted_sums",
-    "weighted_launch",
-    ("f32", "f64"),
-    (
-        Kernel("weighted_tile", "weighted_tiles", "LB_LARGE_GROUP", only=("f64",)),
-        Kernel("weighted_sum", "weighted_sums", "LB_SUM_GROUP"),
-    ),
-)
-ATTENTION = Program(
-    "attention", "score_launch", ("f32", "f64"), (Kernel("score", "scores", "LB_SCORE_GROUP"),)
-)
-NORMS = Program("norms", "norm_launch", ("f32", "f64"), (Kernel("norm", "norms", "LB_SUM_GROUP"),))
 
-
-def _sum(number: int, name: str, operands: str, types: tuple[str, ...], summary: str) -> Operation:
-    return Operation(
-        number,
-        name,
-        operands,
-        types,
-        summary,
-        SUMS,
-        nanoseconds="0.04 * bytes * n + 10",
-        family="reduction",
-        has_threads=True,
-        bound=0.5,
-    )
-
-
-def _variance(number: int, name: str, summary: str) -> Operation:
-    row = _sum(number, name, "x(n) -> out():real", REAL + COMPLEX, summary)
-    return row._replace(attributes="ddof:integer")
-
-
-def _softmax(number: int, name: str, operands: str, bound: float, summary: str) -> Operation:
-    """src/sums/softmax_formulas.h derives the bounds."""
-    row = _sum(number, name, operands, REAL, summary)
-    return row._replace(nanoseconds="0.25 * bytes * n + 10", bound=bound)
-
-
-OPERATIONS = (
-    _sum(1, "sum", "x(n) -> out():rounded", REAL + COMPLEX, "the sum of x[i]"),
-    _sum(2, "mean", "x(n) -> out():rounded", REAL + COMPLEX, "that sum over n"),
-    _sum(3, "norm", "x(n) -> out():real", REAL + COMPLEX, "the square root of the sum of |x[i]|^2"),
-    _sum(4, "dot", "x(n) y(n) -> out():rounded", REAL + COMPLEX, "the sum of x[i] y[i]"),
-    _sum(5, "dotc", "x(n) y(n) -> out():rounded", REAL + COMPLEX, "the sum of conj(x[i]) y[i]"),
-    _softmax(6, "logsumexp", "x(n) -> out()", 6.5, "the logarithm of the sum of e^x[i]"),
-    _softmax(7, "softmax", "x(n) -> out(n)", 7.5, "each e^x[i] over the sum of them all"),
-    _softmax(8, "log_softmax", "x(n) -> out(n)", 6.5, "the logarithm of each softmax entry"),
-    _variance(9, "var", "the sum of |x[i] - mean|^2, over n - ddof"),
-    _variance(10, "std", "the square root of that variance"),
+ROWS = (
     Operation(
         11,
         "gemm",
@@ -103,6 +36,7 @@ OPERATIONS = (
         cuts="m/24 n/64",  # which are whole tiles on every back end
         joins="m",
         has_threads=True,
+        has_form=True,
         routines=(
             Routine(
                 "gemm",
@@ -141,6 +75,7 @@ OPERATIONS = (
         cuts="k/64",
         has_threads=True,
         header="solve",
+        has_form=True,
         routines=(
             Routine(
                 "trsv",
@@ -184,6 +119,7 @@ OPERATIONS = (
         matrices="a",
         updates="a",
         has_threads=True,
+        has_form=True,
         routines=(
             Routine(
                 "potrf",
@@ -192,47 +128,5 @@ OPERATIONS = (
             ),
             Routine("potrf_batch", "layout uplo n a lda stride_a count minors", "`count` of potrf"),
         ),
-    ),
-    Operation(
-        14,
-        "weighted_sum",
-        "a(m,k) b(k,n) -> c(m,n)",
-        ("f32", "f64"),
-        "c = a b, with each entry rounded once and with no term whose weight in a is zero",
-        WEIGHTED_SUMS,
-        nanoseconds="0.06 * (m + 4) * n * k",
-        bound=0.5,
-    ),
-    Operation(
-        15,
-        "attention",
-        "q(m,d) k(n,d) v(n,e) mask?(m,n):mask -> out(m,e)",
-        REAL,
-        "softmax(scale q k^T + mask) v. If it is causal, query i sees no key after key i",
-        ATTENTION,
-        nanoseconds="bytes * (m + 4) * n * (0.006 * d + 0.012 * e + 0.3) + 300",
-        attributes="scale:real causal:flag",
-        cuts="m/48",
-        folds=True,
-    ),
-    Operation(
-        16,
-        "layer_norm",
-        "x(n) weight?(n):same_or_wide bias?(n):same_or_wide -> y(n) mean?():wide scale?():wide",
-        REAL,
-        "y = (x - mean) scale weight + bias, where scale is 1 / sqrt(variance + epsilon)",
-        NORMS,
-        nanoseconds="0.6 * n + 20",
-        attributes="epsilon:real",
-    ),
-    Operation(
-        17,
-        "rms_norm",
-        "x(n) weight?(n):same_or_wide -> y(n)",
-        REAL,
-        "y = x weight / sqrt(mean of x^2 + epsilon)",
-        NORMS,
-        nanoseconds="0.4 * n + 20",
-        attributes="epsilon:real",
     ),
 )
