@@ -8,8 +8,9 @@ from torch import Tensor
 
 from .._operations import result_shapes
 from ._kernels import HOST, device_of, operate, wide
-from ._rules import frequent
+from ._rules import aten, frequent
 from ._weights import holds_weights
+from ._whole import autocast_type, in_steps
 
 
 def _check(q: Tensor, k: Tensor, v: Tensor, mask: Any, dropout_p: float, is_causal: bool) -> None:
@@ -118,3 +119,16 @@ def _attention(
         k, v = (k, v) if are_queries else (k.unsqueeze(-3), v.unsqueeze(-3))
     operate("attention", [q, k, v, mask, results], _scale_for(q, scale), is_causal)
     return out
+
+
+@in_steps("scaled_dot_product_attention")
+def _attention_in_any_mode(*arguments: Any, **options: Any) -> Any:
+    """Autocast would round between the steps, where it should round only the arguments."""
+    if not (short := autocast_type(arguments[0])):
+        return attention_in_steps(*arguments, **options)
+    given: list[Any] = [
+        x.to(short) if isinstance(x, Tensor) and x.is_floating_point() and x.itemsize < 8 else x
+        for x in arguments
+    ]
+    with torch.autocast(arguments[0].device.type, enabled=False):
+        return aten.scaled_dot_product_attention.default(*given, **options)

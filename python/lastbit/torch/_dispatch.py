@@ -5,7 +5,7 @@ turns on a dispatch key that comes before autocast, vmap and autograd. There:
 
 - an operator that only moves data falls through, in C++;
 - one that has a kernel of ours calls it at once, if nothing in between has work to do;
-- a few are taken whole, since PyTorch's pieces depend on the device and the shapes;
+- those of _whole.py's table are taken whole;
 - any other goes its usual way, at whose end the mode of _mode.py is waiting.
 """
 
@@ -15,16 +15,12 @@ from functools import cache, partial
 from typing import Any
 
 import torch
-from torch import Tensor
 
 from . import _weights
-from ._attention import attention_in_steps
 from ._mode import Interceptor, Key, handler_for, is_move, writes_numbers
-from ._norms import rms_norm_in_steps
-from ._products import linear_in_one_step
-from ._random import dropout_in_steps
 from ._refusals import raise_if_refused, targets_of, written_by
-from ._rules import aten, functional_form, overload_named, rule_for
+from ._rules import aten, functional_form, name_of_overload, overload_named, rule_for
+from ._whole import STEPS
 
 Keys: Any = torch._C.DispatchKeySet
 excluding: Any = torch._C._ExcludeDispatchKeyGuard
@@ -156,40 +152,14 @@ def _overwriting(op: Any) -> Callable[..., Any]:
 def _whole(op: Any, steps: Callable[..., Any]) -> Callable[..., Any]:
     def run(*arguments: Any, **options: Any) -> Any:
         try:
-            return steps(*arguments, **options)
+            results = steps(*arguments, **options)
         except Exception:
             with excluding(OURS):
                 raise_if_refused(op, arguments, options)
             raise
+        return usual_way(op, *arguments, **options) if results is NotImplemented else results
 
     return run
-
-
-def _autocast_type(x: Tensor) -> torch.dtype | None:
-    device = x.device.type
-    is_on = device != "meta" and torch.is_autocast_enabled(device)
-    return torch.get_autocast_dtype(device) if is_on else None
-
-
-def _attention_in_any_mode(*arguments: Any, **options: Any) -> Any:
-    """Autocast would round between the steps, where it should round only the arguments."""
-    if not (short := _autocast_type(arguments[0])):
-        return attention_in_steps(*arguments, **options)
-    given: list[Any] = [
-        x.to(short) if isinstance(x, Tensor) and x.is_floating_point() and x.itemsize < 8 else x
-        for x in arguments
-    ]
-    with torch.autocast(arguments[0].device.type, enabled=False):
-        return aten.scaled_dot_product_attention.default(*given, **options)
-
-
-def _linear_in_steps(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Any:
-    """For some shapes PyTorch adds the bias afterwards, which would round twice to 16 bits."""
-    is_plain = all(type(y) in (Tensor, torch.nn.Parameter) for y in (x, weight))
-    is_short = x.itemsize == 2 or _autocast_type(x)
-    if bias is None or not is_short or not is_plain or x.is_nested:
-        return usual_way(aten.linear.default, x, weight, bias)
-    return _whole(aten.linear.default, linear_in_one_step)(x, weight, bias)
 
 
 def _operators() -> Iterator[Any]:
@@ -200,20 +170,14 @@ def _operators() -> Iterator[Any]:
 
 
 def _register(others: Any, known: Any) -> None:
-    attend, rms = aten.scaled_dot_product_attention.default, aten.rms_norm.default
-    in_steps = {
-        attend: _whole(attend, _attention_in_any_mode),
-        rms: _whole(rms, rms_norm_in_steps),
-        aten.linear.default: _linear_in_steps,
-    }
     others.fallback(usual_way, KEY_NAME)
     for op in _operators():
-        rule = rule_for(op)
-        if op is aten.native_dropout.default:
-            known.impl(op, _whole(op, dropout_in_steps), KEY_NAME)
-        elif rule and not rule.is_formula and not op._schema.is_mutable:
-            otherwise = in_steps.get(op) or partial(usual_way, op)
+        rule, steps = rule_for(op), STEPS.get(name_of_overload(op))
+        if rule and not rule.is_formula and not op._schema.is_mutable:
+            otherwise = _whole(op, steps) if steps else partial(usual_way, op)
             known.impl(op, _at_once(op, otherwise), KEY_NAME, with_keyset=True)
+        elif steps:
+            known.impl(op, _whole(op, steps), KEY_NAME)
         elif not rule and is_move(op) and writes_numbers(op):
             if handler_for(functional_form(op)) is None:
                 known.impl(op, _overwriting(op), KEY_NAME)

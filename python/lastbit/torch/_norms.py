@@ -9,6 +9,7 @@ from torch import Tensor
 
 from ._kernels import Unserved, is_all_nonzero, is_inexact, may_have, operate, wide
 from ._rules import formula, frequent
+from ._whole import in_steps
 
 # The units of src/norms/formulas.h, for squares that overflow and for those that underflow.
 UNITS = {torch.float32: (2.0**-80, 2.0**100), torch.float64: (2.0**-560, 2.0**600)}
@@ -76,6 +77,7 @@ def _units(scale: Tensor, eps: float) -> Tensor | None:
     return torch.ones_like(scale).masked_fill(is_large, down).masked_fill(is_small, up)
 
 
+@in_steps("rms_norm")
 def rms_norm_in_steps(
     x: Tensor, normalized_shape: Sequence[int], weight: Any = None, eps: Any = None
 ) -> Tensor:

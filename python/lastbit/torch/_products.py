@@ -13,6 +13,7 @@ from ._kernels import apply, axes_of, convert, multiply, reduce, wide
 from ._operators import softmax_gradient
 from ._rules import formula, frequent
 from ._weights import as_weights, holds_weights
+from ._whole import autocast_type, in_steps
 
 
 @frequent("_safe_softmax")
@@ -109,8 +110,13 @@ def _linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Any:
     return convert(y if bias is None else _added(y, bias, 1, 1), x.dtype)
 
 
-def linear_in_one_step(x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
-    """As one addmm, which autograd and autocast can follow."""
+@in_steps("linear")
+def _linear_in_one_step(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Any:
+    """For some shapes PyTorch adds the bias afterwards, which would round twice to 16 bits."""
+    is_plain = all(type(y) in (Tensor, torch.nn.Parameter) for y in (x, weight))
+    is_short = x.itemsize == 2 or autocast_type(x)
+    if bias is None or not is_short or not is_plain or x.is_nested:
+        return NotImplemented
     shape, rows = x.shape[:-1] + weight.shape[:-1], math.prod(x.shape[:-1])
     factor = weight.t() if weight.ndim > 1 else weight[:, None]
     if bias.ndim != 1 or weight.ndim == 1:

@@ -14,6 +14,7 @@ from torch import Tensor
 from ._elementwise import pointwise
 from ._kernels import Unserved, apply, convert, is_inexact
 from ._rules import kernel
+from ._whole import in_steps
 
 BITS = 52
 
@@ -123,6 +124,7 @@ def dropout(x: Tensor, p: float, train: bool | None) -> Any:
     return pointwise("mul", x, pointwise("div", kept.to(x.dtype), 1 - p if p < 1 else 1)), kept
 
 
+@in_steps("native_dropout")
 def dropout_in_steps(x: Tensor, p: float, train: bool | None) -> Any:
     """The same in operators that autograd follows, as PyTorch itself has dropout on the host. Its
     gradient for CUDA would multiply by a 1 / (1 - p) that is rounded in another way."""
