@@ -117,14 +117,14 @@ INLINE struct terms terms_of(const struct task *t)
     for (int part = 0; part < sums_in_line(t); part++) \
         for (int first = 0; first < (t)->r.lines; first += WIDTH)
 
-static void clear_estimates(const struct task *t, struct estimates *e)
+static inline void clear_estimates(const struct task *t, struct estimates *e)
 {
     FOR_ESTIMATES (t, part, first)
         store_tally(e, place_of_part(part) + first, empty_tally());
 }
 
-static void merge_estimates(const struct task *t, struct estimates *e,
-                            const struct estimates *other)
+static inline void merge_estimates(const struct task *t, struct estimates *e,
+                                   const struct estimates *other)
 {
     FOR_ESTIMATES (t, part, first) {
         int place = place_of_part(part) + first;
