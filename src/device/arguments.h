@@ -17,4 +17,4 @@ struct argument {
 /* The local memory of a kernel that has an LB_ROOM_PARAMETER. OpenCL refuses a size of 0. */
 #define ROOM(size) ((struct argument){(size) ? (size) : 16, NULL})
 
-enum { MAX_ARGUMENTS = 8, GRID_AXES = 3, UNFILLED = -1 };
+enum { MAX_ARGUMENTS = 10, GRID_AXES = 3, UNFILLED = -1 };

@@ -61,25 +61,6 @@ INLINE void add_share(const lb_sum_launch *p, team_member me, thread_sum *s, lb_
     }
 }
 
-/* Adds a team's sum to the one in the workspace. Each limb first passes its upper word to the next,
-   so that there is room for every share. */
-INLINE void hand_in(team_member me, LB_GLOBAL unsigned *total)
-{
-    for (int k = me.rank; k < MOST_LIMBS; k += me.ranks) {
-        lb_i64 limb = team_limb(me, k), carry = k > 0 ? team_limb(me, k - 1) >> 32 : 0;
-        lb_i64 digit = (k < MOST_LIMBS - 1 ? limb & DIGIT_MASK : limb) + carry;
-        ADD_TO_LIMB(total + 2 * k, digit);
-    }
-    if (me.rank == 0)
-        LB_ATOMIC_OR(total + SEEN_WORD, me.words[SEEN_WORD]);
-}
-
-INLINE void take_back(team_member me, LB_GLOBAL const unsigned *total)
-{
-    for (int k = me.rank; k < TEAM_WORDS; k += me.ranks)
-        me.words[k] = total[k];
-}
-
 LB_KERNEL_WITH(LB_SUM_GROUP, 8, sum_kernel)
 (lb_sum_launch p, LB_GLOBAL const void *x, LB_GLOBAL const void *y, LB_GLOBAL void *out,
  LB_GLOBAL unsigned *workspace)

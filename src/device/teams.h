@@ -159,3 +159,22 @@ INLINE void finish_team_sum(team_member me, thread_sum s, LB_LOCAL thread_sum *b
             spill_number(me.words, s.w[k]);
     LB_BARRIER;
 }
+
+/* Adds a team's sum to the one in the workspace. Each limb first passes its upper word to the next,
+   so that there is room for every share. */
+INLINE void hand_in(team_member me, LB_GLOBAL unsigned *total)
+{
+    for (int k = me.rank; k < MOST_LIMBS; k += me.ranks) {
+        lb_i64 limb = team_limb(me, k), carry = k > 0 ? team_limb(me, k - 1) >> 32 : 0;
+        lb_i64 digit = (k < MOST_LIMBS - 1 ? limb & DIGIT_MASK : limb) + carry;
+        ADD_TO_LIMB(total + 2 * k, digit);
+    }
+    if (me.rank == 0)
+        LB_ATOMIC_OR(total + SEEN_WORD, me.words[SEEN_WORD]);
+}
+
+INLINE void take_back(team_member me, LB_GLOBAL const unsigned *total)
+{
+    for (int k = me.rank; k < TEAM_WORDS; k += me.ranks)
+        me.words[k] = total[k];
+}
