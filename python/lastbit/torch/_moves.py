@@ -30,6 +30,7 @@ PASSING = frozenset(
     select_scatter set sign signbit slice_backward slice_scatter stack sym_is_contiguous take tril
     triu unique_consecutive unsafe_split unsafe_split_with_sizes
     where zero zeros zeros_like
+    _cudnn_rnn_flatten_weight _pack_padded_sequence
     """.split()  # noqa: SIM905
 )
 

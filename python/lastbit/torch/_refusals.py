@@ -13,6 +13,7 @@ Arguments = tuple[Any, ...]
 Options = dict[str, Any]
 
 MOST_REMEMBERED = 1 << 10  # kinds of arguments, for each operator
+WRITTEN_UNDECLARED = ("running_mean", "running_var")  # by the batch norms, despite their schemas
 
 
 def written_by(op: Any) -> list[tuple[int, str]]:
@@ -27,7 +28,10 @@ def targets_of(written: list[tuple[int, str]], arguments: Arguments, options: Op
 
 def raise_if_refused(op: Any, arguments: Arguments, options: Options) -> None:
     """It changes no tensor, and draws from no generator that the operator lets us replace."""
-    copies = {id(x): x.clone() for x in targets_of(written_by(op), arguments, options)}
+    places = enumerate(a.name for a in op._schema.arguments)
+    written = written_by(op) + [(i, name) for i, name in places if name in WRITTEN_UNDECLARED]
+    targets = targets_of(written, arguments, options)
+    copies = {id(x): x.clone() for x in targets if x is not None}
     given = [copies.get(id(x), x) for x in arguments]
     named = {name: copies.get(id(x), x) for name, x in options.items()}
     if any(a.name == "generator" for a in op._schema.arguments):
