@@ -40,6 +40,15 @@ static int axes_of(const struct test_case *c, int k, struct axis axes[2 + MOST_C
     return 2 + (rule->core_count ? rule->core_count : 1);
 }
 
+/* The axis that takes this turn among the strides, if the last core axis is not to be dense. */
+static int turned_axis(int turn, int last)
+{
+    enum { CHANNELS = 3 };
+    if (last > CHANNELS + 1)
+        return turn == last ? CHANNELS : turn + (turn >= CHANNELS);
+    return turn >= last - 1 ? 2 * last - 1 - turn : turn;
+}
+
 void lay_out(struct test_case *c, int k, enum layout layout, int repeats, struct random *random)
 {
     struct strided *x = &c->p.operand[k];
@@ -51,7 +60,7 @@ void lay_out(struct test_case *c, int k, enum layout layout, int repeats, struct
     const bool is_turned = layout == AS_COLUMNS || (is_scattered && one_in(random, 2));
     stride = is_scattered && !is_matrix ? stride : 1;
     for (int turn = last; turn >= 0; turn--) {
-        const int i = is_turned && turn >= last - 1 ? 2 * last - 1 - turn : turn;
+        const int i = is_turned ? turned_axis(turn, last) : turn;
         axes[i].stride = repeats >> i & 1 ? 0 : stride;
         stride = axes[i].stride ? most(axes[i].length, 1) * stride + gap : stride;
     }

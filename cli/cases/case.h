@@ -33,7 +33,8 @@ static inline const struct operand_rule *rule_of(const struct test_case *c, int 
 struct test_case bare_case(const struct function *f, lb_i64 members, const lb_i64 sizes[]);
 
 /* Rows and columns say which of the last two axes is dense, and a member counts as one if there is
-   no other. The last layout has gaps everywhere and may run backwards, as far as the row allows. */
+   no other. Images by columns have their channels last. The last layout has gaps everywhere and may
+   run backwards, as far as the row allows. */
 enum layout { AS_ROWS, AS_COLUMNS, SCATTERED, LAYOUTS };
 
 /* Gives an operand its strides, and an array full of NaNs. With no `random` there are no gaps. Bits

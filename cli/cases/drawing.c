@@ -178,6 +178,11 @@ struct test_case drawn_case(const struct function *f, uint64_t seed)
     const int bits = rule_of(&c, 0)->core_count > 1 ? 9 : 13;
     c.axes = draw_between(&random, 0, 2);
     c.runs = c.axes == 2 ? draw_between(&random, 1, 3) : 1;
+    if (forms[f->operation] && forms[f->operation]->draw) {
+        forms[f->operation]->draw(&c, &random);
+        c.p.count = c.axes ? c.p.count : 1;
+        return completed(c, &random);
+    }
     /* The members and the sizes take turns to be drawn again. */
     for (int i = 0; i <= count || !is_quick(&c); i++) {
         const int turn = i % (count + 1);

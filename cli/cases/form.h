@@ -17,8 +17,10 @@ struct filling {
     int spoilt; /* one entry in so many may be one that the operation reports, unless this is 0 */
 };
 
-/* Either may be null. */
+/* Any may be null. */
 struct form {
+    /* Draws the members and the sizes, where sizes that are drawn apart would not do. */
+    void (*draw)(struct test_case *c, struct random *random);
     /* Makes the sizes and the attributes agree, before there are arrays. With no `random`, the
        case is the benchmark's, and is to get the sizes and the attributes of ordinary use. */
     void (*shape)(struct test_case *c, struct random *random);

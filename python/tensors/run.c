@@ -41,7 +41,7 @@ static lb_status gather_core(const struct row *row, uint64_t reduced, struct ten
     return LB_SUCCESS;
 }
 
-/* Weights that are mapped from a file often are not, so a product on the host takes any address. */
+/* Weights that are mapped from a file often are not, so products on the host take any address. */
 static bool is_aligned(const struct tensor *t)
 {
     const bool is_complex = t->type == LB_TYPE_CF32 || t->type == LB_TYPE_CF64;
@@ -60,7 +60,7 @@ lb_status run_tensors(const struct place *place, lb_request *request, const uint
         *culprit = k;
         if (t[k].size && !t[k].type)
             status = LB_BAD_TYPE;
-        else if (!is_aligned(&t[k]) && (request->operation != LB_GEMM || place->cuda))
+        else if (!is_aligned(&t[k]) && (!row->any_address || place->cuda))
             status = LB_BAD_STRIDES;
     }
     if (status)

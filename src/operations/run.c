@@ -60,6 +60,17 @@ static lb_status run_folded_part(const void *job, int64_t call, int64_t first, i
     return status ? status : run_part(job, call, pieces - end, pieces - first);
 }
 
+static lb_status run_whole(thread_pool *pool, const struct problems *all)
+{
+    lb_status status = LB_SUCCESS;
+    for (int64_t call = 0; call < all->count && !status; call++) {
+        struct problem p = problem_number(all, call);
+        p.pool = pool ? pool : lb_own_pool;
+        status = cpu_kernels[p.operation](&p);
+    }
+    return status;
+}
+
 lb_status lb_compute_on_(thread_pool *pool, const lb_request *request)
 {
     struct job j;
@@ -68,6 +79,8 @@ lb_status lb_compute_on_(thread_pool *pool, const lb_request *request)
         return status;
     const struct problem *p = &j.all.first;
     const struct row *row = &lb_rows[p->operation];
+    if (row->shares_itself)
+        return run_whole(pool, &j.all);
     j.pieces = choose_cut(&j);
     const bool folds = row->folds && j.cut != MEMBERS;
     const int64_t pieces = folds ? rounded_up(j.pieces, 2) : j.pieces;

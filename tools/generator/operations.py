@@ -17,6 +17,8 @@ ATTRIBUTES["factor"] = "const void *LB_WIDENED_({});"
 DTYPES = {"bf16": "bfloat16", "f16": "float16", "f32": "float32", "f64": "float64"}
 DTYPES |= {"cf32": "complex64", "cf64": "complex128", "i64": "int64", "bool": "bool"}
 
+FLAGS = ("folds", "has_threads", "shares_itself", "any_address")
+
 LIMITS = {
     "MOST_SIZES": max(len(row.dimensions) for row in OPERATIONS),
     "MOST_OPERANDS": max(len(row.operands) for row in OPERATIONS),
@@ -134,8 +136,8 @@ def _row(row: Operation) -> str:
         f".attribute_count = {len(row.attribute_kinds)},",
         *[f".attributes = {_braced(attributes)},"] * bool(row.attributes),
         f".joins = {row.dimensions.index(row.joins) if row.joins else -1},",
-        f".folds = {json.dumps(row.folds)},",
-        f".has_threads = {json.dumps(row.has_threads)}, .nanoseconds = time_of_{row.name},",
+        *(f".{name} = true," for name in FLAGS if getattr(row, name)),
+        f".nanoseconds = time_of_{row.name},",
         *[f".suits = suits_{row.name},"] * bool(row.requires),
         f".operand_count = {len(row.operands)}, .operands = {{",
         *c.indented(map(operand, row.operands)),

@@ -85,6 +85,8 @@ class Operation(NamedTuple):
     folds: bool = False  # whether work may grow along a cut, so threads take from both of its ends
     joins: str = ""  # a dimension whose entries are as independent as the members of a batch
     has_threads: bool = False  # whether its CPU kernel starts threads by itself
+    shares_itself: bool = False  # whether it takes the whole problem, and a pool to share it among
+    any_address: bool = False  # whether its CPU kernel takes operands that are not aligned
     family: str = ""  # the kernels' name, if several rows share them
     bound: float | None = None  # in ulps, for a result that no order of operations defines
     has_form: bool = False  # whether its cases need more than the row says: see cli/cases/form.h

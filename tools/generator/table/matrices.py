@@ -35,6 +35,7 @@ ROWS = (
         matrices="a b c",
         cuts="m/24 n/64",  # which are whole tiles on every back end
         joins="m",
+        any_address=True,
         has_threads=True,
         has_form=True,
         routines=(
