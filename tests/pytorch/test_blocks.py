@@ -78,10 +78,10 @@ def test_blocks_may_end_in_any_order_but_only_on_their_own_thread():
         with block:
             yield
 
-    first, second = hold(exact("prod")), hold(exact())
+    first, second = hold(exact("igamma")), hold(exact())
     next(first), next(second), next(first, None)
     with pytest.raises(InexactError):
-        CANCELLING.prod()
+        CANCELLING.igamma(CANCELLING)
     next(second, None)
     assert not is_inside()
 
@@ -109,7 +109,7 @@ def test_a_ctrl_c_at_any_point_leaves_nothing_on():
     for count in itertools.count():
         try:
             sys.setprofile(interrupt_at(count))
-            with exact("prod"):
+            with exact("igamma"):
                 x.sum()
             break
         except KeyboardInterrupt as error:

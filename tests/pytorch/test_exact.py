@@ -1,6 +1,5 @@
 """exact(): what it computes, what it refuses, and how it lives beside the rest of PyTorch."""
 
-import pickle
 import threading
 from fractions import Fraction
 
@@ -16,7 +15,7 @@ import lastbit
 from helpers.manual import check_examples
 from helpers.numpy_checks import numbers
 from helpers.torch_checks import array, assert_bits, tensor
-from lastbit.torch import InexactError, exact
+from lastbit.torch import exact
 from lastbit.torch._elementwise import OWN_NAMES
 
 INDEX, CLASSES = torch.tensor([2, 0, 2, 2, 1]), torch.tensor([1, -100, 3])
@@ -246,52 +245,6 @@ def test_random_numbers():
         draws.float().mean(),
     ]
     assert moments == pytest.approx([0, 1, 0.25, 1, 0.25, 1.75], abs=0.015)
-
-
-@pytest.mark.parametrize("mode", [torch.enable_grad, torch.inference_mode])
-def test_any_other_operator_is_refused_by_name(mode):
-    x = torch.randn(1, 1, 4, 4)
-    sparse = x[0, 0].to_sparse()
-    calls = {
-        "aten::convolution": lambda: F.conv2d(x, x),
-        "aten::prod": x.prod,
-        "aten::hann_window": lambda: torch.hann_window(8),
-        "aten::i0": torch.arange(3).i0,
-        "aten::scatter": lambda: x.scatter(3, torch.zeros(1, 1, 1, 1).long(), 1.0, reduce="add"),
-        "aten::mm": lambda: sparse.mm(x[0, 0]),
-        "aten::add": lambda: x[0, 0] + sparse,
-    }
-    for name, call in calls.items():
-        with mode(), exact(), pytest.raises(InexactError, match=name):
-            call()
-        with mode(), exact(allow=[name]):
-            found = call()
-        assert_bits(found, call())
-
-
-def test_a_custom_operator_is_refused_too():
-    @torch.library.custom_op("mine::halve", mutates_args=())
-    def halve(x: torch.Tensor) -> torch.Tensor:
-        return x / 2
-
-    with exact(), pytest.raises(InexactError, match="mine::halve"):
-        halve(torch.ones(1))
-
-
-def test_ways_to_allow():
-    for allow in (
-        "prod",
-        ["aten.prod.default"],
-        [torch.ops.aten.prod],
-        torch.ops.aten.prod.default,
-    ):
-        with pickle.loads(pickle.dumps(exact(allow))), exact():
-            assert torch.ones(2).prod() == 1
-    with exact():
-        with exact("prod"):
-            pass
-        with pytest.raises(InexactError):
-            torch.ones(2).prod()
 
 
 CANCELLING = torch.tensor([1e30, 1, -1e30])

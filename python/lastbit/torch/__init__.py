@@ -25,6 +25,7 @@ from ._functions import softmax as softmax
 from ._functions import solve_triangular as solve_triangular
 from ._functions import sum as sum
 from ._mode import InexactError as InexactError
+from ._survey import survey as survey
 
 for _module in pkgutil.iter_modules(__path__):  # Each registers its own rules.
     importlib.import_module(f".{_module.name}", __name__)

@@ -10,7 +10,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves, tree_map, tree_map_only
 
 from . import _indexing, _moves, _refusals, _weights
-from ._kernels import NARROW, Unserved, convert, is_inexact, may_have
+from ._kernels import REAL, Unserved, convert, is_inexact, may_have
 from ._refusals import Arguments, Options
 from ._rules import (
     RULES,
@@ -27,6 +27,12 @@ Handler = Callable[["Interceptor", Arguments, Options], Any]
 
 # PyTorch has kernels for the `out` forms of these, and makes the others of simpler operators.
 MADE_OF_PARTS_BUT_FOR_OUT = ("softmax.int", "log_softmax.int")
+
+# The operators whose names start so are plain loops over others, the same on every device.
+LOOPS = ("aten::_foreach_", "transformers::grouped_mm_fallback")
+
+# An open survey is told of each refusal, on the threads that have its key among the allowed names.
+SURVEYS: dict[str, Callable[[str], None]] = {}
 
 
 class InexactError(RuntimeError):
@@ -57,21 +63,29 @@ def _finite_or(x: Tensor, wider: Tensor) -> Tensor:
     return x.where(x.isfinite(), convert(wider, x.dtype))
 
 
+def _type_of_formula(arguments: Arguments) -> torch.dtype:
+    tensors = [x for x in arguments if isinstance(x, Tensor) and is_inexact(x.dtype)]
+    reals = [x for x in tensors if not x.is_complex()]
+    return result_type(*(reals or tensors)) if tensors else torch.get_default_dtype()
+
+
 def _by_formula(rule: Rule) -> Handler:
-    """It is computed in f32 at least, and in f64 wherever that is not finite and may be wrong."""
+    """It is computed in its precision, and in f64 wherever that is not finite and may be wrong."""
+    if (precision := rule.precision) is None:
+        return lambda mode, arguments, options: mode.run(rule.function, *arguments, **options)
+    shorter = tuple(dtype for dtype in REAL if dtype.itemsize < precision.itemsize)
 
     def run(mode: "Interceptor", arguments: Arguments, options: Options) -> Any:
-        floats = [x for x in arguments if isinstance(x, Tensor) and x.is_floating_point()]
-        dtype = options.get("dtype") or (result_type(*floats) if floats else None)
-        arguments = _widened(arguments, NARROW, torch.float32)
+        dtype = options.get("dtype") or _type_of_formula(arguments)
+        arguments = _widened(arguments, shorter, precision)
         results = mode.run(rule.function, *arguments, **options)
         if rule.may_overflow and _may_have_overflowed(tree_leaves(results)[0]):
             in_f64 = _widened(arguments, (torch.float32,), torch.float64)
             again = mode.run(rule.function, *in_f64, **options)
             results = tree_map(_finite_or, results, again)
-        if dtype not in NARROW:
+        if dtype not in shorter:
             return results
-        return tree_map_only(Tensor, lambda x: x if x.is_complex() else convert(x, dtype), results)
+        return tree_map_only(Tensor, lambda x: convert(x, dtype) if x.dtype in REAL else x, results)
 
     return run
 
@@ -243,7 +257,7 @@ def _handler_for(op: Any) -> Handler | None:
     if rule := rule_for(op):
         return _by_rule(op, rule)
     keys = [Key.CompositeImplicitAutograd]
-    keys += [Key.CompositeExplicitAutograd] * op._schema.name.startswith("aten::_foreach_")
+    keys += [Key.CompositeExplicitAutograd] * op._schema.name.startswith(LOOPS)
     for key in keys:
         if torch._C._dispatch_has_kernel_for_dispatch_key(op.name(), key):
             return _by_parts(op, key)
@@ -292,12 +306,18 @@ class Interceptor(TorchDispatchMode):
 
     def check(self, op: Any, reason: str = "") -> None:
         name = op._schema.name
-        if name not in self.allowed:
+        if name in self.allowed:
+            return
+        lacking = f"{name} here ({reason})" if reason else name
+        if not (surveys := [SURVEYS[key] for key in self.allowed if key in SURVEYS]):
             raise InexactError(
-                f"lastbit has no kernel for {name}{f' here ({reason})' if reason else ''}, and "
-                f"PyTorch's may give other bits on another machine. To run it all the same, use "
-                f"lastbit.torch.exact(allow=[{name!r}])"
+                f"lastbit has no kernel for {lacking}, and PyTorch's may give other bits on "
+                f"another machine. To list all that the program lacks, run it once inside "
+                f"lastbit.torch.survey(). exact(allow=[{name!r}]) lets PyTorch run this one, but "
+                f"that gives up the hash: results may then depend on the machine and the batch"
             ) from None
+        for note in surveys:
+            note(lacking)
 
     def refuse(self, op: Any, arguments: Any, options: Any, reason: str = "") -> Any:
         self.check(op, reason)

@@ -36,6 +36,7 @@ class Rule(NamedTuple):
     trial: Trial
     may_overflow: bool  # in a step, although the result is finite
     otherwise: Any  # a formula, for the arguments on which a kernel returns NotImplemented
+    precision: torch.dtype | None  # to which a formula's real tensors are widened
 
 
 RULES: dict[str, Rule] = {}
@@ -48,11 +49,14 @@ def _register(
     trial: Trial,
     may_overflow: bool = False,
     otherwise: Any = None,
+    precision: torch.dtype | None = None,
 ) -> Callable[[Function], Function]:
     def decorate(function: Function) -> Function:
         for name in overloads.split():
             when = Trial.NEVER if "_backward" in name else trial
-            RULES[name] = Rule(function, is_formula, integers, when, may_overflow, otherwise)
+            RULES[name] = Rule(
+                function, is_formula, integers, when, may_overflow, otherwise, precision
+            )
         return function
 
     return decorate
@@ -82,9 +86,11 @@ def formula(
     integers: bool = False,
     trial: Trial = Trial.NEW_SHAPES,
     may_overflow: bool = False,
+    precision: torch.dtype | None = torch.float32,
 ) -> Callable[[Function], Function]:
-    """A rule in PyTorch's operators. 16-bit tensors are widened first, and rounded at the end."""
-    return _register(overloads, True, integers, trial, may_overflow)
+    """A rule in PyTorch's operators. Real tensors that are shorter than `precision` are widened
+    first, and the results are rounded at the end. With None, the rule sees to the types itself."""
+    return _register(overloads, True, integers, trial, may_overflow, precision=precision)
 
 
 def overload_named(name: str) -> Any:
