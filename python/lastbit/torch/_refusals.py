@@ -28,13 +28,14 @@ def targets_of(written: list[tuple[int, str]], arguments: Arguments, options: Op
 
 def raise_if_refused(op: Any, arguments: Arguments, options: Options) -> None:
     """It changes no tensor, and draws from no generator that the operator lets us replace."""
-    places = enumerate(a.name for a in op._schema.arguments)
-    written = written_by(op) + [(i, name) for i, name in places if name in WRITTEN_UNDECLARED]
+    names = [a.name for a in op._schema.arguments]
+    written = written_by(op) + [pair for pair in enumerate(names) if pair[1] in WRITTEN_UNDECLARED]
     targets = targets_of(written, arguments, options)
     copies = {id(x): x.clone() for x in targets if x is not None}
     given = [copies.get(id(x), x) for x in arguments]
     named = {name: copies.get(id(x), x) for name, x in options.items()}
-    if any(a.name == "generator" for a in op._schema.arguments):
+    if "generator" in names:
+        del given[names.index("generator") :]  # It is the last argument that need not be named.
         tensors = (x.device for x in arguments if isinstance(x, Tensor))
         device = next(tensors, options.get("device"))
         named["generator"] = torch.Generator(device if device and device.type == "cuda" else "cpu")
