@@ -30,7 +30,7 @@ TOLERANCES = {
 RANDOM = """bernoulli cauchy exponential geometric log_normal multinomial normal normal.in_place
     normal.number_mean rand_like randn randn_like uniform nn.functional.alpha_dropout
     nn.functional.dropout nn.functional.dropout2d nn.functional.dropout3d
-    nn.functional.feature_alpha_dropout.with_train"""
+    nn.functional.feature_alpha_dropout.with_train nn.functional.rrelu"""
 UNSET = "empty empty_like empty_permuted empty_strided new_empty new_empty_strided"
 MASKED = "masked.log_softmax masked.softmax masked.softmin"  # A wholly masked row is not NaN.
 TIED = "argsort kthvalue median mode msort nanmedian sort topk"

@@ -11,15 +11,15 @@ from ._rules import formula
 NONE, AVERAGE, TOTAL = range(3)  # a loss's `reduction`
 
 
-def _loss(each: Tensor, reduction: int) -> Tensor:
+def reduced(each: Tensor, reduction: int) -> Tensor:
     return each if reduction == NONE else each.mean() if reduction == AVERAGE else each.sum()
 
 
-def _of_each(g: Tensor, x: Tensor, reduction: int) -> Tensor:
+def of_each(g: Tensor, x: Tensor, reduction: int) -> Tensor:
     return g / x.numel() if reduction == AVERAGE else g
 
 
-def _weighted(x: Tensor, weight: Tensor | None) -> Tensor:
+def weighted(x: Tensor, weight: Tensor | None) -> Tensor:
     return x if weight is None else x * weight
 
 
@@ -39,7 +39,7 @@ def _nll_loss(x: Tensor, target: Tensor, weight: Any, reduction: int, ignored: i
         torch.where(kept, -x.gather(axis, places).squeeze(axis) * weights, 0),
         weights.sum(),
     )
-    return each.sum() / total if reduction == AVERAGE else _loss(each, reduction), total
+    return each.sum() / total if reduction == AVERAGE else reduced(each, reduction), total
 
 
 @formula("nll_loss_backward nll_loss2d_backward")
@@ -54,12 +54,12 @@ def _nll_loss_backward(
 
 @formula("mse_loss", may_overflow=True)
 def _mse_loss(x: Tensor, target: Tensor, reduction: int = AVERAGE) -> Tensor:
-    return _loss((x - target) * (x - target), reduction)
+    return reduced((x - target) * (x - target), reduction)
 
 
 @formula("mse_loss_backward", may_overflow=True)
 def _mse_loss_backward(g: Tensor, x: Tensor, target: Tensor, reduction: int) -> Tensor:
-    return 2 * (x - target) * _of_each(g, x, reduction)
+    return 2 * (x - target) * of_each(g, x, reduction)
 
 
 @formula("binary_cross_entropy")
@@ -69,14 +69,14 @@ def _cross_entropy(
     if not ((p >= 0) & (p <= 1)).all():
         raise ValueError("binary_cross_entropy takes probabilities, from 0 to 1")
     each = (target - 1) * (-p).log1p().clamp(min=-100) - target * p.log().clamp(min=-100)
-    return _loss(_weighted(each, weight), reduction)
+    return reduced(weighted(each, weight), reduction)
 
 
 @formula("binary_cross_entropy_backward")
 def _cross_entropy_backward(
     g: Tensor, p: Tensor, target: Tensor, weight: Any = None, reduction: int = AVERAGE
 ) -> Tensor:
-    return _weighted((p - target) / (p * (1 - p)).clamp(min=1e-12), weight) * _of_each(
+    return weighted((p - target) / (p * (1 - p)).clamp(min=1e-12), weight) * of_each(
         g, p, reduction
     )
 
@@ -85,25 +85,25 @@ def _cross_entropy_backward(
 def _cross_entropy_of_logits(
     x: Tensor, target: Tensor, weight: Any = None, positive: Any = None, reduction: int = AVERAGE
 ) -> Tensor:
-    each = _weighted(target, positive) * OPS.softplus(-x) + (1 - target) * OPS.softplus(x)
-    return _loss(_weighted(each, weight), reduction)
+    each = weighted(target, positive) * OPS.softplus(-x) + (1 - target) * OPS.softplus(x)
+    return reduced(weighted(each, weight), reduction)
 
 
 @formula("huber_loss", may_overflow=True)
 def _huber_loss(x: Tensor, target: Tensor, reduction: int = AVERAGE, delta: float = 1) -> Tensor:
     d = (x - target).abs()
-    return _loss(torch.where(d < delta, 0.5 * d * d, delta * (d - 0.5 * delta)), reduction)
+    return reduced(torch.where(d < delta, 0.5 * d * d, delta * (d - 0.5 * delta)), reduction)
 
 
 @formula("huber_loss_backward")
 def _huber_backward(g: Tensor, x: Tensor, target: Tensor, reduction: int, delta: float) -> Tensor:
-    return (x - target).clamp(-delta, delta) * _of_each(g, x, reduction)
+    return (x - target).clamp(-delta, delta) * of_each(g, x, reduction)
 
 
 @formula("smooth_l1_loss", may_overflow=True)
 def _smooth_l1_loss(x: Tensor, target: Tensor, reduction: int = AVERAGE, beta: float = 1) -> Tensor:
     d = (x - target).abs()
-    return _loss(torch.where(d < beta, 0.5 * d * d / beta, d - 0.5 * beta), reduction)
+    return reduced(torch.where(d < beta, 0.5 * d * d / beta, d - 0.5 * beta), reduction)
 
 
 @formula("smooth_l1_loss_backward")
@@ -111,4 +111,4 @@ def _smooth_l1_backward(
     g: Tensor, x: Tensor, target: Tensor, reduction: int, beta: float
 ) -> Tensor:
     d = x - target
-    return torch.where(d.abs() < beta, d / beta, d.sign()) * _of_each(g, x, reduction)
+    return torch.where(d.abs() < beta, d / beta, d.sign()) * of_each(g, x, reduction)

@@ -19,8 +19,8 @@ PASSING = frozenset(
     _unsafe_masked_index _unsafe_view all allclose any argmax argmin as_strided_scatter bitwise_and
     block_diag bucketize cat channel_shuffle complex conj_physical constant_pad_nd count_nonzero
     cummax cummin diag_embed diagonal_backward diagonal_scatter embedding empty empty_like
-    empty_permuted empty_strided eq equal eye fill flip full full_like ge gt heaviside im2col
-    index index_fill index_select is_pinned is_same_size is_set_to isin isinf isnan isneginf
+    empty_permuted empty_strided eq equal eye fill flip full full_like ge gt hash_tensor heaviside
+    im2col index index_fill index_select is_pinned is_same_size is_set_to isin isinf isnan isneginf
     isposinf le lift_fresh_copy logical_and logical_not logical_or logical_xor lt masked_fill
     masked_scatter masked_scatter_backward masked_select nan_to_num ne new_empty new_empty_strided
     new_full new_ones new_zeros nonzero nonzero_static ones ones_like pixel_shuffle pixel_unshuffle

@@ -11,7 +11,7 @@ from .._lines import LOG_SOFTMAX, SOFTMAX
 from ._elementwise import add, pointwise
 from ._kernels import apply, axes_of, convert, multiply, reduce, wide
 from ._operators import softmax_gradient
-from ._rules import formula, frequent
+from ._rules import formula, frequent, kernel, result_type
 from ._weights import as_weights, holds_weights
 from ._whole import autocast_type, in_steps
 
@@ -94,6 +94,28 @@ for _names, _of in {"mm mm.dtype": _mm, "bmm bmm.dtype": _bmm, "mv": _mv, "dot":
 for _names, _of in {"addmm addmm.dtype": _mm, "baddbmm baddbmm.dtype": _bmm, "addmv": _mv}.items():
     frequent(_names)(partial(_with_term, _of))
 frequent("vdot")(lambda x, y: _alone(_dot, x.conj(), y))
+
+
+def _summed_bmm(a: Tensor, b: Tensor) -> Tensor:
+    """One product, whose terms go through the pairs of matrices in turn."""
+    return multiply(a.transpose(0, 1).flatten(1), b.flatten(0, 1), holds_weights(a))
+
+
+_addbmm = kernel("addbmm")(partial(_with_term, _summed_bmm))
+
+
+@kernel("addbmm_")
+def _addbmm_in_place(c: Tensor, a: Tensor, b: Tensor, **scales: Any) -> Tensor:
+    """Unlike its relatives, PyTorch's resizes a term that it has to broadcast."""
+    total = _addbmm(c, a, b, **scales)
+    return c.resize_(total.shape).copy_(total)
+
+
+@kernel("addr")
+def _addr(c: Tensor, x: Tensor, y: Tensor, beta: Any = 1, alpha: Any = 1) -> Tensor:
+    dtype = result_type(c.expand(len(x), len(y)), x, y)
+    outer = apply("mul", wide(dtype), x.to(wide(dtype))[:, None], y.to(wide(dtype)))
+    return convert(_added(outer.contiguous(), c.to(wide(dtype)), beta, alpha), dtype)
 
 
 @frequent("linear")

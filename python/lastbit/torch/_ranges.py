@@ -56,3 +56,19 @@ def _linspace(
     if dtype and not is_inexact(dtype):
         start, end = int(start), int(end)
     return converted(_between(float(start), float(end), count), dtype or default).to(device)
+
+
+@kernel(
+    "logspace logspace.Tensor_Tensor logspace.Tensor_Scalar logspace.Scalar_Tensor", integers=True
+)
+def _logspace(
+    start: Any, end: Any, count: int, base: float = 10, dtype: Any = None, **options: Any
+) -> Tensor:
+    is_complex = any(torch.as_tensor(x).is_complex() for x in (start, end))
+    default, working = torch.get_default_dtype(), torch.float64
+    if is_complex or (dtype and dtype.is_complex):
+        default, working = default.to_complex(), torch.complex128
+    if dtype and not is_inexact(dtype):
+        start, end = int(start), int(end)
+    exponents = _linspace(start, end, count, working, **options)
+    return converted(apply("pow", working, base, exponents), dtype or default)
