@@ -58,7 +58,7 @@ def _multi_margin_backward(
     margin: float,
     weight: Any = None,
     reduction: int = AVERAGE,
-) -> Tensor:
+) -> Any:
     places, excesses, weights = _with_one_class(x, target, margin, weight)
     slopes = (excesses > 0).to(x.dtype) if p == 1 else 2 * excesses
     slopes.scatter_(1, places, -slopes.sum(1, True))
@@ -97,7 +97,7 @@ def _multilabel_margin(x: Tensor, target: Tensor, reduction: int) -> tuple[Tenso
 @formula("multilabel_margin_loss_backward", precision=torch.float64)
 def _multilabel_margin_backward(
     g: Tensor, x: Tensor, target: Tensor, reduction: int, _: Tensor
-) -> Tensor:
+) -> Any:
     rows, labels = torch.atleast_2d(x, target)
     slopes = torch.zeros_like(labels)
     for places, excesses in _by_label(rows, labels):

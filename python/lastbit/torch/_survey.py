@@ -22,7 +22,7 @@ _numbers = itertools.count()
 
 def _place() -> str:
     """The line that called PyTorch. If that is a library's, the user's own line comes after it."""
-    lines = []
+    lines: list[str] = []
     for frame, number in traceback.walk_stack(None):
         file = Path(frame.f_code.co_filename)
         if any(map(file.is_relative_to, MACHINERY)):
