@@ -1,8 +1,6 @@
 /* From an index to its digits, and from those to an offset. The host and the device kernels share
-   this file. */
+   this file, which follows shape.h. */
 #pragma once
-
-#include "convolution/shape.h"
 
 typedef struct {
     lb_i64 digit[4];

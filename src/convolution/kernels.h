@@ -2,11 +2,8 @@
    runs on one thread, in the default floating-point mode. */
 #pragma once
 
-#include "operations/problem.h"
-#include "runtime/counts.h"
+#include "convolution/phases.h"
 #include "runtime/platform.h"
-
-#include "convolution/grid.h"
 
 struct range {
     int64_t first, end;

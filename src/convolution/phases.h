@@ -8,6 +8,8 @@
 #include "operations/problem.h"
 #include "runtime/counts.h"
 
+#include "convolution/shape.h"
+
 #include "convolution/grid.h"
 
 struct axis {

@@ -1,7 +1,6 @@
 /* Chooses the kernel for each phase of a convolution, and shares it among threads. No choice
    changes a result's bits. */
 #include "convolution/kernels.h"
-#include "convolution/phases.h"
 #include "runtime/builds.h"
 #include "runtime/fp_mode.h"
 
