@@ -4,15 +4,16 @@
 
 #include "arrays.h"
 #include "sums/arguments.h"
-#include "sums/exact.h"
 #include "sums/layout.h"
+#include "sums/rounding.h"
 #include "tensors/axes.h"
 
 enum { X, Y, OUT, ARRAYS };
 enum kind { FINITE, INFINITE, NOT_A_NUMBER };
 
-static const char *const names[] = {"",          "sum",     "mean",        "norm", "dot", "dot",
-                                    "logsumexp", "softmax", "log_softmax", "var",  "std"};
+static const char *const names[] = {
+    "",          "sum",     "mean",        "norm", "dot", "dot",
+    "logsumexp", "softmax", "log_softmax", "var",  "std", [LB_CUMSUM] = "cumsum"};
 
 static enum kind kind_of_seen(unsigned seen)
 {
@@ -67,9 +68,71 @@ INLINE int warnings_of_lines(const lb_reduction *r, char *const at[ARRAYS], int 
     return flags;
 }
 
+/* Whether so many numbers, which are `step` numbers apart, are finite. Compilers vectorise this,
+   since adding 1 to an exponent field of all ones is the only way to reach the sign. */
+INLINE bool are_finite(const char *x, lb_i64 count, lb_i64 step, int type)
+{
+    const float_format f = format_of(type);
+    const uint64_t field = infinity_pattern(f), one = single_bit(f.precision - 1);
+    uint64_t wide = 0;
+    uint32_t narrow = 0;
+    for (lb_i64 i = 0; i < count; i++)
+        if (f.width == 64)
+            wide |= (((const uint64_t *)x)[i * step] & field) + one;
+        else
+            narrow |= ((f.width == 32 ? ((const uint32_t *)x)[i * step]
+                                      : ((const uint16_t *)x)[i * step]) &
+                       (uint32_t)field) +
+                      (uint32_t)one;
+    return !((wide | narrow) >> (f.width - 1));
+}
+
+static bool has_finite_results(const lb_reduction *r, const char *out)
+{
+    const int type = r->result_type, parts = parts_of(type);
+    const bool by_lines = r->lines == 1 || llabs(r->out.element) < llabs(r->out.line);
+    const lb_i64 runs = by_lines ? r->lines : r->n, count = by_lines ? r->n : r->lines;
+    const lb_strides s = by_lines ? r->out : (lb_strides){r->out.element, r->out.line};
+    bool finite = true;
+    for (lb_i64 k = 0; finite && k < runs; k++) {
+        const char *run = out + k * s.line * element_size(type);
+        if (s.element == 1 && part_type(type) == LB_TYPE_F64)
+            finite = are_finite(run, count * parts, 1, LB_TYPE_F64);
+        else if (s.element == 1 && part_type(type) == LB_TYPE_F32)
+            finite = are_finite(run, count * parts, 1, LB_TYPE_F32);
+        else
+            for (lb_i64 part = 0; part < parts; part++)
+                finite &= are_finite(run + part * part_size(type), count, s.element * parts, type);
+    }
+    return finite;
+}
+
+/* A cumulative sum may overflow and come back, so every result counts, beside its own terms. */
+static int warnings_of_prefixes(const lb_reduction *r, char *const at[ARRAYS])
+{
+    if (has_finite_results(r, at[OUT]))
+        return 0;
+    int flags = 0;
+    for (lb_i64 line = 0; line < r->lines; line++) {
+        enum kind worst = FINITE;
+        for (lb_i64 i = 0; i < r->n && worst != NOT_A_NUMBER; i++) {
+            const lb_i64 x = line * r->x.line + i * r->x.element;
+            const lb_i64 out = line * r->out.line + i * r->out.element;
+            const enum kind term = kind_at(at[X] + x * element_size(r->type), r->type);
+            const enum kind result =
+                kind_at(at[OUT] + out * element_size(r->result_type), r->result_type);
+            worst = term > worst ? term : worst;
+            if (result > worst)
+                flags |= result == NOT_A_NUMBER ? NPY_FPE_INVALID : NPY_FPE_OVERFLOW;
+        }
+    }
+    return flags;
+}
+
 static int warnings_of(const lb_reduction *r, char *const at[ARRAYS])
 {
     return !has_results(r)                 ? 0
+           : r->operation == LB_CUMSUM     ? warnings_of_prefixes(r, at)
            : r->result_type == LB_TYPE_F32 ? warnings_of_lines(r, at, LB_TYPE_F32)
            : r->result_type == LB_TYPE_F64 ? warnings_of_lines(r, at, LB_TYPE_F64)
                                            : warnings_of_lines(r, at, r->result_type);

@@ -108,6 +108,20 @@ static void judge_rounded(const struct court *court, int part)
     mpfr_clears(sum, exact, (mpfr_ptr)NULL);
 }
 
+static void judge_prefixes(const struct court *court, int part)
+{
+    mpfr_t sum, exact;
+    mpfr_init2(sum, WHOLE_SUM);
+    mpfr_init2(exact, RESULT);
+    mpfr_set_zero(sum, -1);
+    for (lb_i64 i = 0; i < court->n; i++) {
+        add_element(sum, court->in, LB_SUM, court->elements[i], part);
+        round_to_odd(exact, mpfr_set(exact, sum, MPFR_RNDZ));
+        announce(court, i, part, exact, exact, 0);
+    }
+    mpfr_clears(sum, exact, (mpfr_ptr)NULL);
+}
+
 /* What all of a row's results need. L is log(sum of e^(x - largest)). */
 struct study {
     double largest; /* NaN if any entry is */
@@ -189,7 +203,10 @@ void judge_case(const struct test_case *c, verdict_listener *listen, void *conte
         get_line(c, court.line, court.elements);
         court.out = line_of(c, 1 + reads_y(c->p.operation), court.line);
         for (int part = 0; part < court.out.t->parts; part++)
-            adds_exponentials(c->p.operation) ? judge_row(&court) : judge_rounded(&court, part);
+            if (adds_exponentials(c->p.operation))
+                judge_row(&court);
+            else
+                (c->p.operation == LB_CUMSUM ? judge_prefixes : judge_rounded)(&court, part);
     }
     free(court.elements);
 }

@@ -1,6 +1,6 @@
-/* The general form of a sum, mean, dot product, norm, variance or softmax, with any types and
-   strides. <lastbit/sums.h> has a plainer call for each common case, and says what the results are.
- */
+/* The general form of a sum, mean, dot product, norm, variance, cumulative sum or softmax, with any
+   types and strides. <lastbit/sums.h> has a plainer call for each common case, and says what the
+   results are. */
 #ifndef LASTBIT_REDUCTION_H
 #define LASTBIT_REDUCTION_H
 
@@ -16,7 +16,8 @@ enum {
     LB_SOFTMAX = 7,
     LB_LOG_SOFTMAX = 8,
     LB_VAR = 9,
-    LB_STD = 10
+    LB_STD = 10,
+    LB_CUMSUM = 18
 };
 
 enum {
@@ -34,14 +35,14 @@ typedef struct lb_strides {
     lb_i64 line, element;
 } lb_strides;
 
-/* One operation on each of several lines of n elements. Only the dot products read y. Only softmax
-   and log_softmax have n results for a line, and the others ignore out.element. A variance divides
-   by n - ddof, and y.element is that ddof, which makes it 0 unless it is set.
+/* One operation on each of several lines of n elements. Only the dot products read y. Only cumsum,
+   softmax and log_softmax have n results for a line, and the others ignore out.element. A variance
+   divides by n - ddof, and y.element is that ddof, which makes it 0 unless it is set.
 
-   Sums, means and dot products are rounded to any real type if x is real, and to either complex one
-   if it is complex. Norms, variances and standard deviations are rounded to any real type. The
-   softmax family takes real types, and has results of the same type. A result_type of 0 means x's
-   own, or its parts' for a real result. */
+   Sums, cumulative sums, means and dot products are rounded to any real type if x is real, and to
+   either complex one if it is complex. Norms, variances and standard deviations are rounded to any
+   real type. The softmax family takes real types, and has results of the same type. A result_type
+   of 0 means x's own, or its parts' for a real result. */
 typedef struct lb_reduction {
     int operation, type, result_type;
     lb_i64 lines, n;

@@ -20,6 +20,7 @@ from ._kernels import device_source as device_source
 from ._kernels import get_include as get_include
 from ._matmul import matmul as matmul
 from ._solve import solve_triangular as solve_triangular
+from ._sums import cumsum as cumsum
 from ._sums import dot as dot
 from ._sums import log_softmax as log_softmax
 from ._sums import logsumexp as logsumexp

@@ -10,7 +10,7 @@ import numpy as np
 
 from ._arguments import Call, job_of, lined_up
 from ._labels import aligned, values_of
-from ._lines import KEEP_LENGTH, OF_EXPONENTIALS, Array, Job, accumulate, merge, rounded
+from ._lines import KEEP_LENGTH, NEED_WHOLE_LINES, Array, Job, accumulate, merge, rounded
 from ._plain import as_condition, dropped_axes, run_job, terms_of
 
 SHORTEST_LINE = 256  # in a chunk with many lines, whose accumulators would otherwise outweigh it
@@ -40,10 +40,10 @@ def _finished(job: Job, partials: Array, **_: Any) -> Array:
 
 
 def _better_chunks(job: Job, x: Any) -> dict[int, Any]:
-    """Softmax needs whole lines. The sums need only that the accumulators are not too many."""
+    """Softmax and cumsum need whole lines. The others only must not have too many accumulators."""
     cut = [axis for axis in job.axes if x.numblocks[axis] > 1]
     kept = [axis for axis in range(x.ndim) if axis not in job.axes]
-    if job.operation in OF_EXPONENTIALS:
+    if job.operation in NEED_WHOLE_LINES:
         wanted = dict.fromkeys(cut, -1)
     else:
         wanted, length = {}, math.prod(x.chunksize[axis] for axis in job.axes)

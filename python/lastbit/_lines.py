@@ -14,12 +14,15 @@ from numpy.typing import NDArray
 
 from ._core import _merge_accumulators, _reduce_lines, _round_accumulators
 from ._integers import is_large, pieces_of
+from ._operation_table import ROWS
 
 Array = NDArray[Any]
 
 # These are numbered as in <lastbit/reduction.h>.
 SUM, MEAN, NORM, DOT, DOTC, LOGSUMEXP, SOFTMAX, LOG_SOFTMAX, VAR, STD = range(1, 11)
-KEEP_LENGTH, OF_EXPONENTIALS = (SOFTMAX, LOG_SOFTMAX), (LOGSUMEXP, SOFTMAX, LOG_SOFTMAX)
+CUMSUM: int = ROWS["cumsum"][0]
+KEEP_LENGTH, OF_EXPONENTIALS = (SOFTMAX, LOG_SOFTMAX, CUMSUM), (LOGSUMEXP, SOFTMAX, LOG_SOFTMAX)
+NEED_WHOLE_LINES = (*OF_EXPONENTIALS, CUMSUM)  # which accumulators cannot take in parts
 VARIANCES, COUNT_TERMS = (VAR, STD), (MEAN, VAR, STD)
 TYPES = {"bfloat16": 1, "float16": 2, "float32": 3, "float64": 4, "complex64": 5, "complex128": 6}
 
@@ -169,6 +172,16 @@ def _accumulate_in_pieces(job: Job, terms: Terms) -> Array:
     return total
 
 
+def _prefixes_in_pieces(job: Job, terms: Terms) -> Array:
+    """Each large integer becomes two neighbouring terms, and every second prefix is a result."""
+    (axis,), x = job.axes, terms.x
+    shape = [*x.shape[:axis], 2 * x.shape[axis], *x.shape[axis + 1 :]]
+    pieces = np.stack(pieces_of(x), axis + 1).reshape(shape)
+    where = None if terms.where is None else np.repeat(terms.where, 2, axis)
+    sums = _from_copies(job, Terms(pieces, pieces, where), job.result, code_of(job.result))
+    return sums[(*[slice(None)] * axis, slice(1, None, 2))]
+
+
 def rounded(job: Job, total: Array) -> Array:
     out, code = np.empty(total.shape, job.result), code_of(job.result)
     terms = code_of(job.working)
@@ -180,15 +193,17 @@ def reduce_into(job: Job, terms: Terms, out: Array) -> None:
     """`out` has the job's type, and overlaps no input unless it is softmax's x."""
     if _where_they_lie(job, terms, out, code_of(job.result)):
         return
-    x, is_softmax = terms.x, job.operation in OF_EXPONENTIALS
+    x, is_whole = terms.x, job.operation in NEED_WHOLE_LINES
     kept = [axis for axis in range(x.ndim) if axis not in job.axes]
     lines = math.prod(x.shape[axis] for axis in kept)
     counts_terms = terms.where is not None and job.operation in COUNT_TERMS
     fits = x.size <= BLOCK and not counts_terms and not _loses_digits(job, terms)
-    if not fits and lines > (1 if is_softmax else FEW_LINES):
+    if not fits and lines > (1 if is_whole else FEW_LINES):
         for half in _halves(x, kept):
             reduce_into(job, terms.part(half), out[half])
-    elif fits or is_softmax:
+    elif job.operation == CUMSUM and _loses_digits(job, terms):
+        out[...] = _prefixes_in_pieces(job, terms)
+    elif fits or is_whole:
         out[...] = _from_copies(job, terms, job.result, code_of(job.result))
     else:
         out[...] = rounded(job, accumulate(job, terms))

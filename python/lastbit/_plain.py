@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ._arguments import Call, job_of, lined_up
-from ._lines import KEEP_LENGTH, Array, Job, Terms, reduce_into
+from ._lines import KEEP_LENGTH, LOG_SOFTMAX, SOFTMAX, Array, Job, Terms, reduce_into
 
 
 def _is_masked(x: object) -> bool:
@@ -37,9 +37,8 @@ def _can_take_results(out: Array, job: Job, terms: Terms) -> bool:
         or any(n % out.itemsize for n in out.strides)
     ):
         return False
-    in_place = (
-        job.operation in KEEP_LENGTH and out.__array_interface__ == terms.x.__array_interface__
-    )
+    is_softmax = job.operation in (SOFTMAX, LOG_SOFTMAX)
+    in_place = is_softmax and out.__array_interface__ == terms.x.__array_interface__
     others = terms[2:] if in_place else terms
     return not any(x is not None and np.may_share_memory(out, x) for x in others)
 

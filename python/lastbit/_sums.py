@@ -1,7 +1,8 @@
-"""Sums, means, dot products, norms and variances, each rounded once; and softmax."""
+"""Sums and their relatives, each rounded once; and softmax."""
 
 from typing import Any
 
+import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _cuda, _labels, _lazy, _lines, _plain, _tensors
@@ -68,6 +69,23 @@ def mean(
 ) -> Any:
     """The exact mean, rounded once, or NaN if there are no terms. See `sum` for the arguments."""
     return run(Call(_lines.MEAN, (a,), axis, dtype, out, keepdims, where))
+
+
+def cumsum(a: Any, axis: Any = None, dtype: DTypeLike | None = None, out: Any = None) -> Any:
+    """The exact sum of each prefix along an axis, rounded once. See `sum` for the arguments.
+
+    As in numpy.cumsum, an array is flattened if there is no axis. A data frame, or one of xarray's
+    objects that has several dimensions, needs one.
+    """
+    if isinstance(axis, tuple | list):
+        raise TypeError(f"cumsum goes along one axis, and not along {axis}")
+    a = a if overrides(a) or _tensors.is_tensor(a) else np.asanyarray(a)
+    ndim = len(a.dims) if library_of(a) == "xarray" else getattr(a, "ndim", 1)
+    if ndim == 0 or (ndim > 1 and axis in (None, ...)):
+        if hasattr(a, "columns") or library_of(a) == "xarray":
+            raise ValueError(f"cumsum needs an axis for this {type(a).__name__}")
+        a = np.ravel(a) if isinstance(a, np.ndarray) else a.reshape(-1)
+    return run(Call(_lines.CUMSUM, (a,), axis, dtype, out))
 
 
 def _whole(ddof: Any) -> int:

@@ -49,6 +49,9 @@ lb_u64_ lb_bits_in(int type, double x);
 /* How the teams of a reduction are formed. */
 lb_sum_launch lb_first_sum_launch(const lb_reduction *r);
 
+/* The part of lb_launch_reduction that has a kernel of its own. */
+device_plan lb_launch_cumsum;
+
 /* The one way to a plan: for a valid problem, and for any request. */
 lb_status lb_launch_problem(const struct problem *p, const struct launcher *l);
 lb_status lb_launch_request(const lb_request *r, const struct launcher *l);

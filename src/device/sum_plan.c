@@ -50,6 +50,8 @@ static size_t workspace_size(const lb_sum_launch *first)
 lb_status lb_launch_reduction(const struct problem *problem, const struct launcher *l)
 {
     const lb_reduction r = reduction_of(problem);
+    if (r.operation == LB_CUMSUM)
+        return lb_launch_cumsum(problem, l);
     if (adds_exponentials(r.operation) && r.n > LB_LONGEST_DEVICE_ROW)
         return l->driver->noted(LB_ROW_TOO_LONG);
     const struct strided *x = problem->operand, *y = y_of(problem), *out = out_of(problem);

@@ -189,7 +189,7 @@ lb_status lb_accumulate(const lb_reduction *reduction, const void *x, const void
                         void *accumulators)
 {
     lb_status status = check_inputs(reduction, x, y);
-    if (status || adds_exponentials(reduction->operation))
+    if (status || adds_exponentials(reduction->operation) || reduction->operation == LB_CUMSUM)
         return status ? status : LB_BAD_OPERATION;
     const struct task t = task_of(reduction, x, y, NULL);
     if (t.r.n > INT64_MAX / terms_in_element(&t.r))

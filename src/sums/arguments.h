@@ -27,7 +27,7 @@ static inline lb_reduction spelt_out(lb_reduction r)
 
 static inline lb_status check_inputs(const lb_reduction *r, bool has_x, bool has_y)
 {
-    if (!r || r->operation < LB_SUM || r->operation > LB_STD)
+    if (!r || r->operation < LB_SUM || (r->operation > LB_STD && r->operation != LB_CUMSUM))
         return LB_BAD_OPERATION;
     if (!is_type(r->type) || (adds_exponentials(r->operation) && parts_of(r->type) == 2))
         return LB_BAD_TYPE;

@@ -53,6 +53,8 @@ struct sum_kernels {
     int (*decide)(const struct task *t, const struct estimates *e, int undecided[]);
     /* Adds the terms of a group of lines, and leaves the carrying to its caller. */
     void (*deposit)(const struct task *t, struct line_list group, exact_sum sums[]);
+    /* Does all of a task of cumulative sums. */
+    void (*scan)(const struct task *t);
 };
 
 /* Does all of a task of the softmax family. */

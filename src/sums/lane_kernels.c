@@ -3,8 +3,10 @@
 
 #include "sums/decide.h"
 #include "sums/deposit.h"
+#include "sums/prefixes.h"
 
 #define KERNELS NAMED_FOR_BUILD(lb_sum_kernels_, LB_BUILD)
 
 extern const struct sum_kernels KERNELS;
-const struct sum_kernels KERNELS = {clear_estimates, estimate, merge_estimates, decide, deposit};
+const struct sum_kernels KERNELS = {clear_estimates, estimate, merge_estimates,
+                                    decide,          deposit,  scan};

@@ -18,8 +18,8 @@ static const struct sum_kernels *const sum_kernels[] = {LB_BUILDS(ENTRY, lb_sum_
 static softmax_kernel *const softmax_kernels[2][LB_BUILD_COUNT] = {
     {LB_BUILDS(ENTRY, lb_softmax_kernel_f32_)}, {LB_BUILDS(ENTRY, lb_softmax_kernel_f64_)}};
 
-/* Work is counted in bytes of x that the first step reads. The second step and softmax take about
-   SLOWER times as long. A thread needs 0.15 ms of it to repay starting. */
+/* Work is counted in bytes of x that the first step reads. The second step, cumulative sums and
+   softmax take about SLOWER times as long. A thread needs 0.15 ms of it to repay starting. */
 enum { SLOWER = 8, WORK_FOR_THREAD = 1 << 22, WORK_IN_PIECE = 1 << 20 };
 
 static double work_of(const struct task *t, int64_t lines, bool slow)
@@ -163,6 +163,10 @@ static void reduce_lines(const struct task *t, int allowed)
         softmax_kernels[is_wide(t->r.type)][build](t, sum_kernels[build]);
         return;
     }
+    if (t->r.operation == LB_CUMSUM) {
+        sum_kernels[lb_chosen_build()]->scan(t);
+        return;
+    }
     if (is_variance(t->r.operation)) {
         const int most = GROUP_SUMS / sums_for_result(t->r.operation, t->r.type);
         for (int64_t first = 0; first < t->r.lines; first += most) {
@@ -199,7 +203,8 @@ lb_status lb_reduce(const lb_reduction *reduction, const void *x, const void *y,
         return status;
     const struct task t = task_of(reduction, x, y, out);
     const bool is_softmax = adds_exponentials(t.r.operation);
-    const double work = work_of(&t, t.r.lines, is_softmax || is_variance(t.r.operation));
+    const bool takes_whole_lines = is_softmax || t.r.operation == LB_CUMSUM;
+    const double work = work_of(&t, t.r.lines, takes_whole_lines || is_variance(t.r.operation));
     const int allowed = lb_threads(), threads = threads_for(work, allowed);
 
     fp_mode saved = enter_default_mode();
@@ -209,7 +214,7 @@ lb_status lb_reduce(const lb_reduction *reduction, const void *x, const void *y,
                                                    : lines_in_panel(&t);
     s.piece = rounded_up(s.piece, unit) * unit;
     int64_t pieces = rounded_up(t.r.lines, s.piece);
-    if (threads > 1 && (is_softmax || pieces >= 2 * threads))
+    if (threads > 1 && (takes_whole_lines || pieces >= 2 * threads))
         lb_share_work(reduce_piece, &s, (size_t)pieces, threads);
     else
         reduce_lines(&t, allowed);

@@ -89,6 +89,12 @@ INLINE lb_u64_ nan_pattern(float_format f)
     return infinity_pattern(f) | single_bit(f.precision - 2);
 }
 
+INLINE lb_u64_ not_finite_pattern(unsigned seen, float_format f)
+{
+    const lb_u64_ sign = seen & SEEN_MINUS_INFINITY ? single_bit(f.width - 1) : 0;
+    return stands_for_nan(seen) ? nan_pattern(f) : sign | infinity_pattern(f);
+}
+
 /* To nearest even. The significand's hidden bit, and any carry, add to the exponent field. */
 INLINE lb_u64_ nearest_pattern(leading_bits x, float_format f)
 {
@@ -115,11 +121,10 @@ INLINE lb_u64_ exact_result(exact_sum *s, int operation, lb_i64 n, float_format 
     carry_limbs(s, first, top);
     int negative =
         s->seen & SEEN_INFINITIES ? (s->seen & SEEN_MINUS_INFINITY) != 0 : s->limb[top] < 0;
-    if (stands_for_nan(s->seen) || (operation == LB_MEAN && !n) ||
-        (operation == LB_NORM && negative))
+    if ((operation == LB_MEAN && !n) || (operation == LB_NORM && negative))
         return nan_pattern(f);
-    if (s->seen & SEEN_INFINITIES)
-        return (negative ? sign : 0) | infinity_pattern(f);
+    if (s->seen & SEEN_NOT_FINITE)
+        return not_finite_pattern(s->seen, f);
     if (negative)
         negate_limbs(s, first, top);
     while (top >= first && !s->limb[top])

@@ -41,7 +41,7 @@ INLINE int adds_exponentials(int operation)
 }
 INLINE int keeps_length(int operation)
 {
-    return operation == LB_SOFTMAX || operation == LB_LOG_SOFTMAX;
+    return operation == LB_SOFTMAX || operation == LB_LOG_SOFTMAX || operation == LB_CUMSUM;
 }
 INLINE int is_variance(int operation) { return operation == LB_VAR || operation == LB_STD; }
 INLINE int has_real_result(int operation) { return operation == LB_NORM || is_variance(operation); }

@@ -70,7 +70,7 @@ TEST(lengths_around_every_block_boundary_are_exact)
 {
     struct random r = {2};
     FOR_ENTRIES (f, A_SUM, NULL, NULL) {
-        bool is_slow = adds_exponentials(f->operation) || is_variance(f->operation); /* for MPFR */
+        bool is_slow = f->operation > LB_DOTC; /* for MPFR */
         for (lb_i64 edge = 128; edge <= (is_slow ? 2048 : 16384); edge *= 2) {
             for (lb_i64 n = edge - 1; n <= edge + 1; n++) {
                 check_shape(f, is_slow ? 1 : 2, n, AS_ROWS, LINE_KINDS, &r);
@@ -137,6 +137,7 @@ TEST(threads_change_no_bit)
                   {"dotc", "cf64", 3, 270001, AS_COLUMNS, LINE_KINDS},
                   {"norm", "f64", 40001, 41, AS_ROWS, LINE_KINDS},
                   {"sum", "cf64", 2001, 401, AS_COLUMNS, LINE_KINDS},
+                  {"cumsum", "f32", 601, 701, AS_COLUMNS, LINE_KINDS},
                   {"log_softmax", "f32", 401, 1101, AS_ROWS, LINE_KINDS}};
     struct random r = {4};
     for (size_t k = 0; k < LENGTH(trials); k++) {
@@ -217,7 +218,8 @@ TEST(softmax_may_be_in_place)
 {
     struct random r = {5};
     FOR_ENTRIES (f, A_SUM, NULL, NULL) {
-        for (lb_i64 n = 3; keeps_length(f->operation) && n < 9000; n *= 7) {
+        const bool is_in_place = keeps_length(f->operation) && adds_exponentials(f->operation);
+        for (lb_i64 n = 3; is_in_place && n < 9000; n *= 7) {
             struct test_case c = case_of(f, 5, n, (enum layout)(n / 7 % 2), LINE_KINDS, &r);
             run_everywhere(&c);
             lb_reduction in_place = reduction_of(&c.p);

@@ -92,11 +92,11 @@ class Call:
 
 
 def _sums(row: Operation) -> Iterator[Call]:
-    """A vector, and the rows or the columns of a matrix. The variances have no typed calls."""
+    """A vector, and the rows or the columns of a matrix. The variances and cumsum have none."""
     *inputs, out = row.operands
     is_rounded = row.bound == 0.5
     promise = "correctly rounded" if is_rounded else f"within {row.bound} ulp"
-    for kind in () if row.attributes else row.types:
+    for kind in () if row.attributes or row.name == "cumsum" else row.types:
         if row.name == "dotc" and TYPES[kind].parts == 1:
             continue
         for result in [out.types(kind)[0]] + ["f32"] * (kind in NARROW and is_rounded):

@@ -6,14 +6,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .._lines import LOGSUMEXP, MEAN, SUM
-from ._kernels import (
-    apply,
-    axes_of,
-    convert,
-    is_inexact,
-    reduce,
-)
+from .._lines import CUMSUM, LOGSUMEXP, MEAN, SUM
+from ._kernels import axes_of, convert, is_inexact, reduce
 from ._moves import converted
 from ._rules import formula, frequent, kernel, result_type
 
@@ -56,15 +50,8 @@ def _logsumexp(x: Tensor, dim: Dim, keepdim: bool = False) -> Tensor:
 formula("trace")(lambda x: x.diagonal().sum())
 
 
-@kernel("cumsum")
+@frequent("cumsum")
 def _cumsum(x: Tensor, dim: int, dtype: Any = None) -> Tensor:
-    """Each step adds the sums from twice as far back, so zeros in front change nothing."""
-    dtype = dtype or x.dtype
-    if not is_inexact(dtype):
+    if dtype and not is_inexact(dtype):
         return converted(x, dtype).cumsum(dim, dtype=dtype)
-    sums, step = x.to(torch.complex128 if dtype.is_complex else torch.float64, copy=True), 1
-    while x.ndim and (count := x.shape[dim] - step) > 0:
-        later = sums.narrow(dim, step, count)
-        later.copy_(apply("add", sums.dtype, later, sums.narrow(dim, 0, count)))
-        step *= 2
-    return convert(sums, dtype)
+    return _reduced(CUMSUM, x, [dim], True, dtype)

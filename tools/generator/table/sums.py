@@ -12,6 +12,9 @@ SUMS = Program(
         Kernel("variance", "variance", "LB_SUM_GROUP"),
     ),
 )
+PREFIXES = Program(
+    "prefixes", "prefix_launch", ("f32", "f64"), (Kernel("prefix", "prefixes", "LB_PREFIX_GROUP"),)
+)
 
 
 def _sum(number: int, name: str, operands: str, types: tuple[str, ...], summary: str) -> Operation:
@@ -51,4 +54,7 @@ ROWS = (
     _softmax(8, "log_softmax", "x(n) -> out(n)", 6.5, "the logarithm of each softmax entry"),
     _variance(9, "var", "the sum of |x[i] - mean|^2, over n - ddof"),
     _variance(10, "std", "the square root of that variance"),
+    _sum(18, "cumsum", "x(n) -> out(n):rounded", REAL + COMPLEX, "the sum of each prefix")._replace(
+        program=PREFIXES, nanoseconds="0.25 * bytes * n + 10"
+    ),
 )
