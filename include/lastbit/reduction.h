@@ -17,7 +17,7 @@ enum {
     LB_LOG_SOFTMAX = 8,
     LB_VAR = 9,
     LB_STD = 10,
-    LB_CUMSUM = 18
+    LB_CUMSUM = 19
 };
 
 enum {

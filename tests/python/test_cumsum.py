@@ -5,9 +5,10 @@ import math
 import warnings
 from fractions import Fraction
 
-import lastbit
 import numpy as np
 import pytest
+
+import lastbit
 
 
 def exact_prefixes(line):

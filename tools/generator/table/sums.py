@@ -54,7 +54,7 @@ ROWS = (
     _softmax(8, "log_softmax", "x(n) -> out(n)", 6.5, "the logarithm of each softmax entry"),
     _variance(9, "var", "the sum of |x[i] - mean|^2, over n - ddof"),
     _variance(10, "std", "the square root of that variance"),
-    _sum(18, "cumsum", "x(n) -> out(n):rounded", REAL + COMPLEX, "the sum of each prefix")._replace(
+    _sum(19, "cumsum", "x(n) -> out(n):rounded", REAL + COMPLEX, "the sum of each prefix")._replace(
         program=PREFIXES, nanoseconds="0.25 * bytes * n + 10"
     ),
 )
