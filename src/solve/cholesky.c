@@ -154,41 +154,50 @@ static size_t workspace_size(const struct job *job)
     return (size_t)size;
 }
 
-static lb_status factor_all(const struct potrf *r)
+/* Only the job's request has been set. A small matrix would feel the cost of copying that. */
+static lb_status factor_all(struct job *job)
 {
-    atomic_bool failed = false;
-    struct job job = {*r, lb_solvers[r->a.type].in_lanes[lb_chosen_build()],
-                      lb_blocked_kernel(r->a.type), .failed = &failed};
+    const struct potrf *r = &job->r;
+    job->lanes = lb_solvers[r->a.type].in_lanes[lb_chosen_build()];
+    job->blocked = lb_blocked_kernel(r->a.type);
     if (r->n == 0) {
-        factor_members(&job, 0, r->count);
+        factor_members(job, 0, r->count);
         return LB_SUCCESS;
     }
     double n = (double)r->n, count = (double)r->count;
-    job.threads = lb_threads_for(count * n * (n * n / 6 + 1000) / THREAD_SHARE,
-                                 count * (double)rounded_up(r->n, PANEL));
-    job.size = workspace_size(&job);
-    job.workspace = allocate_aligned(WORKSPACE_ALIGNMENT, job.size * (size_t)job.threads);
-    if (!job.workspace)
+    job->threads = lb_threads_for(count * n * (n * n / 6 + 1000) / THREAD_SHARE,
+                                  count * (double)rounded_up(r->n, PANEL));
+    job->size = workspace_size(job);
+    job->workspace = allocate_aligned(WORKSPACE_ALIGNMENT, job->size * (size_t)job->threads);
+    if (!job->workspace)
         return LB_NO_MEMORY;
-    if (job.threads > 1 && r->count >= job.threads)
-        lb_share_work(factor_part, &job, (size_t)job.threads, job.threads);
+    if (job->threads > 1 && r->count >= job->threads)
+        lb_share_work(factor_part, job, (size_t)job->threads, job->threads);
     else
-        factor_members(&job, 0, r->count);
-    free_aligned(job.workspace);
-    return failed ? LB_NOT_POSITIVE_DEFINITE : LB_SUCCESS;
+        factor_members(job, 0, r->count);
+    free_aligned(job->workspace);
+    return *job->failed ? LB_NOT_POSITIVE_DEFINITE : LB_SUCCESS;
+}
+
+static lb_status factor_in_default_mode(struct job *job)
+{
+    atomic_bool failed = false;
+    job->failed = &failed;
+    fp_mode saved = enter_default_mode();
+    lb_status status = factor_all(job);
+    restore_mode(saved);
+    job->failed = NULL;
+    return status;
 }
 
 lb_status lb_cpu_potrf(const struct problem *p)
 {
-    fp_mode saved = enter_default_mode();
-    lb_status status = factor_all(&p->potrf);
-    restore_mode(saved);
-    return status;
+    return factor_in_default_mode(&(struct job){.r = p->potrf});
 }
 
 lb_status lb_blas_potrf(const struct blas *r)
 {
-    struct problem p;
-    lb_status status = potrf_from_blas(r, &p.potrf);
-    return status || r->count == 0 ? status : lb_cpu_potrf(&p);
+    struct job job;
+    lb_status status = potrf_from_blas(r, &job.r);
+    return status || r->count == 0 ? status : factor_in_default_mode(&job);
 }
