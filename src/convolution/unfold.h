@@ -12,6 +12,8 @@
 /* With more runs than this, single numbers are quicker. */
 enum { MOST_RUNS = 4 };
 
+enum { MOST_ACROSS = 2 * PANEL }; /* the points of the other index */
+
 struct image {
     const stored *data;
     int64_t first;
@@ -28,37 +30,56 @@ struct points {
     struct range span; /* of the offsets that the runs' loads read */
 };
 
+struct tap {
+    int64_t offset;
+    unsigned coordinate[3];
+};
+
+INLINE struct tap tap_in(const lb_grid *g, numeral n)
+{
+    return (struct tap){offset_in(g, n),
+                        {coordinate_in(g, n, 0), coordinate_in(g, n, 1), coordinate_in(g, n, 2)}};
+}
+
 INLINE word load_word(const unsigned_scalar *at) { return bits(load_real((const char *)at)); }
 
+INLINE void start_run(struct points *v, int64_t start)
+{
+    v->start[v->runs++] = start;
+    v->span.first = least(v->span.first, start + least(v->step, 0) * NR);
+    v->span.end = most(v->span.end, start + most(v->step, 0) * NR + 1);
+}
+
+/* It takes a row of the grid at a time, and returns the next point. */
 INLINE numeral find_points(struct points *v, const lb_grid *g, numeral n)
 {
     v->runs = 0;
     v->span = (struct range){INT64_MAX, INT64_MIN};
-    for (int64_t lane = 0; lane < NR; lane++) {
-        for (int axis = 0; axis < 3; axis++)
-            v->coordinate[axis][lane] = coordinate_in(g, n, axis);
+    for (int64_t lane = v->count; lane < NR; lane++)
         v->run[lane] = NR;
-        if (lane >= v->count)
-            continue;
-        const int64_t start = (v->offset[lane] = offset_in(g, n)) - lane * v->step;
-        if (!v->runs || start != v->start[v->runs - 1]) {
-            v->start[v->runs++] = start;
-            v->span.first = least(v->span.first, start + least(v->step, 0) * NR);
-            v->span.end = most(v->span.end, start + most(v->step, 0) * NR + 1);
+    for (int64_t lane = 0; lane < v->count; n = next_in(g, n)) {
+        const int64_t end = least(lane + g->length[3] - n.digit[3], v->count);
+        struct tap at = tap_in(g, n);
+        if (!v->runs || at.offset - lane * v->step != v->start[v->runs - 1])
+            start_run(v, at.offset - lane * v->step);
+        for (n.digit[3] += end - lane - 1; lane < end; lane++) {
+            for (int axis = 0; axis < 3; axis++)
+                v->coordinate[axis][lane] = at.coordinate[axis];
+            v->offset[lane] = at.offset;
+            v->run[lane] = (unsigned_scalar)v->runs - 1;
+            at.coordinate[2] += (unsigned)g->move[2];
+            at.offset += v->step;
         }
-        v->run[lane] = (unsigned_scalar)v->runs - 1;
-        n = next_in(g, n);
     }
     return n;
 }
 
-INLINE mask is_inside(const struct image *x, const struct points *v, const lb_grid *g, numeral n)
+INLINE mask is_inside(const struct image *x, const struct points *v, const struct tap *tap)
 {
     mask inside = below(load_word(v->run), W(NR));
     UNROLL
     for (int axis = 0; axis < 3; axis++) {
-        const unsigned moved = (unsigned)x->origin[axis] + coordinate_in(g, n, axis);
-        const word at = (load_word(v->coordinate[axis]) + W(moved)) & W(0xffffffff);
+        const word at = (load_word(v->coordinate[axis]) + W(tap->coordinate[axis])) & W(0xffffffff);
         inside = both(inside, below(at, W(x->size[axis])));
     }
     return inside;
@@ -102,12 +123,16 @@ INLINE void copy_run(element *to, const stored *at, int64_t step, struct channel
 }
 
 OUT_OF_LINE void copy_singly(element *to, const stored *data, const struct points *v,
-                             const struct channels *c, const scalar is_wanted[])
+                             struct channels c, const scalar is_wanted[])
 {
-    for (int64_t i = 0; i < c->count; i++, to += c->pitch) {
-        const int64_t first = c->first + i * c->step;
-        for (int64_t lane = 0; lane < NR; lane++)
-            ((scalar *)to)[lane] = is_wanted[lane] != 0 ? data[first + v->offset[lane]].part[0] : 0;
+    for (int64_t lane = 0; lane < NR; lane++) {
+        scalar *number = (scalar *)to + lane;
+        if (is_wanted[lane] == 0)
+            for (int64_t i = 0; i < c.count; i++)
+                number[i * c.pitch * NR] = 0;
+        else
+            for (int64_t i = 0, at = c.first + v->offset[lane]; i < c.count; i++, at += c.step)
+                number[i * c.pitch * NR] = data[at].part[0];
     }
 }
 
@@ -125,7 +150,7 @@ INLINE void copy_tap(element *to, const struct image *x, const struct points *v,
         c.first + most(last, 0) + v->span.end > x->span.end) {
         scalar is_wanted[LANES];
         store_real((char *)is_wanted, choose(inside, K(1.0), K(0.0)));
-        copy_singly(to, x->data, v, &c, is_wanted);
+        copy_singly(to, x->data, v, c, is_wanted);
         return;
     }
     const word run = load_word(v->run);
@@ -146,19 +171,23 @@ OUT_OF_LINE void unfold(element *to, const struct image *x, struct side along, s
 {
     const lb_grid *g = across.grid;
     const int64_t taps = g->length[1] * g->length[2] * g->length[3];
-    const numeral first_tap = numeral_in(g, across.first);
     const int64_t whole = across.count / taps, rest = across.count % taps;
-    numeral point = numeral_in(along.grid, along.first);
-    struct points v;
-    v.step = spacing_of(along.grid).step;
+    struct tap table[MOST_ACROSS];
+    numeral n = numeral_in(g, across.first);
+    for (int64_t i = 0; i < least(taps, across.count); i++, n = next_in(g, n)) {
+        table[i] = tap_in(g, n);
+        for (int axis = 0; axis < 3; axis++)
+            table[i].coordinate[axis] += (unsigned)x->origin[axis];
+    }
+    struct points v = {.step = spacing_of(along.grid).step};
+    n = numeral_in(along.grid, along.first);
     for (int64_t done = 0; done < along.count; done += NR, to += along.pitch) {
         v.count = least(along.count - done, NR);
-        point = find_points(&v, along.grid, point);
-        numeral tap = first_tap;
-        for (int64_t i = 0; i < least(taps, across.count); i++, tap = next_in(g, tap)) {
-            const struct channels c = {x->first + offset_in(g, tap), g->step[0], whole + (i < rest),
+        n = find_points(&v, along.grid, n);
+        for (int64_t i = 0; i < least(taps, across.count); i++) {
+            const struct channels c = {x->first + table[i].offset, g->step[0], whole + (i < rest),
                                        taps * across.pitch};
-            copy_tap(to + i * across.pitch, x, &v, c, is_inside(x, &v, g, tap));
+            copy_tap(to + i * across.pitch, x, &v, c, is_inside(x, &v, &table[i]));
         }
     }
 }

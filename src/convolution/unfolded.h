@@ -10,10 +10,10 @@
 #include "product/macrokernel.h"
 
 enum {
-    KC = 2 * PANEL,
+    KC = MOST_ACROSS,
     NC = (256 << 10) / (KC * sizeof(stored)),
     MC = 1032,
-    STRIP = 24,  /* the rows that are packed and finished together: a multiple of MR */
+    STRIP = 48,  /* the rows that are packed and finished together: a multiple of MR */
     TURNED = 128 /* the places that are transposed together */
 };
 
@@ -28,8 +28,9 @@ struct job {
     int64_t pitch; /* of the sums */
 };
 
-/* The elements from one of j->rows to the next. */
+/* The elements from one row to the next in j->rows, or from one column of a strip to the next. */
 #define ROW_PITCH ((KC + most(CACHE_LINE, NR)) / NR)
+#define COLUMN_PITCH rounded_up(STRIP, NR)
 
 /* How many lanes a load fills, if the lanes go along the first grid. */
 INLINE int64_t lanes_loaded(const lb_grid *along, const lb_grid *across)
@@ -66,10 +67,13 @@ INLINE strided weights_of(const struct job *j, int64_t top, int64_t rows, struct
         const int64_t offset = offset_in(&w->columns, numeral_in(&w->columns, terms.first));
         return (strided){j->weight.data + j->weight.first + top * w->row + offset, w->row, 1};
     }
-    terms.grid = &w->columns;
-    unfold(j->rows, &j->weight, terms,
-           (struct side){&(lb_grid){{j->s->rows, 1, 1, 1}, {w->row}, {0}}, top, rows, ROW_PITCH});
-    return (strided){(const stored *)j->rows, ROW_PITCH * NR, 1};
+    const lb_grid down = {{j->s->rows, 1, 1, 1}, {w->row}, {0}};
+    const bool by_rows = lanes_loaded(&w->columns, &down) > lanes_loaded(&down, &w->columns);
+    const struct side strip = {&down, top, rows, by_rows ? ROW_PITCH : 1};
+    terms = (struct side){&w->columns, terms.first, terms.count, by_rows ? 1 : COLUMN_PITCH};
+    unfold(j->rows, &j->weight, by_rows ? terms : strip, by_rows ? strip : terms);
+    return (strided){(const stored *)j->rows, strip.pitch * (by_rows ? NR : 1),
+                     terms.pitch * (by_rows ? 1 : NR)};
 }
 
 /* While some rows meet the micro-panels, the next ones are fetched. */
@@ -206,7 +210,8 @@ static lb_status convolve_unfolded(const struct part *p)
     struct job j = {s, .pitch = panels * NR + most(CACHE_LINE, NR)};
     j.is_turned = 2 * lanes_loaded(&s->terms, &s->places) > 3 * lanes_loaded(&s->places, &s->terms);
     const int64_t packed = panels * panel_step(least(k, KC));
-    const int64_t elements = packed + (j.is_turned ? TURNED : STRIP) * ROW_PITCH;
+    const int64_t elements =
+        packed + most((j.is_turned ? TURNED : STRIP) * ROW_PITCH, KC * COLUMN_PITCH);
     j.packed =
         allocate_aligned(WORKSPACE_ALIGNMENT, aligned_size((elements * NR + height * j.pitch) *
                                                            (int64_t)sizeof(stored)));
