@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
+from ._kernels import apply
 from ._rules import Trial, formula, kernel
 
 # PyTorch asks these whether a vendor's library is to compute the loss.
@@ -55,16 +56,25 @@ def _start(emissions: Tensor) -> Tensor:
     return start
 
 
+def _into(out: Tensor, function: str, a: Tensor, b: Tensor) -> None:
+    """A frame's steps are so short that the dispatcher would take most of their time."""
+    if (found := apply(function, out.dtype, a, b, over=out)) is not out:
+        out.copy_(found)
+
+
 def _arrivals(emissions: Tensor, states: Tensor) -> Tensor:
     """For the paths that come to each state at each frame, without that frame's emission."""
     may_skip = states != pad(states, (2, 0))[:, :-2]
     barriers = torch.zeros_like(emissions[0]).masked_fill(~may_skip, -math.inf)
-    before, arrivals = pad(_start(emissions)[0], (2, 0), value=-math.inf), []
+    before = pad(_start(emissions)[0], (2, 0), value=-math.inf)
     staying, stepping, skipping = before[:, 2:], before[:, 1:-1], before[:, :-2]
-    for frame in emissions.unbind():
-        arrivals.append(staying.logaddexp(stepping).logaddexp(skipping + barriers))
-        staying.copy_(arrivals[-1] + frame)
-    return torch.stack(arrivals)
+    arrivals, skips = torch.empty_like(emissions), torch.empty_like(barriers)
+    for frame, arrival in zip(emissions.unbind(), arrivals.unbind(), strict=True):
+        _into(skips, "add", skipping, barriers)
+        _into(arrival, "logaddexp", staying, stepping)
+        _into(arrival, "logaddexp", arrival, skips)
+        _into(staying, "add", arrival, frame)
+    return arrivals
 
 
 def _likelihoods(alpha: Tensor, frames: Tensor, last: Tensor) -> Tensor:

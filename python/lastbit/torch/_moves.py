@@ -13,24 +13,24 @@ from ._weights import as_copy_of
 # Views are known by their schemas, and the forms that work in place by these names.
 PASSING = frozenset(
     """
-    _assert_async _assert_tensor_metadata _chunk_cat _conj_physical _cummax_helper _cummin_helper
-    _efficientzerotensor _has_same_storage_numel _is_all_true _is_any_true _local_scalar_dense
-    _new_zeros_with_same_feature_meta _pin_memory _resize_output _unsafe_index
-    _unsafe_masked_index _unsafe_view all allclose any argmax argmin as_strided_scatter bitwise_and
-    block_diag bucketize cat channel_shuffle complex conj_physical constant_pad_nd count_nonzero
-    cummax cummin diag_embed diagonal_backward diagonal_scatter embedding empty empty_like
-    empty_permuted empty_strided eq equal eye fill flip full full_like ge gt hash_tensor heaviside
-    im2col index index_fill index_select is_pinned is_same_size is_set_to isin isinf isnan isneginf
-    isposinf le lift_fresh_copy logical_and logical_not logical_or logical_xor lt masked_fill
-    masked_scatter masked_scatter_backward masked_select nan_to_num ne new_empty new_empty_strided
-    new_full new_ones new_zeros nonzero nonzero_static ones ones_like pixel_shuffle pixel_unshuffle
-    randint randint_like random randperm record_stream reflection_pad1d reflection_pad2d
-    reflection_pad3d repeat repeat_interleave replication_pad1d replication_pad2d replication_pad3d
-    resize resize_as roll rot90 scalar_tensor searchsorted select_backward
-    select_scatter set sign signbit slice_backward slice_scatter stack sym_is_contiguous take tril
-    triu unique_consecutive unsafe_split unsafe_split_with_sizes
-    where zero zeros zeros_like
-    _cudnn_rnn_flatten_weight _pack_padded_sequence
+    _assert_async _assert_tensor_metadata _chunk_cat _conj_physical _cudnn_rnn_flatten_weight
+    _cummax_helper _cummin_helper _efficientzerotensor _has_same_storage_numel _is_all_true
+    _is_any_true _local_scalar_dense _new_zeros_with_same_feature_meta _pack_padded_sequence
+    _pin_memory _reshape_copy _resize_output _stack _unsafe_index _unsafe_masked_index _unsafe_view
+    all allclose any argmax argmin as_strided_scatter bitwise_and block_diag bucketize cat
+    channel_shuffle complex conj_physical constant_pad_nd count_nonzero cummax cummin diag_embed
+    diagonal_backward diagonal_scatter embedding empty empty_like empty_permuted empty_strided eq
+    equal eye fill flip full full_like ge gt hash_tensor heaviside im2col index index_fill
+    index_select is_pinned is_same_size is_set_to isin isinf isnan isneginf isposinf le
+    lift_fresh_copy logical_and logical_not logical_or logical_xor lt lu_unpack masked_fill
+    masked_scatter masked_scatter_backward masked_select nan_to_num narrow_copy ne new_empty
+    new_empty_strided new_full new_ones new_zeros nonzero nonzero_static ones ones_like
+    pixel_shuffle pixel_unshuffle randint randint_like random randperm record_stream
+    reflection_pad1d reflection_pad2d reflection_pad3d repeat repeat_interleave replication_pad1d
+    replication_pad2d replication_pad3d resize resize_as roll rot90 scalar_tensor searchsorted
+    select_backward select_scatter set sign signbit slice_backward slice_scatter split_copy
+    split_with_sizes_copy stack sym_is_contiguous take tril triu unbind_copy unique_consecutive
+    unique_dim_consecutive unsafe_split unsafe_split_with_sizes where zero zeros zeros_like
     """.split()  # noqa: SIM905
 )
 
