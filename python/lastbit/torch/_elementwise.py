@@ -10,17 +10,17 @@ from torch import Tensor
 
 from .. import _derivatives
 from .._loops import is_large_int
-from ._kernels import NARROW, REAL, Operand, apply, convert, is_inexact, may_have, wide
+from ._kernels import NARROW, REAL, Operand, apply, convert, if_it_fits, is_inexact, may_have, wide
 from ._operators import F, conjugated
 from ._rules import Trial, formula, frequent, kernel, result_type
 
 
-def pointwise(function: str, *operands: Operand) -> Any:
+def pointwise(function: str, *operands: Operand, over: Tensor | None = None) -> Any:
     """As in PyTorch, a number beside a 16-bit tensor keeps 24 bits: that call is in float32."""
     dtype = result_type(*operands)
     if dtype in NARROW and any(getattr(x, "dtype", None) != dtype for x in operands):
         return convert(apply(function, torch.float32, *operands), dtype)
-    return apply(function, dtype, *operands)
+    return apply(function, dtype, *operands, over=if_it_fits(over, dtype, operands))
 
 
 OWN_NAMES = """acos acosh asin asinh atan atan2 atanh cos cosh erf erfc erfinv exp exp2 expm1 hypot
@@ -48,20 +48,20 @@ for _name in ("abs", "neg"):
     frequent(_name)(partial(_with_sign, _name))
 
 
-def _multiply_add(a: Operand, b: Operand, c: Operand) -> Any:
+def _multiply_add(a: Operand, b: Operand, c: Operand, over: Any) -> Any:
     if result_type(a, b, c).is_complex:
         return pointwise("add", pointwise("mul", a, b), c)
-    return pointwise("fma", a, b, c)
+    return pointwise("fma", a, b, c, over=over)
 
 
 @frequent("add.Tensor add.Scalar")
-def add(a: Operand, b: Operand, alpha: Any = 1) -> Any:
-    return pointwise("add", a, b) if alpha == 1 else _multiply_add(b, alpha, a)
+def add(a: Operand, b: Operand, alpha: Any = 1, over: Any = None) -> Any:
+    return pointwise("add", a, b, over=over) if alpha == 1 else _multiply_add(b, alpha, a, over)
 
 
 @frequent("sub.Tensor sub.Scalar")
-def _sub(a: Operand, b: Operand, alpha: Any = 1) -> Any:
-    return pointwise("sub", a, b) if alpha == 1 else _multiply_add(b, -alpha, a)
+def _sub(a: Operand, b: Operand, alpha: Any = 1, over: Any = None) -> Any:
+    return pointwise("sub", a, b, over=over) if alpha == 1 else _multiply_add(b, -alpha, a, over)
 
 
 @frequent("rsub.Tensor rsub.Scalar")
@@ -74,9 +74,9 @@ def _is_float(x: Operand) -> bool:
 
 
 @frequent("div.Tensor div.Scalar div.Tensor_mode div.Scalar_mode", integers=True)
-def _div(a: Operand, b: Operand, rounding_mode: str | None = None) -> Any:
+def _div(a: Operand, b: Operand, rounding_mode: str | None = None, over: Any = None) -> Any:
     if rounding_mode is None:
-        return pointwise("div", a, b)
+        return pointwise("div", a, b, over=over)
     if not _is_float(a) and not _is_float(b):
         return torch.ops.aten.div.Tensor_mode(a, b, rounding_mode=rounding_mode)
     if rounding_mode == "floor":

@@ -166,13 +166,47 @@ def _as_input(x: Operand, dtype: torch.dtype) -> Tensor:
 
 def apply(function: str, dtype: torch.dtype, *operands: Operand, over: Tensor | None = None) -> Any:
     """A function in the precision of `dtype`. The result may take the memory of `over`, which is
-    an operand of its shape and type that is no longer needed."""
+    a tensor of its shape and type whose numbers are no longer needed."""
     kinds: list[Any] = [x.dtype if isinstance(x, Tensor) else type(x) for x in operands]
     loop, inputs, types, is_ready = plan_for(function, dtype, *kinds)
     results = _run(
         loop, operands if is_ready else list(map(_as_input, operands, inputs)), types, over
     )
     return results[0] if len(results) == 1 else tuple(results)
+
+
+def is_dense(x: Tensor) -> bool:
+    """Whether it fills its memory, in any order of its axes."""
+    return x.is_contiguous() or bool(torch.ops.aten.is_non_overlapping_and_dense.default(x))
+
+
+def lie_alike(tensors: Sequence[Tensor]) -> bool:
+    """Whether they have one shape, and fill their memory in one order."""
+    layouts = {
+        (x.shape, *(step for step, n in zip(x.stride(), x.shape, strict=True) if n > 1))
+        for x in tensors
+    }
+    return len(layouts) == 1 and is_dense(tensors[0])
+
+
+def _may_clash(x: Tensor, out: Tensor) -> bool:
+    """Whether writing to a dense `out` could change an element of x that is yet to be read."""
+    memory, start = x.untyped_storage(), out.data_ptr()
+    if start + out.nbytes <= memory.data_ptr() or memory.data_ptr() + memory.nbytes() <= start:
+        return False
+    is_same = x.data_ptr() == start and x.itemsize == out.itemsize
+    return not is_same or x.shape != out.shape or x.stride() != out.stride()
+
+
+def if_it_fits(out: Tensor | None, dtype: torch.dtype, operands: Sequence[Any]) -> Tensor | None:
+    """`out`, if a real elementwise result of this type can be computed straight into it."""
+    if out is None or out.dtype != dtype or dtype not in REAL:
+        return None
+    tensors = [x for x in operands if isinstance(x, Tensor)]
+    if not all(x.is_cpu and x.layout == torch.strided and not x.is_nested for x in (out, *tensors)):
+        return None
+    fits = is_dense(out) and any(x.shape == out.shape for x in tensors)
+    return out if fits and not any(x is not out and _may_clash(x, out) for x in tensors) else None
 
 
 def axes_of(x: Tensor, dim: int | Sequence[int] | None) -> list[int]:

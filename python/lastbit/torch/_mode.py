@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from functools import cache, partial
+from inspect import signature
 from typing import Any
 
 import torch
@@ -102,18 +103,19 @@ def _stored(result: Tensor, to: Tensor) -> Tensor:
     return to.copy_(_moves.converted(result, to.dtype))
 
 
-def _in_place(op: Any, compute: Handler) -> Handler:
+def _in_place(op: Any, compute: Handler, offers: bool) -> Handler:
     may_coincide = torch.Tag.pointwise in op.tags
 
     def run(mode: "Interceptor", arguments: Arguments, options: Options) -> Any:
         if may_coincide or name_of_overload(op) in _indexing.NEED_OTHER_MEMORY:
             _refusals.check_apart(arguments[0], arguments[1:], may_coincide)
-        return _stored(compute(mode, arguments, options), arguments[0])
+        given = options | {"over": arguments[0]} if offers else options
+        return _stored(compute(mode, arguments, given), arguments[0])
 
     return run
 
 
-def _into_outs(op: Any, compute: Handler) -> Handler:
+def _into_outs(op: Any, compute: Handler, offers: bool = False) -> Handler:
     """An `out` stands for the `dtype` and the `device` that the functional form takes."""
     outs = [a.name for a in op._schema.arguments if a.is_out]
     implied = {a.name for a in functional_form(op)._schema.arguments if a.kwarg_only}
@@ -128,6 +130,8 @@ def _into_outs(op: Any, compute: Handler) -> Handler:
         _refusals.check_apart(targets[0], tuple(targets[1:]), False)
         if not is_pointwise and any(to is x for to in targets for x in arguments):
             _refusals.raise_if_refused(op, arguments, options)
+        if offers:
+            given["over"] = targets[0]
         results = tree_leaves(compute(mode, arguments, given))
         for result, to in zip(results, targets, strict=True):
             if is_pointwise:
@@ -153,7 +157,8 @@ def _computing(op: Any, rule: Rule) -> Handler:
     compute: Handler = _by_formula(rule) if rule.is_formula else by_kernel
     if name_of_overload(op) in RULES:
         return compute
-    return (_in_place if op._schema.name.endswith("_") else _into_outs)(op, compute)
+    offers = "over" in signature(function).parameters
+    return (_in_place if op._schema.name.endswith("_") else _into_outs)(op, compute, offers)
 
 
 def _by_rule(op: Any, rule: Rule) -> Handler:

@@ -2,6 +2,7 @@
 
 A rule belongs to the overloads that it names, as in "add.Tensor add.Scalar", and takes their
 arguments. It also serves the forms that take the same arguments, but work in place or have `out`.
+An elementwise rule with a parameter `over` is offered their target, and may compute into it.
 """
 
 from collections.abc import Callable

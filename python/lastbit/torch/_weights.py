@@ -43,7 +43,7 @@ def as_copy_of(x: Tensor, copy: Tensor) -> Tensor:
 
 def pass_on(result: Tensor, out: Tensor) -> None:
     """Autograd has yet to count this write, and perhaps a resizing too."""
-    if holds_weights(result) and out.nbytes == out.untyped_storage().nbytes():
+    if result is not out and holds_weights(result) and out.nbytes == out.untyped_storage().nbytes():
         as_weights(out, 0 if out.is_inference() else out._version + 1)
 
 
