@@ -1,0 +1,17 @@
+/* Describes one launch of Adam's kernel. The host and the kernels share this file. */
+#pragma once
+
+#include "device/norm_launch.h"
+#include "optimisers/options.h"
+
+/* The threads in a work-group, and the weights that each takes. */
+enum { LB_ADAM_GROUP = 128, LB_WEIGHTS_OF_THREAD = 4 };
+
+/* The grid goes along the weights and through the batch. The constants are those of
+   optimisers/formulas.h, as bits in the kernel's precision. */
+typedef struct {
+    lb_i64 n, first_group[2];
+    lb_rows_view gradient, factors, weights, mean, square, peak;
+    lb_u64_ decay, pull, beta2, share;
+    lb_adam_options options;
+} lb_adam_launch;
