@@ -17,14 +17,16 @@ import torch
 from torch.optim.optimizer import _foreach_supported_types
 
 from ._dispatch import HAS_NODE_HOOKS, allow_here, allowed_here, claim, registrations
+from ._optimisers import take_over
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class _ProcessSettings:
-    """torch.compile and torch.nn's transformers would run fused kernels of their own, and some
-    optimisers would choose other formulas on CUDA than on the host. PyTorch can switch those off
-    only for the whole process, so they stay off while any thread is inside."""
+    """torch.compile and torch.nn's transformers would run fused kernels of their own, and
+    optimisers, also those of other libraries, would choose other formulas on CUDA than on the host.
+    Those can be switched off only for the whole process, so they stay off while any thread is
+    inside."""
 
     def __init__(self) -> None:
         self.lock = threading.RLock()
@@ -51,6 +53,7 @@ class _ProcessSettings:
         torch.compiler.set_stance("force_eager")
         mha.set_fastpath_enabled(False)
         _foreach_supported_types.clear()
+        take_over(True)
 
     @staticmethod
     def _restore(stance: Any, has_fast_path: bool, kinds: list[Any]) -> None:
@@ -60,6 +63,7 @@ class _ProcessSettings:
             eval_frame._set_stance(stance)
         torch.backends.mha.set_fastpath_enabled(has_fast_path)
         _foreach_supported_types[:] = dict.fromkeys(kinds + _foreach_supported_types)
+        take_over(False)
 
 
 class _Thread(threading.local):
