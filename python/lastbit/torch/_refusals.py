@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.utils._pytree import tree_map_only
 
 Arguments = tuple[Any, ...]
 Options = dict[str, Any]
@@ -31,7 +32,7 @@ def raise_if_refused(op: Any, arguments: Arguments, options: Options) -> None:
     names = [a.name for a in op._schema.arguments]
     written = written_by(op) + [pair for pair in enumerate(names) if pair[1] in WRITTEN_UNDECLARED]
     targets = targets_of(written, arguments, options)
-    copies = {id(x): x.clone() for x in targets if x is not None}
+    copies = {id(x): tree_map_only(Tensor, Tensor.clone, x) for x in targets if x is not None}
     given = [copies.get(id(x), x) for x in arguments]
     named = {name: copies.get(id(x), x) for name, x in options.items()}
     if "generator" in names:
