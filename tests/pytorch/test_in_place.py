@@ -48,6 +48,7 @@ def test_there_is_no_temporary():
     assert max(event.self_cpu_memory_usage for event in run.events()) < x.nbytes
 
 
+@pytest.mark.filterwarnings("ignore:An output with one or more elements was resized")
 def test_a_target_of_another_shape():
     with exact():
         assert torch.exp(torch.zeros(3), out=torch.empty(2, 3)).tolist() == [1, 1, 1]

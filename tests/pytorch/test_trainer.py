@@ -11,7 +11,7 @@ from helpers.torch_checks import hash_of
 from helpers.trainer import trained
 
 # If this changes, so have the bits of users' training. A new version of transformers may change it.
-TRAINED = "?"
+TRAINED = "c8e008c430cb444e"
 
 ANOTHER_MACHINE = {
     "LASTBIT_BACKEND": "scalar",
