@@ -55,12 +55,16 @@ enum { FEW_CHAINS = 2 * LB_PARTS };
 /* For a larger matrix, the jumps between twin panels cost more than the twins gain. */
 enum { LAST_CACHE = 8 << 20 };
 
+/* From so many bytes on, the processor fetches a column ahead by itself as well as we could. */
+enum { LONG_COLUMN = 3072 };
+
 /* Adds one panel of `width` registers of columns to c, and the twin too. */
 INLINE void add_panel(problem t, const input *const columns[], const packed_multiplier *x,
                       int64_t first, int64_t end, reg c[], int width, enum twin twin)
 {
     const int each = width * t.height, twins = twin == NO_TWIN ? 1 : 2;
     const int64_t apart = twin == NEXT_PANEL ? PANEL : t.s->b.column * width * REG_ROWS;
+    const bool is_short = t.s->k < LONG_COLUMN / (int64_t)sizeof(input);
     reg sum[2 * CHAINS];
     UNROLL
     for (int k = 0; k < twins * each; k++)
@@ -68,8 +72,10 @@ INLINE void add_panel(problem t, const input *const columns[], const packed_mult
     int64_t p = first;
     for (; p + TILE_DEPTH <= end; p += TILE_DEPTH) {
         int64_t at[2] = {p, p + apart};
-        if (t.height > 1 && twin == NO_TWIN)
-            fetch_ahead(t, columns[0], p, (int64_t)width * REG_ROWS);
+        for (int i = 0; twin != NEXT_COLUMNS && (t.height > 1 || twin) && i < twins; i++)
+            fetch_ahead(t, columns[0], at[i], (int64_t)width * REG_ROWS);
+        if (twin == NEXT_COLUMNS && is_short)
+            fetch_ahead(t, columns[0], p, 2 * (int64_t)width * REG_ROWS);
         if (twin == NEXT_COLUMNS) /* or the compiler would want a register for each column */
             __asm__("" : "+r"(at[0]), "+r"(at[1]));
         UNROLL
