@@ -104,9 +104,8 @@ def main(part: str = "", side: str = "") -> None:
         for threads in (1, 2)[: len(os.sched_getaffinity(0))]:
             torch.set_num_threads(threads)
             eager, exact = milliseconds(run)
-            print(
-                f"{name}, on {threads}: {exact:.1f} ms beside {eager:.1f}, {exact / eager:.2f} times"
-            )
+            times = f"{exact:.1f} ms beside {eager:.1f}, {exact / eager:.2f} times"
+            print(f"{name}, on {threads}: {times}")
 
 
 if __name__ == "__main__":

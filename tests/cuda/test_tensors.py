@@ -15,7 +15,7 @@ from helpers.models import alone, in_batch, model_named, with_cache
 from helpers.numpy_checks import DTYPES, as_tuple, assert_same, numbers
 from helpers.torch_checks import array, assert_bits, tensor
 from lastbit import _devices
-from lastbit.torch import _kernels, exact
+from lastbit.torch import _dispatch, _kernels, exact
 
 has_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no NVIDIA GPU")
 EMULATED = pytest.param("emulated", marks=needs_emulator)
@@ -53,6 +53,7 @@ def to_gpu(request, use_library, monkeypatch):
 
     def emulate(x):
         use_library(emulated_tensors.LIBRARY)
+        monkeypatch.setattr(_dispatch, "ON_CUDA", -1)
         monkeypatch.setattr(_kernels, "on_host", lambda x: False)
         monkeypatch.setattr(_kernels, "_other_device", emulated_tensors.Torch)
         return x

@@ -15,11 +15,14 @@ from functools import cache, partial
 from typing import Any
 
 import torch
+from torch import is_grad_enabled
+from torch.autograd import forward_ad
 
 from . import _weights
 from ._mode import Interceptor, Key, handler_for, is_move, writes_numbers
 from ._refusals import raise_if_refused, targets_of, written_by
 from ._rules import aten, functional_form, name_of_overload, overload_named, rule_for
+from ._shortcuts import SHORTCUTS
 from ._whole import STEPS
 
 Keys: Any = torch._C.DispatchKeySet
@@ -31,7 +34,8 @@ KEY: Any = torch._C._dispatch_key_parse(KEY_NAME)
 OURS = Keys(KEY)
 AUTOGRAD = Keys(Key.AutogradFunctionality) | Keys(Key.ADInplaceOrView)
 UP_TO_KERNELS = OURS | AUTOGRAD
-PLAIN = UP_TO_KERNELS | Keys(Key.CPU) | Keys(Key.CUDA)
+UNUSUAL = ~(UP_TO_KERNELS | Keys(Key.CPU) | Keys(Key.CUDA)).raw_repr()
+ON_CUDA = Keys(Key.CUDA).raw_repr() & ~Keys(Key.CPU).raw_repr()
 
 # PyTorch makes these of other operators. They are frequent, and often have nothing to do.
 IDLE_COMPOSITES = ("dropout", "is_nonzero", "item", "result_type", "type_as")
@@ -102,18 +106,13 @@ def _claiming(run: Callable[..., Any]) -> Callable[..., Any]:
     return run_and_claim
 
 
-@cache
-def _is_plain(keys: int) -> bool:
-    """Whether there is no autocast, transform, mode, subclass or unusual layout."""
-    return bool(keys & ~PLAIN.raw_repr() == 0)
-
-
-def _is_direct(keys: Any, arguments: tuple[Any, ...]) -> bool:
-    if torch.is_grad_enabled():
+def _is_direct(keys: int, arguments: tuple[Any, ...]) -> bool:
+    """Whether there is no gradient, autocast, transform, mode, subclass or unusual layout."""
+    if is_grad_enabled():
         for x in arguments:
             if getattr(x, "requires_grad", False):
                 return False
-    return _is_plain(keys.raw_repr()) and torch.autograd.forward_ad._current_level < 0
+    return not keys & UNUSUAL and forward_ad._current_level < 0
 
 
 def _usual_way(op: Any, /, *arguments: Any, **options: Any) -> Any:
@@ -127,10 +126,14 @@ usual_way = _usual_way if HAS_NODE_HOOKS else _claiming(_usual_way)
 def _at_once(op: Any, otherwise: Callable[..., Any]) -> Callable[..., Any]:
     handler = handler_for(op)
     assert handler
+    shortcut = SHORTCUTS.get(name_of_overload(op))
 
     def run(keys: Any, *arguments: Any, **options: Any) -> Any:
-        if not _is_direct(keys, arguments):
+        if not _is_direct(bits := keys.raw_repr(), arguments):
             return otherwise(*arguments, **options)
+        is_short = not options and not bits & ON_CUDA
+        if shortcut and is_short and (result := shortcut(*arguments)) is not None:
+            return result
         with excluding(UP_TO_KERNELS):
             return handler(_interceptor(), arguments, options)
 
