@@ -5,14 +5,29 @@ Run as a program, it prints a model's hash, for the settings that only a new pro
 
 import functools
 import inspect
+import os
 import sys
 
 import numpy as np
+import pytest
 import torch
 import transformers
 
 import lastbit.torch
 from helpers.torch_checks import hash_of
+
+HAS_DOWNLOADS = "LASTBIT_REAL_MODELS" in os.environ
+downloads = pytest.mark.skipif(not HAS_DOWNLOADS, reason="run make model-check")
+
+# They make each library choose the kernels of an older processor.
+STAND_INS = {
+    "ATEN_CPU_CAPABILITY": "default",
+    "GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX2,-FMA",
+    "MKL_CBWR": "COMPATIBLE",
+    "NPY_DISABLE_CPU_FEATURES": "X86_V3",
+    "ONEDNN_MAX_CPU_ISA": "SSE41",
+    "OPENBLAS_CORETYPE": "Nehalem",
+}
 
 # Longer than a product's panel, and than a block of attention's queries.
 PROMPT = torch.from_numpy(np.random.default_rng(18).integers(1, 500, 140))
@@ -23,6 +38,9 @@ SMALL = {
     "bert": lambda: transformers.BertConfig(intermediate_size=200, **SIZES),
     "llama": lambda: transformers.LlamaConfig(
         intermediate_size=200, num_key_value_heads=1, **SIZES
+    ),
+    "mixtral": lambda: transformers.MixtralConfig(
+        intermediate_size=72, num_key_value_heads=1, num_local_experts=4, **SIZES
     ),
 }
 

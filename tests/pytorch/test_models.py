@@ -10,7 +10,15 @@ import torch
 import lastbit
 import lastbit.torch
 from helpers import models
-from helpers.models import alone, in_batch, model_named, with_cache
+from helpers.models import (
+    HAS_DOWNLOADS,
+    STAND_INS,
+    alone,
+    downloads,
+    in_batch,
+    model_named,
+    with_cache,
+)
 from helpers.shell import ROOT
 from helpers.torch_checks import hash_of
 
@@ -23,9 +31,6 @@ REAL = {
 HASHES = SMALL | REAL
 TRAINED = "978e0aa66c08c1fc"
 
-downloads = pytest.mark.skipif(
-    "LASTBIT_REAL_MODELS" not in os.environ, reason="run make model-check"
-)
 every_model = pytest.mark.parametrize(
     "name", [*SMALL, *(pytest.param(name, marks=downloads) for name in REAL)]
 )
@@ -86,14 +91,14 @@ def test_with_autograd_and_in_inference_mode(name, mode):
 def test_each_of_pytorchs_own_kernels(shell, capability):
     if capability == "avx512" and torch.backends.cpu.get_cpu_capability() != "AVX512":
         pytest.skip("this processor lacks avx512")
-    hashes = HASHES if "LASTBIT_REAL_MODELS" in os.environ else SMALL
+    hashes = HASHES if HAS_DOWNLOADS else SMALL
     path = f"{os.environ['PYTHONPATH']}:{ROOT}/tests"
     run = shell.run(
         sys.executable,
         "-m",
         "helpers.models",
         *hashes,
-        env={"ATEN_CPU_CAPABILITY": capability, "PYTHONPATH": path},
+        env=STAND_INS | {"ATEN_CPU_CAPABILITY": capability, "PYTHONPATH": path},
     )
     assert run.stdout.split() == list(hashes.values())
 
