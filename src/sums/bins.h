@@ -70,15 +70,6 @@ static void empty_bins(struct bins *b, exact_sum *s)
     b->terms = 0;
 }
 
-INLINE exact_term exact_term_at(const char *from, int i, bool wide)
-{
-    uint32_t single = 0;
-    uint64_t pattern = 0;
-    memcpy(wide ? (void *)&pattern : &single, from + (ptrdiff_t)i * working_size(wide),
-           (size_t)working_size(wide));
-    return term_of(wide ? pattern : single, format_of(working_type(wide)));
-}
-
 INLINE void add_singly(exact_sum *s, struct operands at, int first, int end, struct terms of)
 {
     for (int i = first; i < end; i++) {

@@ -25,6 +25,15 @@ INLINE real load_numbers(const char *from, int count, bool wide)
     return wide ? load_first(from, count) : load_first_f32(from, count);
 }
 
+INLINE exact_term exact_term_at(const char *from, int i, bool wide)
+{
+    uint32_t single = 0;
+    uint64_t pattern = 0;
+    memcpy(wide ? (void *)&pattern : &single, from + (ptrdiff_t)i * working_size(wide),
+           (size_t)working_size(wide));
+    return term_of(wide ? pattern : single, format_of(working_type(wide)));
+}
+
 INLINE dword term_in_words(real x, real y, struct terms of)
 {
     return !of.products ? widen(x) : of.wide ? two_product(x, y) : widen(x * y);
