@@ -29,6 +29,7 @@
 #define LB_GLOBAL_BARRIER barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define LB_ATOMIC_ADD atomic_add
 #define LB_ATOMIC_OR atomic_or
+#define LB_ATOMIC_EXCHANGE atomic_xchg
 #define LB_THREAD ((int)get_local_id(0))
 #define LB_GROUP ((lb_i64)get_group_id(0))
 #define LB_GROUP_Y ((lb_i64)get_group_id(1))
@@ -73,6 +74,7 @@
 #define LB_GLOBAL_BARRIER __syncthreads()
 #define LB_ATOMIC_ADD atomicAdd
 #define LB_ATOMIC_OR atomicOr
+#define LB_ATOMIC_EXCHANGE atomicExch
 #define LB_THREAD ((int)threadIdx.x)
 #define LB_GROUP ((lb_i64)blockIdx.x)
 #define LB_GROUP_Y ((lb_i64)blockIdx.y)

@@ -68,7 +68,7 @@ OF_BITS = {
     "cvta.to.local": "{A}",
     "cvta.to.shared": "{A} - (u64)ptx_windows",
 }
-ATOMICS = {"add": "+", "or": "|"}
+ATOMICS = {"add": "+", "or": "|", "exch": ""}
 SPACES = {"global": "global", "shared": "shared", "local": "local", "param": "local"}
 HINTS = {"nc", "cg", "volatile"}  # about caches, of which the machine has none
 

@@ -94,6 +94,7 @@ mov.u32 %r, common; mad.lo.s32 %r, %t, 4, %r; st.shared.u32 [%r], %t; \
 bar.sync 0; cvta.shared.u64 %d, common; atom.add.u32 %r, [%d+4], %t; \
     bar.sync 0; cvta.to.shared.u64 %d, %d; ld.shared.u32 %r, [%d+4] | 1f1
 atom.shared.or.b32 %r, [common+8], %t; bar.sync 0; ld.shared.u32 %r, [common+8] | 1f
+bar.sync 0; atom.shared.exch.b32 %r, [common+8], 32; bar.sync 0; ld.shared.u32 %r, [common+8] | 20
 mov.u32 %r, room; mad.lo.s32 %r, %t, 4, %r; st.shared.u32 [%r], %t; bar.sync 0; \
     ld.shared.u32 %r, [room+124] | 1f
 mov.u32 %r, %nctaid.y                                             | 1
