@@ -159,7 +159,7 @@ lb_status compute_on_host(const struct test_case *c)
 {
     struct request_room room;
     const lb_status status = lb_compute(request_of(c, &room));
-    if (status && status != LB_NOT_POSITIVE_DEFINITE)
+    if (status && status != LB_NOT_POSITIVE_DEFINITE && status != LB_BAD_INDEX)
         refuse("%s %s: %s", c->f->name, c->f->type, lb_status_message(status));
     return status;
 }

@@ -69,7 +69,10 @@ typedef enum lb_status {
     LB_MISSING_OPERAND = 70,
     LB_BAD_SHAPE = 71,
     LB_BAD_STRIDES = 72,
-    LB_BAD_ATTRIBUTE = 73
+    LB_BAD_ATTRIBUTE = 73,
+
+    /* From a sparse product, which has then left that member of its batch as it was. */
+    LB_BAD_INDEX = 74
 } lb_status;
 
 /* A phrase that explains a status. */

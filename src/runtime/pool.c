@@ -42,8 +42,11 @@ struct shared_job {
     atomic_int status;
 };
 
-/* A matrix that is not positive definite does not stop the others of its batch. */
-static bool goes_on(int status) { return !status || status == LB_NOT_POSITIVE_DEFINITE; }
+/* A member whose own numbers are at fault does not stop the others of its batch. */
+static bool goes_on(int status)
+{
+    return !status || status == LB_NOT_POSITIVE_DEFINITE || status == LB_BAD_INDEX;
+}
 
 static void run_range(int64_t first, int64_t end, void *context)
 {

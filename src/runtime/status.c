@@ -53,6 +53,7 @@ const char *lb_status_message(lb_status status)
     case LB_BAD_SHAPE: return "an operand's shape does not suit the operation or the other operands";
     case LB_BAD_STRIDES: return "a matrix lies neither by rows nor by columns, or a stride of 0 gives two results one place";
     case LB_BAD_ATTRIBUTE: return "an attribute is out of range, or does not suit the shapes";
+    case LB_BAD_INDEX: return "an index or a divisor is out of range";
     } /* clang-format on */
     return "unknown status";
 }

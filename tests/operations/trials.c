@@ -84,7 +84,7 @@ struct test_case result_on_host(const struct trial *t, lb_status *status)
 {
     struct test_case c = copy_of_case(&t->c);
     *status = t->route ? typed_call(&c.p, t->route) : compute_on_host(&c);
-    if (*status && *status != LB_NOT_POSITIVE_DEFINITE)
+    if (*status && *status != LB_NOT_POSITIVE_DEFINITE && *status != LB_BAD_INDEX)
         refuse("%s %s, seed %" PRIu64 ": %s", c.f->name, c.f->type, t->seed,
                lb_status_message(*status));
     return c;
