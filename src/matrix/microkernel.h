@@ -23,6 +23,13 @@ INLINE strided from_entry(strided a, int64_t i, int64_t p)
     return (strided){a.at + i * a.row + p * a.column, a.row, a.column};
 }
 
+/* The shortest tile waits for its own sums, so the last two share their rows rather than have one.
+ */
+INLINE int64_t height_for(int64_t rows)
+{
+    return rows <= MR ? rows : rows <= MR + MR / 3 ? 2 * MR / 3 : MR;
+}
+
 typedef void tile_kernel(const strided *a, int64_t rows, const element *x, int64_t depth,
                          element tile[]);
 

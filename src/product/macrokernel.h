@@ -110,13 +110,6 @@ INLINE void fetch_next_member(block *b)
 /* Micro-panels are this many elements apart. The gap keeps them in different sets of the cache. */
 INLINE int64_t panel_step(int64_t depth) { return depth + 1; }
 
-/* The shortest tile waits for its own sums, so the last two share their rows rather than have one.
- */
-INLINE int64_t height_for(int64_t rows)
-{
-    return rows <= MR ? rows : rows <= MR + MR / 3 ? 2 * MR / 3 : MR;
-}
-
 INLINE void macrokernel(block *b, strided a, const element *packed, region whole, stored *c)
 {
     for (int64_t i = 0, rows = 0; i < whole.rows; i += rows) {
