@@ -1,10 +1,10 @@
-/* Attention on the CPU, for a block of queries at a time. Only that block's scores exist, so the
-   memory is linear in the length. This file is compiled once for each precision and build. */
+/* Attention on the CPU with the keys in the lanes, for f64 and for a few queries. It takes a block
+   of queries at a time. Only that block's scores exist, so the memory is linear in the length. This
+   file is compiled once for each precision and build. */
 #include LB_LANES
 
+#include "attention/rows.h"
 #include "attention/score.h"
-#include "operations/lane_kernels.h"
-#include "runtime/counts.h"
 
 /* Each block packs the keys and the values again, so it should be tall. But a causal one computes
    its square on the diagonal whole, so among few keys it should be short. */
@@ -19,30 +19,6 @@ struct job {
     scalar *weights; /* a block's products, which the softmax replaces */
     scalar *scores, *mask_row, *q, *k, *v, *out;
 };
-
-static struct strided matrix_at(const scalar *at, int64_t pitch)
-{
-    return (struct strided){.data = (scalar *)at, .type = OWN_TYPE, .step = {most(pitch, 1), 1}};
-}
-
-static bool lies_by_rows(const struct strided *x, int64_t rows, int64_t columns)
-{
-    return x->type == OWN_TYPE && (columns <= 1 || x->step[1] == 1) &&
-           (rows <= 1 || x->step[0] >= columns);
-}
-
-/* Some rows of the member's matrix, as a product takes them. There is `room` if they need it. */
-static struct strided rows_of(const struct job *j, const struct strided *x, int64_t first,
-                              int64_t rows, int64_t columns, scalar *room)
-{
-    if (!room)
-        return matrix_at(row_in(x, j->member, first).at, most(x->step[0], columns));
-    const bool is_one_line = x->step[0] == columns * x->step[1] && columns > 1;
-    for (int64_t i = 0; i < (is_one_line ? 1 : rows); i++)
-        lb_gather_line(is_one_line ? rows * columns : columns, row_in(x, j->member, first + i),
-                       room + i * columns, OWN_TYPE);
-    return matrix_at(room, columns);
-}
 
 /* How many keys are seen by the queries before this one. */
 static int64_t keys_before(const struct job *j, int64_t query)
@@ -99,69 +75,47 @@ static lb_status attend(const struct job *j, int64_t first, int64_t rows, struct
 {
     const struct attention *a = j->a;
     const int64_t n = keys_before(j, first + rows);
-    const struct strided q = rows_of(j, &a->q, first, rows, a->d, j->q);
+    const struct strided q = rows_of(&a->q, j->member, first, rows, a->d, j->q);
     const struct strided weights = matrix_at(j->weights, n);
-    const struct strided out =
-        j->out ? matrix_at(j->out, a->e) : rows_of(j, &a->out, first, rows, a->e, NULL);
-    k.step[1] = k.step[0];
-    k.step[0] = 1;
+    const struct strided out = place_of_rows(&a->out, j->member, first, a->e, j->out);
     lb_status status = LB_SUCCESS;
     if (n > 0)
-        status = lb_cpu_gemm(&(struct problem){
-            LB_GEMM, .gemm = {1, .m = rows, .k = a->d, .n = n, .a = q, .b = k, .c = weights}});
+        status =
+            lb_cpu_gemm(&(struct problem){LB_GEMM, .gemm = {1, .m = rows, .k = a->d, .n = n, .a = q,
+                                                            .b = transposed(k), .c = weights}});
     if (n > 0 && !status)
         weigh(j, first, rows, n);
     if (!status)
         status = lb_cpu_weighted_sum(
             &(struct problem){LB_WEIGHTED_SUM, .weighted_sum = {1, .m = rows, .k = n, .n = a->e,
                                                                 .a = weights, .b = v, .c = out}});
-    for (int64_t i = 0; j->out && !status && i < rows; i++)
-        lb_scatter_line(a->e, j->out + i * a->e, row_in(&a->out, j->member, first + i));
+    if (!status)
+        put_rows(&a->out, j->member, first, rows, a->e, j->out);
     return status;
 }
 
-/* Gives each array of the job its part of one allocation, which starts with the weights. */
-static bool make_room(struct job *j, int64_t rows, int64_t n)
-{
-    const struct attention *a = j->a;
-    const struct {
-        scalar **at;
-        int64_t rows, columns;
-        bool is_needed;
-    } arrays[] = {{&j->weights, rows, n, true},
-                  {&j->scores, 1, least(GROUP, rows * least(n, GROUP)) + n, true},
-                  {&j->mask_row, 1, n, a->mask.type},
-                  {&j->q, rows, a->d, !lies_by_rows(&a->q, a->m, a->d)},
-                  {&j->k, n, a->d, !lies_by_rows(&a->k, n, a->d)},
-                  {&j->v, n, a->e, !lies_by_rows(&a->v, n, a->e)},
-                  {&j->out, rows, a->e, !lies_by_rows(&a->out, a->m, a->e)}};
-    enum { COUNT = sizeof arrays / sizeof *arrays };
-    double total = 0;
-    for (int i = 0; i < COUNT; i++)
-        total += arrays[i].is_needed ? (double)arrays[i].rows * (double)arrays[i].columns : 0;
-    scalar *next = allocate_bytes(total * sizeof(scalar));
-    for (int i = 0; next && i < COUNT; i++)
-        if (arrays[i].is_needed) {
-            *arrays[i].at = next;
-            next += arrays[i].rows * arrays[i].columns;
-        }
-    return next;
-}
-
-LANE_KERNEL(lb_attention_kernel)(const struct problem *p)
+LANE_KERNEL(lb_attention_by_blocks)(const struct problem *p)
 {
     const struct attention *a = &p->attention;
     struct job j = {a, .origin = p->origin};
     const int64_t n = keys_before(&j, a->m);
     const int64_t rows = least(a->m, a->causal && n <= FEW_KEYS ? SHORT_BLOCK : TALL_BLOCK);
-    lb_status status = make_room(&j, rows, n) ? LB_SUCCESS : LB_NO_MEMORY;
+    const struct array arrays[] = {{&j.weights, rows, n, true},
+                                   {&j.scores, 1, least(GROUP, rows * least(n, GROUP)) + n, true},
+                                   {&j.mask_row, 1, n, a->mask.type},
+                                   {&j.q, rows, a->d, !lies_by_rows(&a->q, a->m, a->d)},
+                                   {&j.k, n, a->d, !lies_by_rows(&a->k, n, a->d)},
+                                   {&j.v, n, a->e, !lies_by_rows(&a->v, n, a->e)},
+                                   {&j.out, rows, a->e, !lies_by_rows(&a->out, a->m, a->e)}};
+    void *room = make_room(arrays, sizeof arrays / sizeof *arrays);
+    lb_status status = room ? LB_SUCCESS : LB_NO_MEMORY;
     struct strided k = {0}, v = {0};
     for (; j.member < a->count && !status; j.member++) {
-        k = j.member && !a->k.stride ? k : rows_of(&j, &a->k, 0, n, a->d, j.k);
-        v = j.member && !a->v.stride ? v : rows_of(&j, &a->v, 0, n, a->e, j.v);
+        k = j.member && !a->k.stride ? k : rows_of(&a->k, j.member, 0, n, a->d, j.k);
+        v = j.member && !a->v.stride ? v : rows_of(&a->v, j.member, 0, n, a->e, j.v);
         for (int64_t first = 0; first < a->m && !status; first += rows)
             status = attend(&j, first, least(rows, a->m - first), k, v);
     }
-    free_aligned(j.weights);
+    free_aligned(room);
     return status;
 }

@@ -2,15 +2,11 @@
    file is compiled once for each build. */
 #include LB_LANES
 
-#include "attention/wider_product.h"
-#include "attention/bound.h"
-#include "matrix/microkernel.h"
+#include "attention/wider_steps.h"
 #include "matrix/workspace.h"
-#include "operations/lane_kernels.h"
-#include "sums/whole_vectors.h"
 
 /* A block of c, whose sums stay in the second cache with a panel of b. */
-enum { ROWS = 144, COLUMNS = 128, VECTORS = COLUMNS / WIDTH, PANEL_STEP = PANEL + 1 };
+enum { ROWS = 144, VECTORS = COLUMNS / WIDTH, PANEL_STEP = PANEL + 1 };
 
 /* The squares of a row are spread over its lanes. The norms are squared until the last panel. */
 struct block {
@@ -19,16 +15,6 @@ struct block {
     real a[MR][PANEL / WIDTH];
     real *b, *sums; /* a micro-panel for each vector of columns, and those vectors for each row */
 };
-
-/* `count` numbers that are `step` apart, and then zeros. */
-INLINE real widened(const float *x, int64_t step, int count)
-{
-    if (step == 1)
-        return count == WIDTH ? load_f32((const char *)x) : load_first_f32((const char *)x, count);
-    scalar lanes[WIDTH] = {0};
-    lb_gather_line(count, (struct line){(float *)x, LB_TYPE_F32, step}, lanes, LB_TYPE_F64);
-    return load_some(lanes, WIDTH);
-}
 
 /* Returns the row's squares. */
 INLINE real pack_row(const float *a, int64_t step, int64_t depth, real *to)
@@ -104,35 +90,9 @@ OUT_OF_LINE bool take_rows(struct block *block, int64_t first, const float *a, c
 OUT_OF_LINE void add_tiles(struct block *block, int64_t first, int64_t depth)
 {
     const int64_t rows = least(MR, block->rows - first), vectors = block->vectors;
-    real tile[MR], *sums = block->sums + first * vectors;
-    for (int64_t j = 0; j < vectors; j++) {
-        microkernel((strided){(const stored *)block->a, PANEL, 1}, rows, block->b + j * PANEL_STEP,
-                    depth, false, tile);
-        for (int64_t i = 0; i < rows; i++)
-            sums[i * vectors + j] += tile[i];
-    }
-}
-
-/* Returns whether an entry is NaN. */
-OUT_OF_LINE bool round_row(const struct block *block, int64_t row, int64_t k, struct line c)
-{
-    scalar low[COLUMNS], high[COLUMNS];
-    const real of_row = bound_of_row(splat(sum_of_lanes(block->row_squares[row])), k);
-    for (int64_t j = 0; j < block->vectors; j++) {
-        const real sum = block->sums[row * block->vectors + j];
-        const real bound = of_row * block->column_norms[j];
-        store_some(low + j * WIDTH, WIDTH, sum - bound);
-        store_some(high + j * WIDTH, WIDTH, sum + bound);
-    }
-    float gathered[COLUMNS], *entries = c.step == 1 ? c.at : gathered;
-    int has_nan = 0;
-    for (int64_t j = 0; j < block->columns; j++) {
-        entries[j] = entry_between(low[j], high[j]);
-        has_nan |= entries[j] != entries[j];
-    }
-    if (c.step != 1)
-        lb_scatter_line(block->columns, gathered, c);
-    return has_nan;
+    for (int64_t j = 0; j < vectors; j++)
+        add_tile((strided){(const stored *)block->a, PANEL, 1}, rows, block->b + j * PANEL_STEP,
+                 depth, block->sums + first * vectors + j, vectors);
 }
 
 static void multiply_block(struct block *block, const struct weighted_sum *w, const float *a,
@@ -172,7 +132,9 @@ static lb_status multiply_rows(struct block *block, const struct weighted_sum *w
         for (int64_t i = 0; i < block->rows; i++) {
             struct line c = row_in(&w->c, member, top + i);
             c.at = (float *)c.at + left * c.step;
-            has_nan[i] |= round_row(block, i, w->k, c);
+            const real bound = bound_of_row(splat(sum_of_lanes(block->row_squares[i])), w->k);
+            has_nan[i] |= round_row(block->columns, block->sums + i * block->vectors,
+                                    largest_lane(bound), block->column_norms, c);
         }
     }
     lb_status status = LB_SUCCESS;

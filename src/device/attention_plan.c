@@ -1,30 +1,7 @@
 /* Cuts attention into blocks of members and of queries, whose scores share one workspace. A block
    takes a product, the kernel of scores.h, a softmax and a weighted sum. No choice here changes a
    result's bits. */
-#include "device/matrix_plans.h"
-#include "runtime/counts.h"
-
-/* The workspace is what CUDA's pool keeps, unless that holds too few rows to keep a GPU busy. It
-   stays within what every OpenCL device can allocate, if a single row and one member's widened
-   values do. */
-enum { KEPT_BYTES = 30 << 20, BUSY_ROWS = 6144, MOST_BYTES = 120 << 20, TILE_ROWS = 128 };
-
-static struct strided part_of(struct strided x, lb_i64 member, lb_i64 row)
-{
-    x.first += member * x.stride + row * x.step[0];
-    return x;
-}
-
-/* Matrices in the workspace. Each row starts on 16 bytes, for the kernels' widest loads. */
-static lb_i64 pitch_for(lb_i64 columns) { return rounded_up(columns, 4) * 4; }
-
-static struct strided dense(struct strided room, lb_i64 rows, lb_i64 columns)
-{
-    room.step[0] = pitch_for(columns);
-    room.step[1] = 1;
-    room.stride = rows * room.step[0];
-    return room;
-}
+#include "device/score_plan.h"
 
 struct scoring {
     lb_i64 count, m, n, reach;
@@ -59,28 +36,22 @@ static lb_status launch_scores(struct scoring s, const struct launcher *l)
     return lb_launch(l, launch, 3, p.first_group);
 }
 
-static lb_status launch_copy(lb_i64 count, lb_i64 m, lb_i64 n, struct strided from,
-                             struct strided to, const struct launcher *l)
+lb_status lb_launch_matrix_copy(lb_i64 count, lb_i64 m, lb_i64 n, struct strided from,
+                                struct strided to, const struct launcher *l)
 {
-    return launch_scores((struct scoring){count, m, n, n, 1, from, .to = to}, l);
+    const struct scoring s = {count, m, n, n, 1, from, .to = to};
+    return m > 0 && n > 0 ? launch_scores(s, l) : LB_SUCCESS;
 }
 
-/* The scores of a block, and then their softmax in place. */
-static lb_status launch_weights(const struct attention *a, lb_i64 reach, struct strided scores,
-                                const struct launcher *l)
+lb_status lb_launch_weights(const struct attention *a, lb_i64 reach, struct strided scores,
+                            struct strided weights, const struct launcher *l)
 {
-    struct strided k = a->k, rows = {.data = scores.data,
-                                     .type = scores.type,
-                                     .step = {1},
-                                     .stride = scores.step[0]};
-    k.step[0] = a->k.step[1];
-    k.step[1] = a->k.step[0];
-    struct product p = product_of(
-        &(struct gemm){a->count, .m = a->m, .k = a->d, .n = a->n, .a = a->q, .b = k, .c = scores});
+    struct product p = product_of(&(struct gemm){a->count, .m = a->m, .k = a->d, .n = a->n,
+                                                 .a = a->q, .b = turned(a->k), .c = scores});
     p.shape.highest = reach - 1;
     const struct scoring s = {a->count, a->m, a->n, reach, a->scale, scores, a->mask, scores};
     const struct problem softmax = {LB_SOFTMAX, .count = a->count * a->m, .size = {a->n},
-                                    .operand = {rows, rows}};
+                                    .operand = {as_rows(scores), as_rows(weights)}};
     lb_status status = lb_launch_product(&p, l);
     status = status ? status : launch_scores(s, l);
     return status ? status : lb_launch_reduction(&softmax, l);
@@ -98,20 +69,9 @@ static lb_status launch_block(struct attention a, lb_i64 origin, struct strided 
     sums = is_narrow ? dense(sums, a.m, a.e) : a.out;
     const struct weighted_sum w = {a.count,     .m = a.m, .k = a.n, .n = a.e,
                                    .a = scores, .b = a.v, .c = sums};
-    lb_status status = a.n ? launch_weights(&a, reach, scores, l) : LB_SUCCESS;
+    lb_status status = a.n ? lb_launch_weights(&a, reach, scores, scores, l) : LB_SUCCESS;
     status = status ? status : lb_launch_weighted_within(&w, reach, l);
-    return status || !is_narrow ? status : launch_copy(a.count, a.m, a.e, sums, a.out, l);
-}
-
-/* A block's members, and the queries of each. A member's widened values take about as much room as
-   e rows of scores. */
-static struct extent block_for(const struct attention *a, lb_i64 row_bytes, lb_i64 values)
-{
-    const lb_i64 rows =
-        most(1, least(most(KEPT_BYTES / row_bytes, BUSY_ROWS), MOST_BYTES / row_bytes));
-    const lb_i64 share = most(1, (rows / a->count - values) / TILE_ROWS) * TILE_ROWS;
-    const lb_i64 queries = least(a->m, least(rows, share));
-    return (struct extent){least(a->count, most(1, rows / (queries + values))), queries};
+    return status || !is_narrow ? status : lb_launch_matrix_copy(a.count, a.m, a.e, sums, a.out, l);
 }
 
 lb_status lb_launch_attention(const struct problem *problem, const struct launcher *l)
@@ -122,7 +82,9 @@ lb_status lb_launch_attention(const struct problem *problem, const struct launch
         return l->driver->noted(LB_ROW_TOO_LONG);
     const int type = product_type(a.q.type);
     const lb_i64 widened = type != a.q.type ? pitch_for(a.e) : 0, size = size_of(type);
-    const struct extent block = block_for(&a, most(1, pitch_for(a.n) + widened) * size, widened);
+    /* A member's widened values take about as much room as e rows of scores. */
+    const struct extent block =
+        block_for(a.count, a.m, most(1, pitch_for(a.n) + widened) * size, widened);
     const lb_i64 members = block.rows, queries = block.columns;
     if ((double)widened * (double)(a.n + queries) > 0x1p56)
         return l->driver->noted(LB_NO_MEMORY);
@@ -142,8 +104,8 @@ lb_status lb_launch_attention(const struct problem *problem, const struct launch
         b.k = part_of(a.k, member, 0);
         b.v = widened ? values : part_of(a.v, member, 0);
         if (widened && (member == 0 || a.v.stride))
-            status =
-                launch_copy(a.v.stride ? b.count : 1, a.n, a.e, part_of(a.v, member, 0), values, l);
+            status = lb_launch_matrix_copy(a.v.stride ? b.count : 1, a.n, a.e,
+                                           part_of(a.v, member, 0), values, l);
         for (lb_i64 first = 0; first < a.m && !status; first += queries) {
             b.m = least(queries, a.m - first);
             b.q = part_of(a.q, member, first);

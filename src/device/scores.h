@@ -40,6 +40,6 @@ LB_KERNEL_OF(LB_SCORE_GROUP, score_kernel)
             ((LB_GLOBAL narrow_bits *)to)[index_in(p.to, member, i, j)] =
                 to_narrow(canonical(score), p.to_type);
         else
-            ((LB_GLOBAL scalar *)to)[index_in(p.to, member, i, j)] = only_lane(score);
+            ((LB_GLOBAL scalar *)to)[index_in(p.to, member, i, j)] = only_lane(canonical(score));
     }
 }

@@ -1,6 +1,7 @@
 """Awkward arguments for attention and the norms, which the host's tests and CUDA's share."""
 
 import math
+from pathlib import Path
 
 import torch
 
@@ -32,6 +33,15 @@ def attend(q, k, v, mask, options):
     return torch.nn.functional.scaled_dot_product_attention(
         q, k, v, mask, enable_gqa=True, **options
     )
+
+
+def gradients(g, q, k, v, mask, options, create_graph=False):
+    leaves = [x.detach().requires_grad_() for x in (q, k, v)]
+    return torch.autograd.grad(attend(*leaves, mask, options), leaves, g, create_graph=create_graph)
+
+
+def kilobytes(field):
+    return int(Path("/proc/self/status").read_text().split(field)[1].split()[0])
 
 
 def norm_rows(dtype, n):

@@ -8,7 +8,7 @@ import pytest
 import torch
 import torch.nn.functional as F
 
-from helpers.attention_cases import REAL, attend, attention_cases, norm_rows
+from helpers.attention_cases import REAL, attend, attention_cases, kilobytes, norm_rows
 from helpers.torch_checks import assert_bits
 from lastbit.torch import exact
 
@@ -53,10 +53,6 @@ def test_queries_that_are_a_softmax_have_a_correctly_rounded_product():
     with exact():
         q = x.softmax(-1)
         assert_bits(attend(q, k, v, None, {}), by_formula(q, k, v, None, {}))
-
-
-def kilobytes(field):
-    return int(Path("/proc/self/status").read_text().split(field)[1].split()[0])
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads Linux's peak of resident memory")

@@ -1,19 +1,22 @@
 """scaled_dot_product_attention: by the library's operation, or in steps that have the same bits."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import torch
 from torch import Tensor
 
 from .._operations import result_shapes
+from ._attention_steps import Options, draw_kept, result_of
 from ._kernels import HOST, device_of, operate, wide
-from ._rules import aten, frequent
+from ._rules import frequent
 from ._weights import holds_weights
-from ._whole import autocast_type, in_steps
 
 
-def _check(q: Tensor, k: Tensor, v: Tensor, mask: Any, dropout_p: float, is_causal: bool) -> None:
+def check_arguments(
+    q: Tensor, k: Tensor, v: Tensor, mask: Any, dropout_p: float, is_causal: bool
+) -> None:
     """What the steps themselves would let through."""
     if not q.dtype == k.dtype == v.dtype or not q.is_floating_point():
         raise RuntimeError(f"attention needs one real type, not {q.dtype}, {k.dtype} and {v.dtype}")
@@ -27,7 +30,7 @@ def _check(q: Tensor, k: Tensor, v: Tensor, mask: Any, dropout_p: float, is_caus
         raise RuntimeError(f"a probability must be from 0 to 1, not {dropout_p}")
 
 
-def _scale_for(q: Tensor, scale: float | None) -> float:
+def scale_for(q: Tensor, scale: float | None) -> float:
     return 1 / math.sqrt(q.shape[-1] or 1) if scale is None else scale
 
 
@@ -38,6 +41,19 @@ def _repeated(x: Tensor, heads: int) -> Tensor:
 def _keeps_heads_together(q: Tensor, axes: int) -> bool:
     """As in PyTorch, each position's heads lie together if the query's do. Models rely on that."""
     return axes == 4 and q.shape[-2] != 1 and not q.is_contiguous()
+
+
+def operands_of_steps(q: Tensor, k: Tensor, v: Tensor, has_groups: bool) -> list[Tensor]:
+    """The operands as the steps take them."""
+    q, k, v = (x.to(wide(x.dtype)) for x in (q, k, v))
+    return [q, *(_repeated(x, q.shape[-3]) if has_groups else x for x in (k, v))]
+
+
+def kept_for(q: Tensor, k: Tensor, dropout_p: float) -> Tensor | None:
+    if not dropout_p:
+        return None
+    batch = torch.broadcast_shapes(q.shape[:-2], k.shape[:-2])
+    return draw_kept((*batch, q.shape[-2], k.shape[-2]), q.device, dropout_p)
 
 
 def attention_in_steps(
@@ -52,29 +68,36 @@ def attention_in_steps(
     enable_gqa: bool = False,
 ) -> Tensor:
     """In operators that autograd follows."""
-    _check(query, key, value, mask := attn_mask, dropout_p, is_causal)
-    q, k, v = (x.to(wide(x.dtype)) for x in (query, key, value))
-    if enable_gqa:
-        k, v = _repeated(k, q.shape[-3]), _repeated(v, q.shape[-3])
-    scores = (q @ k.mT) * _scale_for(q, scale)
-    if is_causal:
-        mask = torch.ones(scores.shape[-2:], dtype=torch.bool, device=q.device).tril_()
-    if mask is not None:
-        mask.expand_as(scores)  # which fails if the mask would enlarge them
-        scores = scores.masked_fill(~mask, -math.inf) if mask.dtype == torch.bool else scores + mask
-    weights = torch._safe_softmax(scores, -1)
-    out = ((torch.dropout(weights, dropout_p, True) if dropout_p else weights) @ v).to(query.dtype)
+    check_arguments(query, key, value, attn_mask, dropout_p, is_causal)
+    q, k, v = operands_of_steps(query, key, value, enable_gqa)
+    options = Options(scale_for(q, scale), is_causal, dropout_p)
+    out = result_of(q, k, v, attn_mask, kept_for(q, k, dropout_p), options).to(query.dtype)
     if _keeps_heads_together(query, out.ndim):
-        return out.transpose(1, 2).contiguous().transpose(1, 2)
+        return out.transpose(1, 2).clone(memory_format=torch.contiguous_format).transpose(1, 2)
     return out
 
 
-def _in_groups(x: Tensor | None, groups: int, are_queries: bool) -> Any:
+def new_result(q: Tensor, shape: Sequence[int]) -> Tensor:
+    if _keeps_heads_together(q, len(shape)):
+        return torch.empty_permuted(shape, (0, 2, 1, 3), dtype=q.dtype, device=q.device)
+    return q.new_empty(shape)
+
+
+def shares_keys(q: Tensor, k: Tensor, v: Tensor, enable_gqa: bool) -> bool:
+    return enable_gqa and not q.shape[-3] == k.shape[-3] == v.shape[-3]
+
+
+def with_groups(k: Tensor, v: Tensor) -> tuple[Tensor, Tensor, int]:
+    groups = math.lcm(k.shape[-3], v.shape[-3])
+    return _repeated(k, groups), _repeated(v, groups), groups
+
+
+def in_groups(x: Tensor | None, groups: int, are_queries: bool = False) -> Any:
     """The heads that share their keys get an axis of their own, or stand for the one query."""
     if x is None:
         return None
-    grouped = x.unflatten(-3, (groups, -1))
-    return grouped.squeeze(-2) if are_queries else grouped
+    *batch, heads, rows, columns = x.shape
+    return x.view(*batch, groups, heads // groups, *([] if are_queries else [rows]), columns)
 
 
 @frequent("scaled_dot_product_attention", otherwise=attention_in_steps)
@@ -91,44 +114,26 @@ def _attention(
 ) -> Any:
     if dropout_p or holds_weights(query):
         return NotImplemented
-    _check(q := query, k := key, v := value, mask := attn_mask, dropout_p, is_causal)
+    check_arguments(q := query, k := key, v := value, mask := attn_mask, dropout_p, is_causal)
     shapes, groups = [q.shape, k.shape, v.shape], 0
-    if enable_gqa and not q.shape[-3] == k.shape[-3] == v.shape[-3]:
+    if shares_keys(q, k, v, enable_gqa):
         if not q.numel():
             return NotImplemented
-        groups = math.lcm(k.shape[-3], v.shape[-3])
-        k, v = _repeated(k, groups), _repeated(v, groups)
+        k, v, groups = with_groups(k, v)
         shapes[1:] = (x.shape[:-3] + (1,) + x.shape[-2:] for x in (k, v))  # noqa: RUF005
     (shape,) = result_shapes("attention", *shapes, None)
     if mask is not None:
         (of_scores,) = result_shapes("attention", shapes[0], shapes[1], shapes[1], None)
         mask = mask.expand(*of_scores[:-1], k.shape[-2])
-    if _keeps_heads_together(q, len(shape)):
-        out = torch.empty_permuted(shape, (0, 2, 1, 3), dtype=q.dtype, device=q.device)
-    else:
-        out = q.new_empty(shape)
+    results = out = new_result(q, shape)
 
     if shape[-2] == 1 and shape[0] > 1 and device_of(q) is not HOST:
         # These small copies let the batch and the heads join, and so share their launches.
         q = q.contiguous()
         mask = mask if mask is None else mask.contiguous()
-    results = out
     if groups:
         are_queries = shape[-2] == 1 and not is_causal
-        q, mask, results = (_in_groups(x, groups, are_queries) for x in (q, mask, out))
+        q, mask, results = (in_groups(x, groups, are_queries) for x in (q, mask, out))
         k, v = (k, v) if are_queries else (k.unsqueeze(-3), v.unsqueeze(-3))
-    operate("attention", [q, k, v, mask, results], _scale_for(q, scale), is_causal)
+    operate("attention", [q, k, v, mask, results], scale_for(q, scale), is_causal)
     return out
-
-
-@in_steps("scaled_dot_product_attention")
-def _attention_in_any_mode(*arguments: Any, **options: Any) -> Any:
-    """Autocast would round between the steps, where it should round only the arguments."""
-    if not (short := autocast_type(arguments[0])):
-        return attention_in_steps(*arguments, **options)
-    given: list[Any] = [
-        x.to(short) if isinstance(x, Tensor) and x.is_floating_point() and x.itemsize < 8 else x
-        for x in arguments
-    ]
-    with torch.autocast(arguments[0].device.type, enabled=False):
-        return aten.scaled_dot_product_attention.default(*given, **options)

@@ -10,5 +10,10 @@
 {LB_ATTENTION, 1, {250, 16, 1100, 2}, 2, F32, MANY},
 {LB_ATTENTION, 3, {300, 32, 520, 33}, 2, F32, ALL},
 
+/* The same for the gradients, where a block of queries is a panel too. */
+{LB_ATTENTION_GRADIENTS, 2, {140, 5, 135, 3}, 4, EVERY, MANY},
+{LB_ATTENTION_GRADIENTS, 1, {7, 131, 20, 35}, 2, EVERY, MANY},
+{LB_ATTENTION_GRADIENTS, 3, {300, 18, 270, 17}, 2, F32, ALL},
+
 /* More than a grid's 65,535 groups. */
 {LB_WEIGHTED_SUM, 70000, {1, 2, 1}, 1, F64, ALL},

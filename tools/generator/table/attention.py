@@ -1,4 +1,4 @@
-"""Attention, and its weighted sum."""
+"""Attention, its weighted sum and its gradients."""
 
 from ..rows import REAL, Kernel, Operation, Program
 
@@ -12,7 +12,13 @@ WEIGHTED_SUMS = Program(
     ),
 )
 ATTENTION = Program(
-    "attention", "score_launch", ("f32", "f64"), (Kernel("score", "scores", "LB_SCORE_GROUP"),)
+    "attention",
+    "score_launch",
+    ("f32", "f64"),
+    (
+        Kernel("score", "scores", "LB_SCORE_GROUP"),
+        Kernel("score_gradient", "score_gradients", "LB_SCORE_GROUP"),
+    ),
 )
 
 ROWS = (
@@ -36,7 +42,18 @@ ROWS = (
         ATTENTION,
         nanoseconds="bytes * (m + 4) * n * (0.006 * d + 0.012 * e + 0.3) + 300",
         attributes="scale:real causal:flag",
-        cuts="m/48",
+        cuts="m/32",
         folds=True,
+    ),
+    Operation(
+        21,
+        "attention_gradients",
+        "q(m,d) k(n,d) v(n,e) mask?(m,n):mask g(m,e)"
+        " -> dq(m,d):same_or_wide dk(n,d):same_or_wide dv(n,e):same_or_wide",
+        REAL,
+        "the gradients of attention's q, k and v, where g is that of its result",
+        ATTENTION,
+        nanoseconds="bytes * (m + 4) * n * (0.018 * d + 0.012 * e + 0.4) + 1000",
+        attributes="scale:real causal:flag",
     ),
 )
