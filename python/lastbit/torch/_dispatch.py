@@ -153,16 +153,18 @@ def _overwriting(op: Any) -> Callable[..., Any]:
 
 
 def _whole(op: Any, steps: Callable[..., Any]) -> Callable[..., Any]:
+    """Checkpointing ends a recomputation with an exception of its own, which is no refusal."""
+
     def run(*arguments: Any, **options: Any) -> Any:
         try:
             results = steps(*arguments, **options)
-        except Exception:
+        except (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError):
             with excluding(OURS):
                 raise_if_refused(op, arguments, options)
             raise
         return usual_way(op, *arguments, **options) if results is NotImplemented else results
 
-    return run
+    return run if HAS_NODE_HOOKS else _claiming(run)
 
 
 def _operators() -> Iterator[Any]:
