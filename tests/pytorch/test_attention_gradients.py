@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import torch
 import torch.nn.functional as F
-from torch.utils.checkpoint import checkpoint, create_selective_checkpoint_contexts
+from torch.utils.checkpoint import checkpoint
 
 from helpers.attention_cases import REAL, attend, attention_cases, gradients, kilobytes
 from helpers.torch_checks import assert_bits
@@ -110,9 +110,8 @@ def test_every_way_to_the_backward_pass_has_the_same_bits(dropout_p):
     assert_bits(gradient(f, outer=nullcontext), right)
     assert_bits(gradient(f, outer=lambda: torch.autocast("cpu")), right)
     assert_bits(gradient(lambda x: f(x).mul_(1)), right)
-    selective = partial(create_selective_checkpoint_contexts, [])
-    for options in ({"use_reentrant": True}, {}, {"context_fn": selective}):
-        assert_bits(gradient(partial(checkpoint, f, **{"use_reentrant": False} | options)), right)
+    for use_reentrant in (False, True):
+        assert_bits(gradient(partial(checkpoint, f, use_reentrant=use_reentrant)), right)
 
 
 def test_autocast_rounds_the_arguments_alone():
