@@ -46,7 +46,7 @@ ROWS = (
         folds=True,
     ),
     Operation(
-        21,
+        23,
         "attention_gradients",
         "q(m,d) k(n,d) v(n,e) mask?(m,n):mask g(m,e)"
         " -> dq(m,d):same_or_wide dk(n,d):same_or_wide dv(n,e):same_or_wide",
