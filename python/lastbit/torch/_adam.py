@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
-from ._dispatch import OURS, PLAIN, UP_TO_KERNELS, Keys, excluding
+from ._dispatch import OURS, UNUSUAL, UP_TO_KERNELS, Keys, excluding
 from ._kernels import REAL, lie_alike, operate, wide
 from ._mode import Key
 from ._moves import converted
 
-ORDINARY = (PLAIN | Keys(Key.AutocastCPU) | Keys(Key.AutocastCUDA)).raw_repr()
+SPECIAL = UNUSUAL & ~(Keys(Key.AutocastCPU) | Keys(Key.AutocastCUDA)).raw_repr()
 
 
 class Settings(NamedTuple):
@@ -40,7 +40,7 @@ def _is_ordinary(x: Tensor) -> bool:
     """It is no subclass, sparse tensor or transform's wrapper, and autograd need not follow it."""
     is_plain = type(x) in (Tensor, torch.nn.Parameter)
     is_followed = x.requires_grad and torch.is_grad_enabled()
-    return is_plain and not is_followed and not torch._C._dispatch_keys(x).raw_repr() & ~ORDINARY
+    return is_plain and not is_followed and not torch._C._dispatch_keys(x).raw_repr() & SPECIAL
 
 
 def _lines(tensors: Sequence[Tensor]) -> list[Tensor] | None:
