@@ -144,6 +144,8 @@ def ignored_results(name, sample, dtype):
     """The places of the results, and then of the gradients, whose numbers are not compared."""
     if name in f"{RANDOM} {UNSET}".split() or sample.kwargs.get("dropout_p"):
         return range(99)
+    if "fractional_max_pool" in name and sample.kwargs.get("_random_samples") is None:
+        return range(99)  # It draws its windows.
     if name == "nn.functional.multi_head_attention_forward" and sample.args[9]:  # its dropout
         return range(99)
     if name in MASKED.split() and (mask := sample.kwargs.get("mask")) is not None:

@@ -99,10 +99,7 @@ def _selecting(op: Any, *arguments: Any) -> Any:
     return results
 
 
-SELECTING = """adaptive_max_pool2d adaptive_max_pool3d frexp.Tensor max.dim max_pool2d_with_indices
-    max_pool3d_with_indices min.dim nextafter threshold threshold_ upsample_nearest1d
-    upsample_nearest2d upsample_nearest3d"""
-for _name in SELECTING.split():
+for _name in ("frexp.Tensor", "max.dim", "min.dim", "nextafter", "threshold", "threshold_"):
     amended(_name)(partial(_selecting, overload_named(_name)))
 
 
