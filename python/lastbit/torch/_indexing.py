@@ -11,13 +11,13 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .._lines import SUM
-from ._elementwise import pointwise
-from ._kernels import Unserved, convert, is_inexact, reduce, wide
-from ._refusals import check_apart
-from ._rules import amended, aten, kernel, overload_named
+from ._kernels import is_inexact
+from ._rules import amended, overload_named
+from ._scatters import apart_from, joined_axes
+from ._sparse import INDEX_TYPES, multiply_into, require_within
+from ._windows import steps_of
 
-NEED_OTHER_MEMORY = ("index_add_", "scatter_add_")  # than their inputs'
+MASKS = (torch.bool, torch.uint8)
 
 
 def _as_bits(x: Tensor) -> Tensor:
@@ -67,38 +67,80 @@ def _index_copy(op: Any, x: Tensor, dim: int, index: Tensor, values: Tensor) -> 
     return op(x, dim, index, values if last is None else values.index_select(dim, last))
 
 
-def _put(op: Any, x: Tensor, index: Tensor, values: Tensor, accumulate: bool = False) -> Any:
-    if accumulate and is_inexact(x.dtype):
-        raise Unserved("it accumulates; index_put has a rule")
-    if not accumulate and index.numel() == values.numel() and x.numel():
-        values = _winning(values.flatten(), index.flatten() % x.numel(), 0)
-    return op(x, index, values, accumulate)
+def _by_axis(x: Tensor, indices: Sequence[Tensor | None]) -> dict[int, Tensor]:
+    """The integers that x[indices] has for each axis, with those of masks written out."""
+    listed: list[Tensor | None] = []
+    for i in indices:
+        if i is not None and i.dtype in MASKS:
+            if i.shape != x.shape[len(listed) : len(listed) + i.ndim]:
+                raise IndexError(f"a mask of shape {tuple(i.shape)} does not suit its axes")
+            listed += i.nonzero().unbind(1)
+        elif i is None or i.dtype in INDEX_TYPES:
+            listed.append(i)
+        else:
+            raise IndexError(f"an index cannot be of type {i.dtype}")
+    if len(listed) > x.ndim:
+        raise IndexError(f"a tensor with {x.ndim} axes has too many indices")
+    return {axis: i.to(x.device, torch.int64) for axis, i in enumerate(listed) if i is not None}
+
+
+def _in_line(x: Tensor, axes: Sequence[int], places: Tensor, values: Tensor) -> tuple[Tensor, int]:
+    """The values with one axis for the places, and which that is. It stands where the indices were
+    if they were together, and otherwise first."""
+    first = axes[0] if axes[-1] - axes[0] < len(axes) else 0
+    others = [n for axis, n in enumerate(x.shape) if axis not in axes]
+    shape = [*others[:first], *places.shape, *others[first:]]
+    values = values.expand([1] * (values.ndim - len(shape)) + shape)
+    return values.reshape(*others[:first], places.numel(), *others[first:]), first
 
 
 def _winning_at(x: Tensor, indices: Sequence[Tensor | None], values: Tensor) -> Tensor:
     """For x[indices] = values."""
     given = [i for i in indices if i is not None]
-    masks = (torch.bool, torch.uint8)
-    if values.numel() < 2 or not x.numel() or all(i.dtype in masks or not i.ndim for i in given):
+    if values.numel() < 2 or not x.numel() or all(i.dtype in MASKS or not i.ndim for i in given):
         return values
-    by_axis: list[Tensor | None] = []
-    for i in indices:
-        by_axis += i.nonzero().unbind(1) if i is not None and i.dtype in masks else [i]
-    axes, places = [], torch.zeros((), dtype=torch.int64, device=x.device)
-    for axis, i in enumerate(by_axis):
-        if i is not None:
-            axes.append(axis)
-            places = places * x.shape[axis] + i.to(x.device, torch.int64) % x.shape[axis]
+    by_axis, places = _by_axis(x, indices), torch.zeros((), dtype=torch.int64, device=x.device)
+    for axis, i in by_axis.items():
+        places = places * x.shape[axis] + i % x.shape[axis]
     last = _last_writers(places.flatten())
     if last is None:
         return values
-    # The indices' own axes stand where they were if they were together, and otherwise first.
-    first = axes[0] if axes[-1] - axes[0] < len(axes) else 0
-    others = [n for axis, n in enumerate(x.shape) if axis not in axes]
-    shape = [*others[:first], *places.shape, *others[first:]]
-    values = values.expand([1] * (values.ndim - len(shape)) + shape)
-    lines = values.reshape(*others[:first], len(last), *others[first:])
-    return lines.index_select(first, last.to(values.device)).view(shape)
+    lines, first = _in_line(x, list(by_axis), places, values)
+    return lines.index_select(first, last.to(values.device)).unflatten(first, places.shape)
+
+
+def _from_start(index: Tensor, length: int) -> Tensor:
+    index = index.where(index >= 0, index + length)
+    require_within(index, length)
+    return index
+
+
+def _add_at(y: Tensor, indices: Sequence[Tensor | None], values: Tensor) -> Tensor:
+    """y[indices] += values, with each entry's sum rounded once."""
+    if values.dtype != y.dtype:
+        raise RuntimeError(f"{values.dtype} cannot be added to {y.dtype} at indices")
+    by_axis = _by_axis(y, indices)
+    spread = torch.broadcast_tensors(*by_axis.values())
+    wrapped = [_from_start(i, y.shape[axis]) for axis, i in zip(by_axis, spread, strict=True)]
+    rows, places = joined_axes(y, list(by_axis), wrapped)
+    lines, first = _in_line(y, list(by_axis), places, apart_from(y, values.to(y.device)))
+    multiply_into(rows, lines.movedim(first, 0), 0, places.flatten(), accumulate=True)
+    return y
+
+
+def _put(op: Any, x: Tensor, index: Tensor, values: Tensor, accumulate: bool = False) -> Any:
+    if accumulate and is_inexact(x.dtype):
+        if index.dtype != torch.int64 or index.numel() != values.numel():
+            raise IndexError("put takes one int64 index for each value")
+        y = x if op._schema.is_mutable else x.clone()
+        whole = y.view(-1) if y.is_contiguous() else y
+        places = _from_start(apart_from(y, index).flatten(), y.numel())
+        indices = [places // s % n for s, n in zip(steps_of(whole.shape), whole.shape, strict=True)]
+        _add_at(whole, indices, values.flatten())
+        return y
+    if not accumulate and index.numel() == values.numel() and x.numel():
+        values = _winning(values.flatten(), index.flatten() % x.numel(), 0)
+    return op(x, index, values, accumulate)
 
 
 def _index_put(
@@ -108,13 +150,18 @@ def _index_put(
         return op(x, indices, _winning_at(x, indices, values), False, *unsafe)
     if not is_inexact(x.dtype):
         return op(x, indices, values, True, *unsafe)
-    if values.dtype != x.dtype:
-        raise RuntimeError(f"index_put cannot add {values.dtype} to {x.dtype}")
-    result = _add_at(x, lambda places: aten.index(places, indices), values.to(x.device))
-    if not op._schema.is_mutable:
-        return result
-    check_apart(x, (values,), False)
-    return x.copy_(result)
+    return _add_at(x if op._schema.is_mutable else x.clone(), indices, values)
+
+
+@amended("_unsafe_masked_index_put_accumulate")
+def _add_where(x: Tensor, mask: Tensor, indices: Any, values: Tensor) -> Tensor:
+    """The indices that are masked may be out of range."""
+    if not x.numel():
+        return x.clone()
+    within = [
+        i if i is None else i.clamp(-n, n - 1) for i, n in zip(indices, x.shape, strict=False)
+    ]
+    return _add_at(x.clone(), within, values.where(mask, -0.0))
 
 
 WRITES: dict[str, Callable[..., Any]] = {
@@ -137,58 +184,3 @@ def _unpool(op: Any, x: Tensor, index: Tensor, size: Sequence[int], *rest: Any) 
 
 for _name in ("max_unpool2d", "max_unpool3d"):
     amended(_name)(partial(_unpool, overload_named(_name)))
-
-
-def _add_rows(rows: Tensor, index: Tensor, terms: Tensor) -> Tensor:
-    """Adds terms[i] to rows[index[i]], in place. Each entry's sum is rounded once.
-
-    The rows that get the same number of terms are summed in one call.
-    """
-    if index.numel() and not 0 <= index.min() <= index.max() < len(rows):
-        raise IndexError(f"an index is out of range for a length of {len(rows)}")
-    places, order = index.long().sort()
-    places, counts = places.unique_consecutive(return_counts=True)
-    starts = counts.cumsum(0) - counts
-    for count in counts.unique().tolist():
-        chosen = counts == count
-        some = order[starts[chosen, None] + torch.arange(count, device=rows.device)]
-        lines = torch.cat([rows[places[chosen], None], terms[some]], 1)
-        rows[places[chosen]] = reduce(SUM, lines, [1])[:, 0]
-    return rows
-
-
-def _add_at(x: Tensor, select: Any, terms: Tensor) -> Tensor:
-    """`select` picks from a tensor of x's shape the entries that the terms go to."""
-    places = select(torch.arange(x.numel(), device=x.device).view(x.shape))
-    flat = x.flatten().clone()
-    return _add_rows(flat, places.flatten(), terms.expand(places.shape).flatten()).view(x.shape)
-
-
-@kernel("embedding_dense_backward")
-def _embedding_backward(
-    g: Tensor, index: Tensor, count: int, padding: int, averages: bool
-) -> Tensor:
-    kept = index != padding
-    terms = convert(g[kept], wide(g.dtype) if averages else g.dtype)
-    rows = _add_rows(terms.new_zeros(count, g.shape[-1]), index[kept], terms)
-    if averages:
-        rows = pointwise("div", rows, index.flatten().bincount(minlength=count).clamp(1)[:, None])
-    return convert(rows, g.dtype)
-
-
-@kernel("index_add")
-def _index_add(x: Tensor, dim: int, index: Tensor, terms: Tensor, alpha: Any = 1) -> Any:
-    if not is_inexact(x.dtype):
-        return torch.index_add(x, dim, index, terms, alpha=alpha)
-    result = x.to(x.dtype if alpha == 1 else wide(x.dtype), copy=True)
-    rows, terms = (torch.atleast_1d(y).movedim(dim, 0) for y in (result, terms.to(result.dtype)))
-    _add_rows(rows, index.flatten(), terms if alpha == 1 else pointwise("mul", terms, alpha))
-    return convert(result, x.dtype)
-
-
-@kernel("scatter_add")
-def _scatter_add(x: Tensor, dim: int, index: Tensor, terms: Tensor) -> Tensor:
-    if not index.numel():
-        return x.clone()
-    used = terms[tuple(map(slice, index.shape))] if terms.ndim else terms
-    return _add_at(x, lambda places: places.gather(dim, index), used)

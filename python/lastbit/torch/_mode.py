@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves, tree_map, tree_map_only
 
-from . import _indexing, _moves, _refusals, _weights
+from . import _moves, _refusals, _weights
 from ._kernels import REAL, Unserved, convert, is_inexact, may_have
 from ._refusals import Arguments, Options
 from ._rules import (
@@ -107,7 +107,7 @@ def _in_place(op: Any, compute: Handler, offers: bool) -> Handler:
     may_coincide = torch.Tag.pointwise in op.tags
 
     def run(mode: "Interceptor", arguments: Arguments, options: Options) -> Any:
-        if may_coincide or name_of_overload(op) in _indexing.NEED_OTHER_MEMORY:
+        if may_coincide:
             _refusals.check_apart(arguments[0], arguments[1:], may_coincide)
         given = options | {"over": arguments[0]} if offers else options
         return _stored(compute(mode, arguments, given), arguments[0])
