@@ -1,11 +1,19 @@
 /* Describes one launch of Adam's kernel. The host and the kernels share this file. */
 #pragma once
 
-#include "device/norm_launch.h"
+#include <lastbit/reduction.h>
+
 #include "optimisers/options.h"
 
 /* The threads in a work-group, and the weights that each takes. */
 enum { LB_ADAM_GROUP = 128, LB_WEIGHTS_OF_THREAD = 4 };
+
+/* Number i of a member has the index first + i step + member stride. An absent operand has the
+   type 0. */
+typedef struct {
+    lb_i64 first, step, stride;
+    int type;
+} lb_rows_view;
 
 /* The grid goes along the weights and through the batch. The constants are those of
    optimisers/formulas.h, as bits in the kernel's precision. */

@@ -1,2 +1,2 @@
-target_sources(lastbit PRIVATE norms.c)
-lastbit_lane_kernels(norms rows.c)
+target_sources(lastbit PRIVATE norms.c tiles.c)
+lastbit_lane_kernels(norms blocks.c)

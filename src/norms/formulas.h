@@ -1,15 +1,22 @@
-/* The layer and RMS norms, which the host and the device kernels share. Each mean and each dot
-   product is rounded once, and so is every other operation.
+/* The norms and their gradients, which the host and the device kernels share. Each mean, sum and
+   dot product is rounded once, and so is every other operation.
 
-       layer:  d = x - mean(x)    s = rsqrt(fma(dot(d, d), 1 / n, epsilon))
-       RMS:    d = x              s = rsqrt(mean(x x) + epsilon)
+       centred:  d = x - mean(x)    s = rsqrt(fma(dot(d, d), 1 / n, epsilon))
+       RMS:      d = x              s = rsqrt(mean(x x) + epsilon)
+       given:    d = x - mean       s = rsqrt(variance + epsilon)
        y = fma(d s, weight, bias)
 
    With no weight that is 1, and with no bias it is -0, which adds nothing.
 
-   If s shows that a row's squares have overflowed or underflowed, the row is taken again, in other
-   units: x is multiplied by a power of two, and epsilon by its square. The mean that is reported is
-   that of x itself, and the scale is s times the power. */
+   If s shows that the squares have overflowed or underflowed, x is taken again, in other units: it
+   is multiplied by a power of two, and epsilon by its square. The mean, the scale and the variance
+   that are reported are in x's own units.
+
+   With z = (x - mean) s and h = dy weight, the gradients are
+
+       dx = (h - mean(h) - z mean(h z)) s        dweight = sum(dy z)        dbias = sum(dy)
+
+   where the RMS norm has 0 for the means of x and of h. */
 #pragma once
 
 #include "real/rsqrt.h"
@@ -17,7 +24,7 @@
 #define NO_WEIGHT K(1.0)
 #define NO_BIAS K(-0.0)
 
-/* s, from the dot product and 1 / n, or from the mean square and 1. */
+/* s, from the dot product and 1 / n, or from a variance and 1. */
 INLINE real scale_from(real squares, real share, real epsilon)
 {
     mask rare;
@@ -25,8 +32,8 @@ INLINE real scale_from(real squares, real share, real epsilon)
     return any(rare) ? choose(rare, real_rsqrt_rare(x), s) : s;
 }
 
-/* Either power brings the largest square and their sum well into the range. A row that has a large
-   mean and no spread is left as it is. The RMS norm gives a mean of 0. */
+/* Either power brings the largest square and their sum well into the range. Numbers that have a
+   large mean and no spread are left as they are. The RMS norm gives a mean of 0. */
 INLINE real unit_for(real scale, real mean)
 {
     const mask underflows = both(gt(scale, POW2(-EMIN / 2)), lt(abs(mean), K(1.0)));
@@ -36,7 +43,18 @@ INLINE real unit_for(real scale, real mean)
 
 INLINE real epsilon_in(real unit, real epsilon) { return unit * epsilon * unit; }
 
-INLINE real norm_entry(real deviation, real scale, real weight, real bias)
+/* The unit's reciprocal is exact, and its square would be out of range. */
+INLINE real variance_from(real squares, real share, real unit)
 {
-    return canonical(fma(deviation * scale, weight, bias));
+    const real reciprocal = from_bits(bits(K(1.0)) + bits(K(1.0)) - bits(unit));
+    return squares * share * reciprocal * reciprocal;
+}
+
+INLINE real standardised(real x, real mean, real scale) { return (x - mean) * scale; }
+
+INLINE real norm_entry(real z, real weight, real bias) { return canonical(fma(z, weight, bias)); }
+
+INLINE real gradient_entry(real h, real z, real mean_of_h, real mean_of_hz, real scale)
+{
+    return canonical((h - mean_of_h - z * mean_of_hz) * scale);
 }

@@ -7,8 +7,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from ._kernels import Unserved, is_all_nonzero, is_inexact, may_have, operate, wide
-from ._rules import formula, frequent
+from ._kernels import Unserved, convert, is_all_nonzero, is_inexact, may_have, operate, wide
+from ._rules import frequent, kernel
 from ._whole import in_steps
 
 # The units of src/norms/formulas.h, for squares that overflow and for those that underflow.
@@ -49,15 +49,38 @@ def _native_layer_norm(x: Tensor, shape: Sequence[int], weight: Any, bias: Any, 
     return y, *(report.view(report.shape + (1,) * len(axes)) for report in reports)
 
 
-@formula("native_layer_norm_backward")
+def type_of_first(*tensors: Tensor | None) -> torch.dtype:
+    return next(x.dtype for x in tensors if x is not None)
+
+
+def parameter_gradients(
+    operands: list[Tensor], shape: Sequence[int], dtype: torch.dtype, wanted: Sequence[bool]
+) -> list[Tensor | None]:
+    """Those of the weight and the bias, from x, dy, the means and the scales, in which the
+    parameters' axes lead."""
+    x = operands[0]
+    sums = [x.new_empty(x.shape[:-2], dtype=wide(x.dtype)) for _ in wanted]
+    if any(wanted):
+        operate("group_norm_weight_gradient", [*operands, *sums])
+    pairs = zip(sums, wanted, strict=True)
+    return [convert(total, dtype).view(shape) if is_wanted else None for total, is_wanted in pairs]
+
+
+@kernel("native_layer_norm_backward")
 def _layer_norm_backward(
-    g: Tensor, x: Tensor, shape: Any, mean: Tensor, scale: Tensor, weight: Any, _: Any, wanted: Any
+    g: Tensor, x: Tensor, shape: Any, mean: Any, scale: Any, weight: Any, bias: Any, wanted: Any
 ) -> Any:
-    axes, y = list(_last_axes(x, shape)), (x - mean) * scale
-    h = g if weight is None else g * weight
-    of_x = (h - h.mean(axes, True) - y * (h * y).mean(axes, True)) * scale if wanted[0] else None
-    of_weight = (g * y).reshape(-1, *shape).sum(0) if wanted[1] else None
-    return of_x, of_weight, g.reshape(-1, *shape).sum(0) if wanted[2] else None
+    """A row is a group whose channels have one number each."""
+    axes = _last_axes(x, shape, weight)
+    rows = math.prod(x.shape[: axes.start]), math.prod(shape), 1
+    given = [x.reshape(rows), convert(g, x.dtype).reshape(rows)]
+    reports = [convert(report, wide(x.dtype)).reshape(rows[0]) for report in (mean, scale)]
+    dx = x.new_empty(x.shape) if wanted[0] else None
+    if dx is not None:
+        weights = None if weight is None else weight.flatten()
+        operate("group_norm_gradient", [*given, *reports, weights, dx.view(rows)])
+    columns, dtype = [y.transpose(0, 1) for y in given], type_of_first(weight, bias, x)
+    return dx, *parameter_gradients([*columns, *reports], shape, dtype, wanted[1:])
 
 
 def _epsilon_for(x: Tensor, eps: float | None) -> float:
@@ -81,7 +104,8 @@ def _units(scale: Tensor, eps: float) -> Tensor | None:
 def rms_norm_in_steps(
     x: Tensor, normalized_shape: Sequence[int], weight: Any = None, eps: Any = None
 ) -> Tensor:
-    """In operators that autograd follows."""
+    """In operators that autograd follows. x's gradient is then three terms, which autograd adds in
+    turn to what x already has. No single gradient from a kernel would give the same bits."""
     eps = _epsilon_for(x, eps)
     axes, y = list(_last_axes(x, normalized_shape, weight)), x.to(wide(x.dtype))
 
