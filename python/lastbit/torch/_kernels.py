@@ -205,7 +205,7 @@ def if_it_fits(out: Tensor | None, dtype: torch.dtype, operands: Sequence[Any]) 
     tensors = [x for x in operands if isinstance(x, Tensor)]
     if not all(x.is_cpu and x.layout == torch.strided and not x.is_nested for x in (out, *tensors)):
         return None
-    fits = is_dense(out) and any(x.shape == out.shape for x in tensors)
+    fits = is_dense(out) and bool(tensors) and model_of(tensors).shape == out.shape
     return out if fits and not any(x is not out and _may_clash(x, out) for x in tensors) else None
 
 
