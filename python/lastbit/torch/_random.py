@@ -17,6 +17,7 @@ from ._rules import kernel
 from ._whole import in_steps
 
 BITS = 52
+BLOCK = 1 << 15
 
 
 def _draws(shape: Any, generator: Any) -> Tensor:
@@ -86,13 +87,21 @@ def _exponential(x: Tensor, rate: float = 1, generator: Any = None) -> Tensor:
     return _filled(x, pointwise("div", pointwise("log", _fractions(x.shape, generator)), -rate))
 
 
+def _are_below(shape: Any, limit: int, generator: Any) -> Tensor:
+    """Compares the integers themselves, a block at a time while they are in the cache."""
+    answers = torch.empty(shape, dtype=torch.bool, device="cpu")
+    for block in answers.view(-1).split(BLOCK):
+        torch.lt(_draws(block.shape, generator), limit, out=block)
+    return answers
+
+
 @kernel("bernoulli_.Tensor bernoulli_.float", integers=True)
 def _bernoulli(x: Tensor, p: Any = 0.5, generator: Any = None) -> Tensor:
     if not torch.as_tensor((p >= 0) & (p <= 1)).all():
         raise ValueError("a probability must be from 0 to 1")
-    return x.copy_(
-        _fractions(x.shape, generator) < (p.cpu().double() if isinstance(p, Tensor) else p)
-    )
+    if isinstance(p, Tensor):
+        return x.copy_(_fractions(x.shape, generator) < p.cpu().double())
+    return x.copy_(_are_below(x.shape, math.ceil(p * 2**BITS - 0.5), generator))
 
 
 @kernel("bernoulli bernoulli.Tensor bernoulli.p", integers=True)
