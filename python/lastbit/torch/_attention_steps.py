@@ -84,7 +84,7 @@ def gradients_of(
     if kept is not None:
         factors = _factors(kept, q.dtype, options.dropout_p)
         weights, dp = p * factors, dp * factors
-    of_scores = softmax_gradient("softmax", dp.where(has_weight, 0), p, [-1]).where(has_weight, 0)
+    of_scores = softmax_gradient(dp.where(has_weight, 0), p, [-1]).where(has_weight, 0)
     ds = of_scores * options.scale
     dq, dk = OPS.matmul(ds, _finite(k)), _over_queries(ds, _finite(q))
     return [dq, dk, _of_values(weights, g), of_scores]

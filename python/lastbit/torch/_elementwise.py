@@ -10,6 +10,8 @@ from torch import Tensor
 
 from .. import _derivatives
 from .._loops import is_large_int
+from .._terms import Functions
+from ._chains import chain
 from ._kernels import NARROW, REAL, Operand, apply, convert, if_it_fits, is_inexact, may_have, wide
 from ._operators import F, conjugated
 from ._rules import Trial, formula, frequent, kernel, result_type
@@ -198,29 +200,42 @@ FORMULAS: dict[str, Callable[..., Any]] = {
     "softplus_backward": lambda g, x, beta, threshold: torch.where(
         beta * x > threshold, g, g * (beta * x).sigmoid()
     ),
-    "sigmoid_backward": lambda g, y: g * _sigmoid_slope(y),
-    "tanh_backward": lambda g, y: g * _tanh_slope(y),
-    "silu_backward": lambda g, x: g * _slope("silu", x),
-    "gelu_backward": lambda g, x, approximate="none": g * _slope(_gelu_name(approximate), x),
     "digamma": lambda x: torch.where((x < 0) & (x == x.floor()), math.nan, _slope("lgamma", x)),
 }
 for _name, _function in FORMULAS.items():
     formula(_name, integers=_name in ("deg2rad", "rad2deg", "digamma"))(_function)
 
 
-def _sigmoid_slope(y: Tensor) -> Tensor:
+def _sigmoid_slope(y: Any) -> Any:
     """PyTorch keeps only the result for this gradient, and for the next."""
-    return (y * (1 - y)).conj()
+    return y * (1 - y)
 
 
-def _tanh_slope(y: Tensor) -> Tensor:
-    return ((1 - y) * (1 + y)).conj()
+def _tanh_slope(y: Any) -> Any:
+    return (1 - y) * (1 + y)
 
 
-def _slope(function: str, x: Tensor) -> Any:
+def _slope(function: str, x: Any, f: Functions = F) -> Any:
     (rule,) = _derivatives.partials(function)
     assert rule
-    return conjugated(_derivatives.derivative(rule, F, [x]))
+    return conjugated(_derivatives.derivative(rule, f, [x]))
+
+
+def _from_result(slope: Callable[[Any], Any]) -> Callable[[Tensor, Tensor], Tensor]:
+    of_reals = chain(lambda f, g, y: g * slope(y), 2)
+    of_others = chain(lambda f, g, y: g * f.conj(slope(y)), 2)
+    return lambda g, y: (of_others if y.is_complex() else of_reals)(g, y)
+
+
+def _from_argument(function: str) -> Callable[[Tensor, Tensor], Tensor]:
+    return chain(lambda f, g, x: g * _slope(function, x.value, f), 2)
+
+
+_GELUS = {name: _from_argument(name) for name in ("gelu", "gelu_tanh")}
+kernel("gelu_backward")(lambda g, x, approximate="none": _GELUS[_gelu_name(approximate)](g, x))
+kernel("silu_backward")(_from_argument("silu"))
+kernel("sigmoid_backward")(_from_result(_sigmoid_slope))
+kernel("tanh_backward")(_from_result(_tanh_slope))
 
 
 # Optimisers call these with a new number at each step.
@@ -302,9 +317,10 @@ def _lerp(a: Tensor, b: Tensor, weight: Any) -> Any:
     """Ends whose distance overflows are halved."""
     distance = b - a
     result = _from_nearer_end(a, b, distance, weight)
-    if not may_have(is_far := distance.isinf()):
+    if not may_have(~distance.sum().isfinite()):  # which is quicker than a look at each
         return result
-    return torch.where(is_far, _from_nearer_end(a / 2, b / 2, b / 2 - a / 2, weight) * 2, result)
+    halved = _from_nearer_end(a / 2, b / 2, b / 2 - a / 2, weight)
+    return torch.where(distance.isinf(), halved * 2, result)
 
 
 @formula("xlogy.Tensor xlogy.Scalar_Self xlogy.Scalar_Other", integers=True)

@@ -266,11 +266,9 @@ def _save_reduction(function: str, ctx: Any, inputs: Sequence[Any], output: Tens
         save_for_rules(function, ctx, inputs, output)
 
 
-def softmax_gradient(function: str, g: Tensor, y: Tensor, axes: Sequence[int]) -> Any:
-    """From the result y alone, which is all that PyTorch's own operators of gradients have."""
-    if function == "softmax":
-        return OPS.mul(y, OPS.sub(g, OPS.dot(g, y, axes)))
-    return OPS.sub(g, OPS.mul(OPS.exp(y), OPS.sum(g, axes)))
+def softmax_gradient(g: Tensor, y: Tensor, axes: Sequence[int]) -> Any:
+    """From the result y alone, which is all that PyTorch's own operator of the gradient has."""
+    return OPS.mul(y, OPS.sub(g, OPS.dot(g, y, axes)))
 
 
 def _softmax_backward(function: str, ctx: Any, gradient: Tensor) -> Tensor:
@@ -279,7 +277,7 @@ def _softmax_backward(function: str, ctx: Any, gradient: Tensor) -> Tensor:
     saved, g = (x.to(wide(x.dtype)) for x in (*ctx.saved_tensors, gradient))
     weights = OPS.softmax(saved, ctx.axes) if ctx.recomputes else saved
     if function == "softmax":
-        entries = softmax_gradient(function, g, weights, ctx.axes)
+        entries = softmax_gradient(g, weights, ctx.axes)
     else:
         entries = OPS.fma(weights, OPS.neg(OPS.sum(g, ctx.axes)), g)
     is_top = weights > 0.75

@@ -7,7 +7,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .._lines import LOG_SOFTMAX, SOFTMAX
+from .._lines import LOG_SOFTMAX, SOFTMAX, SUM
+from ._chains import chain
 from ._elementwise import add, pointwise
 from ._kernels import apply, axes_of, convert, multiply, reduce, wide
 from ._operators import softmax_gradient
@@ -29,12 +30,18 @@ def _log_softmax(x: Tensor, dim: int, widens: bool) -> Tensor:
     return reduce(LOG_SOFTMAX, x.float() if widens else x, axes_of(x, dim))
 
 
-def _softmax_backward(function: str, g: Tensor, y: Tensor, dim: int, _: Any) -> Any:
-    return softmax_gradient(function, g, y, [k - y.ndim for k in axes_of(y, dim)])
+@formula("_softmax_backward_data")
+def _softmax_backward(g: Tensor, y: Tensor, dim: int, _: Any) -> Any:
+    return softmax_gradient(g, y, [k - y.ndim for k in axes_of(y, dim)])
 
 
-formula("_softmax_backward_data")(partial(_softmax_backward, "softmax"))
-formula("_log_softmax_backward_data")(partial(_softmax_backward, "log_softmax"))
+_less_shares = chain(lambda f, g, y, total: g - f.exp(y) * total, 3)
+
+
+@kernel("_log_softmax_backward_data")
+def _log_softmax_backward(g: Tensor, y: Tensor, dim: int, _: Any) -> Tensor:
+    total = reduce(SUM, g, axes_of(y, dim), wide(g.dtype))
+    return convert(_less_shares(g.to(total.dtype), y, total), result_type(g, y))
 
 
 def _product(a: Tensor, b: Tensor) -> Tensor:
