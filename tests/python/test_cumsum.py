@@ -70,6 +70,7 @@ def test_integers_are_not_rounded_first():
     assert lastbit.cumsum([True, False, True]).tolist() == [1, 1, 2]
 
 
+@np.errstate(all="warn")
 def test_an_overflow_that_comes_back_still_warns():
     with pytest.warns(RuntimeWarning, match="overflow encountered in cumsum"):
         assert lastbit.cumsum([1e308, 1e308, -1e308]).tolist() == [1e308, math.inf, 1e308]
