@@ -35,6 +35,9 @@ LOOPS = ("aten::_foreach_", "transformers::grouped_mm_fallback")
 # An open survey is told of each refusal, on the threads that have its key among the allowed names.
 SURVEYS: dict[str, Callable[[str], None]] = {}
 
+# Outside aten, a module may see to a whole namespace. It gives None for what it does not know.
+NAMESPACES: dict[str, Callable[[Any], Handler | None]] = {}
+
 
 class InexactError(RuntimeError):
     """Inside `exact`, an operator would have computed floats with PyTorch's own kernel."""
@@ -210,7 +213,7 @@ def _by_rule(op: Any, rule: Rule) -> Handler:
     return handle
 
 
-def _by_parts(op: Any, key: Any) -> Handler:
+def by_parts(op: Any, key: Any) -> Handler:
     """For an operator that PyTorch itself makes of others."""
     parts = partial(op._op_dk, key)
     return lambda mode, arguments, options: mode.run(parts, *arguments, **options)
@@ -259,15 +262,17 @@ def writes_numbers(op: Any) -> bool:
 def _handler_for(op: Any) -> Handler | None:
     if op.namespace in ("lastbit", "prim"):
         return None
+    if op.namespace in NAMESPACES and (handler := NAMESPACES[op.namespace](op)):
+        return handler
     if rule := rule_for(op):
         return _by_rule(op, rule)
     keys = [Key.CompositeImplicitAutograd]
     keys += [Key.CompositeExplicitAutograd] * op._schema.name.startswith(LOOPS)
     for key in keys:
         if torch._C._dispatch_has_kernel_for_dispatch_key(op.name(), key):
-            return _by_parts(op, key)
+            return by_parts(op, key)
     if name_of_overload(functional_form(op)) in MADE_OF_PARTS_BUT_FOR_OUT:
-        return _into_outs(op, _by_parts(functional_form(op), Key.CompositeImplicitAutograd))
+        return _into_outs(op, by_parts(functional_form(op), Key.CompositeImplicitAutograd))
     return None if is_move(op) else _unknown(op)
 
 
