@@ -19,6 +19,7 @@ from torch import is_grad_enabled
 from torch.autograd import forward_ad
 
 from . import _weights
+from ._leaves import claim_ends
 from ._mode import Interceptor, Key, handler_for, is_move, writes_numbers
 from ._refusals import raise_if_refused, targets_of, written_by
 from ._rules import aten, functional_form, name_of_overload, overload_named, rule_for
@@ -74,13 +75,19 @@ def allow_here(allowed: frozenset[str] | None) -> None:
         _store(Interceptor(allowed) if allowed else STRICT)
 
 
-def _resume(allowed: frozenset[str], _: Any) -> None:
+def _go_on(allowed: frozenset[str]) -> None:
     """Autograd puts the thread's state back when it has run the node."""
     here = allowed_here()
     if here is None and HAS_NODE_HOOKS:
         torch._C._autograd._push_node_creation_hook(claim)
     if here is None or allowed:
         allow_here(allowed | (here or allowed))
+
+
+def _resume(allowed: frozenset[str], _: Any) -> None:
+    if allowed_here() is None:
+        claim_ends(partial(_go_on, allowed))
+    _go_on(allowed)
 
 
 def claim(node: Any) -> None:

@@ -7,6 +7,7 @@ import torch
 
 PRIVATE = {
     "torch._C": """_ExcludeDispatchKeyGuard _dispatch_get_all_op_names
+        _current_autograd_node _current_graph_task_id
         _dispatch_has_kernel_for_dispatch_key _dispatch_key_parse
         _dispatch_tls_is_dispatch_key_included _dispatch_tls_set_dispatch_key_included
         _get_obj_in_tls _is_key_in_tls _pop_torch_dispatch_stack _push_on_torch_dispatch_stack
