@@ -50,24 +50,55 @@ INLINE cplx pair_in(tile x, int i)
     return make_cplx(load_real((const char *)x[i][0]), load_real((const char *)x[i][1]));
 }
 
+/* A real product is the same without the scaling, if it stays within these limits: a low word that
+   underflows there is too small ever to reach the high one. Returns whether the tile's did. */
+#define SAFE_EXPONENT PICK(40, 400)
+
+INLINE bool multiply_plainly(unbounded *y, tile a, tile results, struct place at)
+{
+    const real exponent = y->exponent.hi;
+    dword product = y->re;
+    mask strays = is_nan(exponent);
+    for (int i = 0; i < at.steps; i++) {
+        product = normalised(dw_times(product, load_real((const char *)a[i][0])));
+        strays = either(strays, outside(abs(product.hi), -SAFE_EXPONENT, SAFE_EXPONENT));
+        store_real((char *)results[i][0], recurrence_result(product.hi, exponent, false));
+    }
+    if (any(strays))
+        return false;
+    y->re = product;
+    *y = settled(*y, false);
+    return true;
+}
+
+INLINE void take_steps(unbounded *y, tile a, tile b, tile results, tile exponents, struct place at,
+                       const struct recurrence *r)
+{
+    for (int i = 0; i < at.steps; i++) {
+        *y = next_in_recurrence(*y, pair_in(a, i), pair_in(b, i), r->b.type, at.parts == 2);
+        for (int part = 0; part < at.parts; part++)
+            store_real(
+                (char *)results[i][part],
+                recurrence_result(part ? y->im.hi : y->re.hi, y->exponent.hi, r->exponent.type));
+        store_real((char *)exponents[i][0], y->exponent.hi);
+        store_real((char *)exponents[i][1], y->exponent.lo);
+    }
+}
+
 INLINE void run_lines(const struct recurrence *r, struct place at)
 {
-    const bool is_complex = at.parts == 2, is_apart = r->exponent.type, has_b = r->b.type;
+    const bool is_apart = r->exponent.type, is_plain = at.parts == 1 && !r->b.type && !is_apart;
     tile a = {0}, b = {0}, results, exponents;
+    for (int i = 0; i < HEIGHT; i++)
+        store_real((char *)a[i][0], K(1.0)); /* for the lanes that have no line */
     unbounded y = unbounded_one();
     for (; at.step < r->n; at.step += HEIGHT) {
         at.steps = (int)least(HEIGHT, r->n - at.step);
         load_tile(a, &r->a, at);
-        if (has_b)
+        if (r->b.type)
             load_tile(b, &r->b, at);
-        for (int i = 0; i < at.steps; i++) {
-            y = next_in_recurrence(y, pair_in(a, i), pair_in(b, i), has_b, is_complex);
-            for (int part = 0; part < at.parts; part++)
-                store_real((char *)results[i][part],
-                           recurrence_result(part ? y.im.hi : y.re.hi, y.exponent.hi, is_apart));
-            store_real((char *)exponents[i][0], y.exponent.hi);
-            store_real((char *)exponents[i][1], y.exponent.lo);
-        }
+        if (!is_plain || !multiply_plainly(&y, a, results, at))
+            take_steps(&y, a, b, results, exponents, at, r);
         store_tile(&r->y, results, at);
         if (is_apart)
             store_exponents(&r->exponent, exponents, at);

@@ -5,8 +5,9 @@
    running exact sum, which also renews the tally. No term is added exactly more than twice, so the
    cost is linear whatever the numbers are.
 
-   Columns and short lines have a lane each. Any other line goes a block at a time, and the block is
-   cut into a segment for each lane. Each lane starts from the tallies of the segments before it. */
+   Where there are several lines, each has a lane. A line that is alone, very long or in doubt goes
+   a block at a time, and the block is cut into a segment for each lane. Each lane then starts from
+   the tallies of the segments before it. */
 #pragma once
 
 #include "operations/copy.h"
@@ -15,25 +16,26 @@
 
 enum {
     PREFIX_BLOCK = 1024, /* the numbers that are worked on at once, as doubles */
-    LONG_PREFIX = 48,    /* from this length on, a line repays being cut into segments */
-    SHORT_LINES = 64     /* so many of the others stay in the cache while they are read across */
+    SHORT_ROW = 16,      /* shorter ones are read as columns are */
+    SHORT_ROWS = 64,     /* so many of those stay in the cache meanwhile */
+    LONG_ROW = 4096      /* beyond this, a one-word tally's error would often leave a doubt */
 };
 
-/* What a loop does. But for the format of a mixed case, each is a constant there. */
+/* What a loop does. Each is a constant there, but for the result of a mixed case. */
 struct prefix_types {
-    bool wide, is_f32; /* whether the tally has two words, and whether floats give floats */
-    float_format result;
+    bool wide, gives_own; /* whether the tally has two words, and gives f64 if so and f32 if not */
+    int result;
 };
 
 /* Calls f(arguments, types) for a task. */
-#define WITH_PREFIX_TYPES(t, f, ...)                                                         \
-    ((t)->r.result_type == LB_TYPE_F64                                                       \
-         ? f(__VA_ARGS__, (struct prefix_types){true, false, format_of(LB_TYPE_F64)})        \
-     : (t)->r.type == LB_TYPE_F64                                                            \
-         ? f(__VA_ARGS__, (struct prefix_types){true, false, format_of((t)->r.result_type)}) \
-     : (t)->r.result_type == LB_TYPE_F32                                                     \
-         ? f(__VA_ARGS__, (struct prefix_types){false, true, format_of(LB_TYPE_F32)})        \
-         : f(__VA_ARGS__, (struct prefix_types){false, false, format_of((t)->r.result_type)}))
+#define WITH_PREFIX_TYPES(r, f, ...)                                           \
+    ((r).result_type == LB_TYPE_F64                                            \
+         ? f(__VA_ARGS__, (struct prefix_types){true, true, LB_TYPE_F64})      \
+     : (r).type == LB_TYPE_F64                                                 \
+         ? f(__VA_ARGS__, (struct prefix_types){true, false, (r).result_type}) \
+     : (r).result_type == LB_TYPE_F32                                          \
+         ? f(__VA_ARGS__, (struct prefix_types){false, true, LB_TYPE_F32})     \
+         : f(__VA_ARGS__, (struct prefix_types){false, false, (r).result_type}))
 
 static void load_doubles(double *restrict to, const char *from, int64_t step, int count, int type)
 {
@@ -78,24 +80,89 @@ INLINE mask may_round_otherwise(tally t)
 }
 
 /* Adds a term, and returns what is to be stored. A result that is not finite may be in doubt too.
- */
-INLINE real next_prefix(running_tally *sum, real x, mask *doubt, struct prefix_types types)
+   Two words that `are_exact` need only be added, in a way that keeps a -0. */
+INLINE real next_prefix(running_tally *sum, real x, mask *doubt, bool are_exact,
+                        struct prefix_types types)
 {
     const tally t = plus_carefully(current(*sum), x, x, (struct terms){types.wide, false});
-    const real result = types.is_f32 ? t.hi : certain_result(t, types.result);
-    *doubt = either(*doubt, types.is_f32 ? may_round_otherwise(t) : is_nan(result));
+    const bool is_f32 = types.gives_own && !types.wide;
     *sum = running(t);
+    if (are_exact)
+        return t.hi - (K(0.0) - t.lo);
+    const real result = is_f32 ? t.hi : certain_result(t, format_of(types.result));
+    *doubt = either(*doubt, is_f32 ? may_round_otherwise(t) : is_nan(result));
     return result;
 }
 
-INLINE mask no_lanes(void) { return leading_lanes(0); }
+/* So many terms for each lane, and the place of their results. Those of one lane are neighbours if
+   the strip `is_transposed`, and otherwise the lanes are. The stride is the other distance. */
+struct strip {
+    const double *x;
+    double *out;
+    int64_t height, stride;
+    bool is_transposed;
+};
 
-INLINE tally tally_of_segments(const char *x, int height, bool wide)
+/* Returns the lanes that have a result in doubt. */
+INLINE mask run_down(tally *t, struct strip s, bool are_exact, struct prefix_types types)
+{
+    const int64_t stride = s.stride * (int64_t)sizeof(double);
+    running_tally sum = running(*t);
+    mask doubt = leading_lanes(0);
+    for (int64_t i = 0; s.is_transposed && i < s.height; i += BLOCK_LANES) {
+        real terms[BLOCK_LANES];
+        load_transposed((const char *)(s.x + i), stride, terms);
+        UNROLL
+        for (int k = 0; k < BLOCK_LANES; k++)
+            terms[k] = next_prefix(&sum, terms[k], &doubt, are_exact, types);
+        store_transposed((char *)(s.out + i), stride, terms);
+    }
+    for (int64_t i = 0; !s.is_transposed && i < s.height; i++)
+        store_real(
+            (char *)s.out + i * stride,
+            next_prefix(&sum, load_real((const char *)s.x + i * stride), &doubt, are_exact, types));
+    *t = current(sum);
+    return doubt;
+}
+
+INLINE mask has_error(tally t) { return exceeds(t.error, K(0.0)); }
+
+/* The first step. Two words usually hold a sum of doubles exactly, so that is tried first. */
+INLINE mask scan_strip(tally *t, struct strip s, struct prefix_types types)
+{
+    if (types.wide && types.gives_own && !any(has_error(*t))) {
+        tally tried = *t;
+        const mask none = run_down(&tried, s, true, types);
+        if (!any(has_error(tried))) {
+            *t = tried;
+            return none;
+        }
+    }
+    return run_down(t, s, false, types);
+}
+
+/* The same for strips that lie side by side, from the tallies in e. A doubt makes its lane's error
+   NaN. Returns whether there was any. */
+OUT_OF_LINE bool scan_lanes(const lb_reduction *r, struct estimates *e, struct strip s)
+{
+    bool has_doubts = false;
+    for (int k = 0; k < r->lines; k += WIDTH, s.x += WIDTH, s.out += WIDTH) {
+        tally t = load_tally(e, k);
+        const mask doubt = WITH_PREFIX_TYPES(*r, scan_strip, &t, s);
+        if (r->type == LB_TYPE_F64 || r->result_type == LB_TYPE_F64)
+            t = normalised_tally(t);
+        store_tally(e, k, (tally){t.hi, t.lo, choose(doubt, QUIET_NAN, t.error)});
+        has_doubts |= any(doubt);
+    }
+    return has_doubts;
+}
+
+INLINE tally tally_of_segments(struct strip s, bool wide)
 {
     running_tally sum = running(empty_tally());
-    for (size_t i = 0; i < (size_t)height; i += BLOCK_LANES) {
+    for (int64_t i = 0; i < s.height; i += BLOCK_LANES) {
         real terms[BLOCK_LANES];
-        load_transposed(x + i * sizeof(double), height * (int64_t)sizeof(double), terms);
+        load_transposed((const char *)(s.x + i), s.stride * (int64_t)sizeof(double), terms);
         UNROLL
         for (int k = 0; k < BLOCK_LANES; k++)
             sum = running(
@@ -120,44 +187,35 @@ INLINE tally starts_of_segments(tally segments, tally *before, struct estimates 
     return load_tally(board, WIDTH - 1);
 }
 
-/* The first step for a block of WIDTH segments. Returns whether a result is in doubt. */
-INLINE bool scan_segments(const char *x, char *out, int height, tally *before,
-                          struct prefix_types types)
+INLINE int in_whole_blocks(int64_t count)
 {
-    struct estimates board;
-    tally t = starts_of_segments(tally_of_segments(x, height, types.wide), before, &board);
-    if (!types.wide)
-        t = (tally){t.hi, K(0.0), t.error + abs(t.lo)};
-    running_tally sum = running(t);
-    mask doubt = no_lanes();
-    for (size_t i = 0; i < (size_t)height; i += BLOCK_LANES) {
-        real terms[BLOCK_LANES];
-        load_transposed(x + i * sizeof(double), height * (int64_t)sizeof(double), terms);
-        UNROLL
-        for (int k = 0; k < BLOCK_LANES; k++)
-            terms[k] = next_prefix(&sum, terms[k], &doubt, types);
-        store_transposed(out + i * sizeof(double), height * (int64_t)sizeof(double), terms);
-    }
-    return any(doubt);
+    return (int)rounded_up(count, BLOCK_LANES) * BLOCK_LANES;
 }
 
-/* The first step for a task of one line that fits a block. */
+/* The first step for a task of one line that fits a block. Returns whether it is enough. */
 OUT_OF_LINE bool scan_block(const struct task *t, tally *before)
 {
-    _Alignas(64) double block[PREFIX_BLOCK];
-    const int n = (int)t->r.n, height = (int)rounded_up(n, WIDTH * BLOCK_LANES) * BLOCK_LANES;
+    _Alignas(64) double terms[PREFIX_BLOCK], results[PREFIX_BLOCK];
+    const int n = (int)t->r.n, height = in_whole_blocks(rounded_up(n, WIDTH));
     const bool is_whole = n == height * WIDTH;
     const bool reads_x = is_whole && t->r.type == LB_TYPE_F64 && t->r.x.element == 1;
     const bool writes_out = is_whole && t->r.result_type == LB_TYPE_F64 && t->r.out.element == 1;
+    const struct strip s = {reads_x ? (const double *)t->x : terms,
+                            writes_out ? (double *)t->out : results, height, height, true};
     if (!reads_x)
-        load_doubles(block, t->x, t->r.x.element, n, t->r.type);
+        load_doubles(terms, t->x, t->r.x.element, n, t->r.type);
     for (int i = n; i < height * WIDTH; i++)
-        block[i] = -0.0;
-    if (WITH_PREFIX_TYPES(t, scan_segments, reads_x ? t->x : (char *)block,
-                          writes_out ? t->out : (char *)block, height, before))
+        terms[i] = -0.0;
+
+    struct estimates e;
+    const bool wide = terms_of(t).wide;
+    const tally segments = wide ? tally_of_segments(s, true) : tally_of_segments(s, false);
+    const tally starts = starts_of_segments(segments, before, &e);
+    store_tally(&e, 0, wide ? starts : (tally){starts.hi, K(0.0), starts.error + abs(starts.lo)});
+    if (scan_lanes(&t->r, &e, s))
         return false;
     if (!writes_out)
-        store_doubles(t->out, t->r.out.element, block, n, t->r.result_type);
+        store_doubles(t->out, t->r.out.element, results, n, t->r.result_type);
     return true;
 }
 
@@ -210,40 +268,41 @@ static void scan_line(const struct task *t)
     }
 }
 
-/* The first step for some rows of a panel, in place. A doubt makes the line's error NaN. */
-INLINE void scan_columns(double *tile, int width, int height, struct estimates *e,
-                         struct prefix_types types)
-{
-    for (int k = 0; k < width; k += WIDTH) {
-        running_tally sum = running(load_tally(e, k));
-        mask doubt = no_lanes();
-        for (double *x = tile + k; x < tile + (ptrdiff_t)height * width; x += width)
-            store_real((char *)x, next_prefix(&sum, load_real((const char *)x), &doubt, types));
-        const tally t = types.wide ? normalised_tally(current(sum)) : current(sum);
-        store_tally(e, k, (tally){t.hi, t.lo, choose(doubt, QUIET_NAN, t.error)});
-    }
-}
+/* A tile of a panel is copied in runs, along its lines or across them. In the buffers there is room
+   for so many runs, which are `stride` apart. */
+struct runs {
+    int count, length, room, stride;
+    lb_strides x, out; /* from run to run, and within one */
+};
 
-/* Lists the lines that are in doubt, and returns their number. */
-OUT_OF_LINE int scan_panel(const struct task *t, int undecided[])
+INLINE lb_strides crosswise(lb_strides s) { return (lb_strides){s.element, s.line}; }
+
+/* Lists the lines that are in doubt, and returns their number. Rows must fit the lanes. */
+OUT_OF_LINE int scan_panel(const struct task *t, bool by_rows, int undecided[])
 {
-    _Alignas(64) double tile[PREFIX_BLOCK];
+    _Alignas(64) double terms[PREFIX_BLOCK], results[PREFIX_BLOCK];
     struct estimates e;
     const lb_reduction *r = &t->r;
     const int lines = (int)r->lines, width = (int)rounded_up(lines, WIDTH) * WIDTH;
+    const int64_t size = part_size(r->type), result_size = part_size(r->result_type);
     clear_estimates(t, &e);
     for (int64_t first = 0; first < r->n; first += PREFIX_BLOCK / width) {
-        const int height = (int)least(PREFIX_BLOCK / width, r->n - first);
-        for (int64_t i = 0; i < height; i++)
-            load_doubles(tile + i * width, t->x + (first + i) * r->x.element * part_size(r->type),
-                         r->x.line, lines, r->type);
-        for (int64_t i = 0; i < height; i++)
-            for (int k = lines; k < width; k++)
-                tile[i * width + k] = 0;
-        WITH_PREFIX_TYPES(t, scan_columns, tile, width, height, &e);
-        for (int64_t i = 0; i < height; i++)
-            store_doubles(t->out + (first + i) * r->out.element * part_size(r->result_type),
-                          r->out.line, tile + i * width, lines, r->result_type);
+        const int n = (int)least(PREFIX_BLOCK / width, r->n - first);
+        const struct runs runs =
+            by_rows ? (struct runs){lines, n, width, in_whole_blocks(n), r->x, r->out}
+                    : (struct runs){n, lines, n, width, crosswise(r->x), crosswise(r->out)};
+        for (int64_t k = 0; k < runs.room; k++) {
+            if (k < runs.count)
+                load_doubles(terms + k * runs.stride,
+                             t->x + (first * r->x.element + k * runs.x.line) * size, runs.x.element,
+                             runs.length, r->type);
+            for (int i = k < runs.count ? runs.length : 0; i < runs.stride; i++)
+                terms[k * runs.stride + i] = -0.0;
+        }
+        scan_lanes(r, &e, (struct strip){terms, results, n, runs.stride, by_rows});
+        for (int64_t k = 0; k < runs.count; k++)
+            store_doubles(t->out + (first * r->out.element + k * runs.out.line) * result_size,
+                          runs.out.element, results + k * runs.stride, runs.length, r->result_type);
     }
     int count = 0;
     for (int k = 0; k < lines; k++)
@@ -254,15 +313,19 @@ OUT_OF_LINE int scan_panel(const struct task *t, int undecided[])
 
 static void scan_real_lines(const struct task *t)
 {
-    const bool is_adjacent = lines_are_adjacent(&t->r);
-    const bool is_across = t->r.lines >= 4 && (is_adjacent || t->r.n < LONG_PREFIX);
-    const int most = !is_across ? 1 : is_adjacent ? PANEL_SUMS : SHORT_LINES;
+    const bool is_adjacent = lines_are_adjacent(&t->r),
+               by_rows = !is_adjacent && t->r.n >= SHORT_ROW;
+    const int most = by_rows ? WIDTH : is_adjacent ? PANEL_SUMS : SHORT_ROWS;
     for (int64_t first = 0; first < t->r.lines; first += most) {
         const struct task panel = some_lines(t, first, most);
-        int undecided[PANEL_SUMS];
-        undecided[0] = 0;
-        for (int k = is_across ? scan_panel(&panel, undecided) : 1; k--;) {
-            const struct task line = some_lines(&panel, undecided[k], 1);
+        int left[PANEL_SUMS], count = (int)panel.r.lines;
+        if (2 * count >= WIDTH && (!by_rows || t->r.n <= LONG_ROW))
+            count = scan_panel(&panel, by_rows, left);
+        else
+            for (int k = 0; k < count; k++)
+                left[k] = k;
+        for (int k = 0; k < count; k++) {
+            const struct task line = some_lines(&panel, left[k], 1);
             scan_line(&line);
         }
     }
