@@ -145,17 +145,22 @@ def check_gradients_wherever_backward_starts(rank):
                 assert torch.equal(p.grad, gradient), (option, place, steps)
 
 
-def check_a_later_pass_is_left_alone(rank):
-    model, inside = DistributedDataParallel(new_model()), []
+def check_every_kind_of_hook_is_inside_in_our_passes_alone(rank):
+    x, inside = torch.ones(2, requires_grad=True), []
     cancelling = torch.tensor([1, 1e30, -1e30, 1e20, -1e20])
-    model.module.last.bias.register_post_accumulate_grad_hook(
-        lambda _: inside.append(cancelling.sum() == 1)
-    )
+
+    def note(*_):
+        inside.append(cancelling.sum() == 1)
+
+    x.register_hook(note)
+    x.register_post_accumulate_grad_hook(note)
     for place in (exact, contextlib.nullcontext):
         with place():
-            loss = model(batch_of(rank, 0), True)
+            loss = x.sum()
+        loss.register_hook(note)
+        loss.register_hook(lambda _: torch.autograd.Variable._execution_engine.queue_callback(note))
         loss.backward()
-    assert inside == [True, False]
+    assert inside == [True] * 4 + [False] * 4
 
 
 def check_two_ranks_train_alike_on_any_back_end(rank):

@@ -19,7 +19,7 @@ from torch import is_grad_enabled
 from torch.autograd import forward_ad
 
 from . import _weights
-from ._leaves import claim_ends
+from ._hooks import claim_with_hooks, is_distributed
 from ._mode import Interceptor, Key, handler_for, is_move, writes_numbers
 from ._refusals import raise_if_refused, targets_of, written_by
 from ._rules import aten, functional_form, name_of_overload, overload_named, rule_for
@@ -75,7 +75,7 @@ def allow_here(allowed: frozenset[str] | None) -> None:
         _store(Interceptor(allowed) if allowed else STRICT)
 
 
-def _go_on(allowed: frozenset[str]) -> None:
+def _resume(allowed: frozenset[str], _: Any) -> None:
     """Autograd puts the thread's state back when it has run the node."""
     here = allowed_here()
     if here is None and HAS_NODE_HOOKS:
@@ -84,16 +84,13 @@ def _go_on(allowed: frozenset[str]) -> None:
         allow_here(allowed | (here or allowed))
 
 
-def _resume(allowed: frozenset[str], _: Any) -> None:
-    if allowed_here() is None:
-        claim_ends(partial(_go_on, allowed))
-    _go_on(allowed)
-
-
 def claim(node: Any) -> None:
     """Makes a node of autograd's graph run on our kernels, wherever the backward pass starts."""
     if (allowed := allowed_here()) is not None and not hasattr(node, "variable"):
-        node.register_prehook(partial(_resume, allowed))
+        if is_distributed():
+            claim_with_hooks(node, partial(_resume, allowed))
+        else:
+            node.register_prehook(partial(_resume, allowed))
 
 
 def _claiming(run: Callable[..., Any]) -> Callable[..., Any]:
