@@ -15,7 +15,7 @@ from torch.autograd import gradcheck, gradgradcheck
 import lastbit
 from helpers.manual import check_examples
 from helpers.torch_checks import array, assert_bits
-from lastbit.torch import _distances, _multilinear, exact
+from lastbit.torch import InexactError, _distances, _multilinear, exact
 
 INF, NAN = math.inf, math.nan
 ORDERS = [0, 0.5, 1, 2, 3, INF]
@@ -127,6 +127,30 @@ def test_the_gradient_of_a_distance_is_0_where_points_meet(p):
         torch.testing.assert_close(
             exact()(with_gradients)(distances, x), with_gradients(distances, x)
         )
+
+
+def test_a_rounded_distance_still_finds_its_largest_difference():
+    a, b = tensor([[256, 0]]).bfloat16(), tensor([[-1, 3]]).bfloat16()
+    with exact():
+        assert with_gradients(lambda a: torch.cdist(a, b.repeat(2, 1), INF), a)[1].tolist() == [
+            [1, 0]
+        ]
+
+
+def test_distances_under_transforms_and_autocast():
+    x = torch.randn(2, 30, 3)
+
+    def total(y):
+        return torch.cdist(y, x[0] + 1, compute_mode="donot_use_mm_for_euclid_dist").sum()
+
+    with exact():
+        y = x[1].clone().requires_grad_()
+        assert_bits(torch.vmap(torch.func.grad(total))(x)[1], torch.autograd.grad(total(y), y)[0])
+        with pytest.raises(InexactError, match="compute_mode"):
+            torch.func.grad(lambda y: torch.cdist(y, y).sum())(x)
+        with torch.autocast("cpu"):
+            found = torch.cdist(x.bfloat16(), x)
+        assert_bits(found, torch.cdist(x.bfloat16().float(), x))
 
 
 @pytest.mark.parametrize("block", [1, 100])
@@ -246,13 +270,16 @@ MISTAKES = {
     "long input": lambda x: F.ctc_loss(x[:, None], tensor([[1]]), tensor([4]), tensor([1])),
     "long target": lambda x: F.ctc_loss(x[:, None], tensor([[1]]), tensor([3]), tensor([2])),
     "label": lambda x: F.ctc_loss(x[:, None], tensor([[4]]), tensor([3]), tensor([1])),
+    "few labels": lambda x: F.ctc_loss(
+        x.view(2, 2, 3), tensor([1]), tensor([2, 2]), tensor([1, 1])
+    ),
     "blank": lambda x: F.ctc_loss(x[:, None], tensor([[1]]), tensor([3]), tensor([1]), 4),
     "class": lambda x: F.multi_margin_loss(x, tensor([0, 4, 1])),
     "negative class": lambda x: F.multi_margin_loss(x, tensor([0, -1, 1])),
     "one of the labels": lambda x: F.multilabel_margin_loss(x, LABELS + 1),
     "order": lambda x: torch.cdist(x, x, -1),
     "points": lambda x: torch.cdist(x, x[:, :1]),
-    "types": lambda x: torch.cdist(x, x.double()),
+    "types": lambda x: torch.cdist(x, x.half()),
     "square": linalg.cholesky,
 }
 

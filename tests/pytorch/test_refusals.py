@@ -115,3 +115,5 @@ def test_a_survey_that_finds_nothing_is_an_exact_run_and_allows_nothing_later():
         y.backward()
     with pytest.raises(KeyError), survey():
         raise KeyError
+    with pytest.raises(TypeError):
+        survey()(lambda: (yield))  # whose work would be outside

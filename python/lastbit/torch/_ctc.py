@@ -32,6 +32,8 @@ def _states(x: Tensor, targets: Tensor, lengths: Tensor, blank: int) -> Tensor:
     longest = int(lengths.max())
     is_label = torch.arange(longest, device=x.device) < lengths[:, None]
     labels = targets[:, :longest][is_label] if targets.ndim == 2 else targets
+    if len(labels) != lengths.sum():
+        raise RuntimeError("ctc_loss needs as many labels as its targets' lengths add up to")
     states = lengths.new_full((x.shape[1], 2 * longest + 1), blank)
     states[:, 1::2][is_label] = labels.to(states)
     if ((states < 0) | (states >= x.shape[2])).any():

@@ -13,8 +13,9 @@ import torch
 from torch import Tensor
 from torch.linalg import vector_norm
 
+from ._kernels import Unserved, wide
 from ._operators import OPS
-from ._rules import Trial, aten, formula
+from ._rules import Trial, aten, formula, kernel
 from ._whole import in_steps
 
 BLOCK = 1 << 19  # differences are held at a time, or else those of one point
@@ -62,7 +63,7 @@ def _gradient(g: Tensor, a: Tensor, b: Tensor, p: float, distances: Tensor) -> A
     elif p == 1:
         slopes = d.sign()
     elif p == math.inf:
-        slopes = torch.where(d.abs() == lengths, d.sign(), 0)
+        slopes = torch.where(d.abs() == d.abs().amax(-1, True), d.sign(), 0)
     else:
         slopes = torch.where(d == 0, 0, ((d.abs() / lengths) ** (p - 1)).copysign(d))
     return OPS.dot(slopes, g.unsqueeze(-1), [-2]).squeeze(-2)
@@ -73,13 +74,19 @@ def _cdist_by_differences(a: Tensor, b: Tensor, p: float = 2, mode: int | None =
     return aten.cdist(a, b, p, BY_DIFFERENCES) if mode in (None, 0, 1) else NotImplemented
 
 
+@kernel("_euclidean_dist", trial=Trial.NEVER)
+def _cdist_by_a_product(*_: Tensor) -> None:
+    """A transform comes to cdist before we do, and has by now taken this method's gradient."""
+    raise Unserved('under torch.func, give cdist compute_mode="donot_use_mm_for_euclid_dist"')
+
+
 # PyTorch has the 16-bit types only by its other method, so its kernel is not tried.
-@formula("_cdist_forward", trial=Trial.NEVER)
+@formula("_cdist_forward", trial=Trial.NEVER, precision=None)
 def _cdist(a: Tensor, b: Tensor, p: float, _: Any) -> Tensor:
     if a.dtype != b.dtype or a.is_complex() or a.shape[-1] != b.shape[-1] or not p >= 0:
         raise RuntimeError("cdist takes real points of one type and length, and an order from 0 up")
-    lead, (a, b) = _stacks(a, b)
-    distances = a.new_zeros(len(a), a.shape[1], b.shape[1])
+    dtype, (lead, (a, b)) = a.dtype, _stacks(a.to(wide(a.dtype)), b.to(wide(b.dtype)))
+    distances = a.new_zeros(len(a), a.shape[1], b.shape[1], dtype=dtype)
     for members, rows in _blocks(a, b) if b.numel() else ():
         distances[members, rows] = vector_norm(_differences(a[members, rows], b[members]), p, -1)
     return distances.view(*lead, *distances.shape[1:])
@@ -89,7 +96,7 @@ def _cdist(a: Tensor, b: Tensor, p: float, _: Any) -> Tensor:
 def _cdist_backward(g: Tensor, a: Tensor, b: Tensor, p: float, distances: Tensor) -> Tensor:
     lead, (g, a, b, distances) = _stacks(g, a, b, distances)
     gradient = a.new_zeros(a.shape)
-    for block in _blocks(a, b) if p else ():
+    for block in _blocks(a, b) if p and b.numel() else ():
         gradient[block] = _gradient(g[block], a[block], b[block[0]], p, distances[block])
     return gradient.view(*lead, *a.shape[1:])
 
@@ -114,7 +121,7 @@ def _pdist(x: Tensor, p: float = 2) -> Tensor:
 def _pdist_backward(g: Tensor, x: Tensor, p: float, distances: Tensor) -> Tensor:
     count, gradient = len(x), x.new_zeros(x.shape)
     j = torch.arange(count, device=x.device)
-    for rows in _slices(count, x.numel()) if p and count > 1 else ():
+    for rows in _slices(count, x.numel()) if p and count > 1 and x.numel() else ():
         i = j[rows, None]
         places = _place_of_pair(i.minimum(j), i.maximum(j), count)
         of_rows, lengths = (y[places].masked_fill(i == j, 0) for y in (g, distances))

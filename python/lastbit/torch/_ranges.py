@@ -41,14 +41,18 @@ def _between(start: float, end: float, count: int) -> Tensor:
     return points
 
 
+def _device_and_ends(device: Any, *ends: Any) -> Any:
+    device = device or next((x.device for x in ends if isinstance(x, Tensor)), None)
+    return device, *(x.item() if isinstance(x, Tensor) else x for x in ends)
+
+
 @kernel(
     "linspace linspace.Tensor_Tensor linspace.Tensor_Scalar linspace.Scalar_Tensor", integers=True
 )
 def _linspace(
     start: Any, end: Any, count: int, dtype: Any = None, device: Any = None, **_: Any
 ) -> Tensor:
-    device = device or next((x.device for x in (start, end) if isinstance(x, Tensor)), None)
-    start, end = (x.item() if isinstance(x, Tensor) else x for x in (start, end))
+    device, start, end = _device_and_ends(device, start, end)
     default = torch.get_default_dtype()
     if isinstance(start, complex) or isinstance(end, complex):
         parts = _between(start.real, end.real, count), _between(start.imag, end.imag, count)
@@ -62,13 +66,19 @@ def _linspace(
     "logspace logspace.Tensor_Tensor logspace.Tensor_Scalar logspace.Scalar_Tensor", integers=True
 )
 def _logspace(
-    start: Any, end: Any, count: int, base: float = 10, dtype: Any = None, **options: Any
+    start: Any,
+    end: Any,
+    count: int,
+    base: float = 10,
+    dtype: Any = None,
+    device: Any = None,
+    **_: Any,
 ) -> Tensor:
-    is_complex = any(torch.as_tensor(x).is_complex() for x in (start, end))
+    device, start, end = _device_and_ends(device, start, end)
     default, working = torch.get_default_dtype(), torch.float64
-    if is_complex or (dtype and dtype.is_complex):
+    if isinstance(start, complex) or isinstance(end, complex):
         default, working = default.to_complex(), torch.complex128
     if dtype and not is_inexact(dtype):
         start, end = int(start), int(end)
-    exponents = _linspace(start, end, count, working, **options)
-    return converted(apply("pow", working, base, exponents), dtype or default)
+    powers = apply("pow", working, base, _linspace(start, end, count, working, "cpu"))
+    return converted(powers, dtype or default).to(device)

@@ -3,8 +3,8 @@
 import itertools
 import traceback
 import warnings
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -35,37 +35,37 @@ def _place() -> str:
     return ", from ".join(lines) or "a thread of autograd's"
 
 
-def _report(places: dict[str, str], is_complete: bool) -> str:
-    lines = [f"  {lacking}, first called at {place}" for lacking, place in places.items()]
-    ending = [] if is_complete else ["The survey ended early, so there may be more."]
-    title = "These operators ran on PyTorch's kernels, so this run's results are not reproducible:"
-    return "\n".join([title, *lines, *ending])
+class survey:
+    """As `with exact():`, but what that would refuse runs on PyTorch's kernel, with a warning.
 
-
-@contextmanager
-def survey(allow: Iterable[Any] = ()) -> Iterator[None]:
-    """As `exact`, but an operator that would be refused runs on PyTorch's kernel, with a warning.
-
-    If there was any, the block ends with an InexactError that lists them all, and where each was
-    first called. So a survey that ends without an error has kept the promise of `exact`.
+    The block then ends with an InexactError that lists those operators, and where each was first
+    called. So a survey that ends without an error has kept the promise of `exact`.
     """
-    key, places = f"survey::{next(_numbers)}", dict[str, str]()
 
-    def note(lacking: str) -> None:
-        if lacking not in places:
-            places[lacking] = _place()
+    def __init__(self, allow: Iterable[Any] = ()) -> None:
+        self._key = f"survey::{next(_numbers)}"
+        self._blocks = exact(allow), exact(self._key)
+        self._places: dict[str, str] = {}
+
+    def _note(self, lacking: str) -> None:
+        if lacking not in self._places:
+            self._places[lacking] = _place()
             message = f"lastbit has no kernel for {lacking}, so this run is not reproducible"
             warnings.warn(message, RuntimeWarning, stacklevel=1)
 
-    try:
-        SURVEYS[key] = note
-        with exact(allow), exact(key):
-            yield
-    except (Exception, SystemExit) as error:
-        if places:
-            raise InexactError(_report(places, False)) from error
-        raise
-    finally:
-        del SURVEYS[key]
-    if places:
-        raise InexactError(_report(places, True))
+    def __enter__(self) -> None:
+        with ExitStack() as stack:
+            SURVEYS[self._key] = self._note
+            stack.callback(SURVEYS.pop, self._key, None)
+            for block in self._blocks:
+                stack.enter_context(block)
+            self._stack = stack.pop_all()
+
+    def __exit__(self, _: object, error: BaseException | None, trace: object) -> None:
+        self._stack.close()
+        places, self._places = self._places, {}
+        if places and isinstance(error, Exception | SystemExit | None):
+            lines = ["these operators ran on PyTorch's kernels, so the run is not reproducible:"]
+            lines += [f"  {lacking}, first called at {place}" for lacking, place in places.items()]
+            lines += ["The survey ended early, so there may be more."] if error else []
+            raise InexactError("\n".join(lines)) from error
