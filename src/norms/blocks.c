@@ -54,7 +54,8 @@ struct statistics {
 static void measure(struct job *j, struct statistics *s, bool has_units)
 {
     if (is_centred(&j->p)) {
-        lb_sum_tiles(&j->b, has_units ? &numbers : &plain_numbers, LB_MEAN, (void *[]){s->means});
+        const bool is_plain = !has_units && j->p.m == 1;
+        lb_sum_tiles(&j->b, is_plain ? &plain_numbers : &numbers, LB_MEAN, (void *[]){s->means});
         lb_sum_tiles(&j->b, &deviations, LB_DOT, (void *[]){s->squares});
     } else {
         lb_sum_tiles(&j->b, &squares, LB_MEAN, (void *[]){s->squares});

@@ -18,6 +18,11 @@ static bool are_adjacent(lb_i64 members, lb_i64 n, const struct grid *x)
 
 static bool is_across(const struct block *b) { return are_adjacent(b->members, b->n, b->input); }
 
+static lb_i64 room_size(const struct block *b)
+{
+    return (rounded_up(b->tile_size * size_of(b->type), SPARE_BYTES) + 1) * SPARE_BYTES;
+}
+
 /* Along the rows, a block is one tile or one member, so that later sweeps find it in the cache. */
 bool lb_open_blocks(struct block *b, const struct norm *p, int type, const struct sum_kernels *sums)
 {
@@ -31,7 +36,7 @@ bool lb_open_blocks(struct block *b, const struct norm *p, int type, const struc
     b->type = type;
     b->sums = sums;
     b->tile_size = least(b->members * size, goes_across ? 4 * tile_size : tile_size);
-    b->room = allocate_bytes((double)(ROOMS * b->tile_size * size_of(type)));
+    b->room = allocate_bytes((double)(ROOMS * room_size(b)));
     return b->room;
 }
 
@@ -72,9 +77,8 @@ static struct line line_at(const struct grid *x, lb_i64 i, lb_i64 j)
 
 static struct grid in_room(const struct block *b, int room, const lb_i64 length[3])
 {
-    return (struct grid){b->room + room * b->tile_size * size_of(b->type),
-                         b->type,
-                         {length[1] * length[2], length[2], 1}};
+    return (struct grid){
+        b->room + room * room_size(b), b->type, {length[1] * length[2], length[2], 1}};
 }
 
 /* A number that repeats is gathered once, unless it is to be read in whole vectors. */
@@ -92,14 +96,6 @@ static struct grid gathered(const struct block *b, enum input k, struct grid x)
     return copy;
 }
 
-/* Whether each member's numbers in the tile are evenly spaced, as the sums need. */
-static bool is_in_lines(const struct block *b, const struct grid *x)
-{
-    const int rows = !is_across(b);
-    return b->tile.length[rows] == 1 ||
-           x->step[rows] == x->step[rows + 1] * b->tile.length[rows + 1];
-}
-
 static void fetch(struct block *b, const struct sweep *sweep, struct place p)
 {
     struct tile *t = &b->tile;
@@ -112,7 +108,7 @@ static void fetch(struct block *b, const struct sweep *sweep, struct place p)
             continue;
         const struct grid x = from_place(b, b->input[k], p);
         const bool is_ready = x.type == b->type && (x.step[2] == 1 || (!x.step[2] && k > IN_DY));
-        t->input[k] = is_ready && (sweep->kernel || is_in_lines(b, &x)) ? x : gathered(b, k, x);
+        t->input[k] = is_ready ? x : gathered(b, k, x);
     }
     b->kept |= p.rows == b->m && p.numbers == b->n ? sweep->inputs : 0;
 }

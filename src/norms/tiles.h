@@ -9,7 +9,7 @@
 #include "norms/problem.h"
 #include "sums/kernels.h"
 
-enum { MOST_MEMBERS = PANEL_SUMS, MOST_SUMS = 2 };
+enum { MOST_MEMBERS = PANEL_SUMS, MOST_SUMS = 2, SPARE_BYTES = 128 };
 
 /* The inputs of a sweep. The first two are always read as whole vectors. Those from UNIT on have
    one number for each member, in the working type. */
@@ -29,7 +29,7 @@ struct tile {
 };
 
 struct sweep {
-    void (*kernel)(const struct tile *t); /* or null, if the terms are x itself */
+    void (*kernel)(const struct tile *t); /* or null, if the terms are x itself, in one row */
     unsigned inputs;                      /* a bit for each */
     int results;
 };
