@@ -201,9 +201,8 @@ def _instance_norm(
     sizes = batch, channels, math.prod(others), channels
     y = torch.native_group_norm(x.contiguous(), w, b, *sizes, eps)[0]
     if mean is not None or var is not None:
-        aten.instance_norm.default.decompose(
-            x.detach(), None, None, mean, var, True, momentum, eps, False
-        )
+        given = x.detach(), None, None, mean, var, True, momentum, eps, False
+        aten.instance_norm.default._op_dk(torch._C.DispatchKey.CompositeImplicitAutograd, *given)
     return y
 
 
