@@ -2,9 +2,10 @@
 
    The f64 product of the widened factors has exact terms, and makes at most d = 128 + k / 128
    roundings in a row. By Cauchy and Schwarz, an entry's error is then below (d + 1) 2^-53 |a| |b|,
-   with the Euclidean norms of its row and its column. The bound below has twice that, which covers
-   its own roundings and those of the interval's ends. If both ends round to the same float, that is
-   the entry. Otherwise it becomes NaN, and is left to the exact step. */
+   with the Euclidean norms of its row and its column. The bound below has d + 2, for the rounding
+   of the interval's ends, and a 64th more, for its own roundings while k is below 2^44. If both
+   ends round to the same float, that is the entry. Otherwise it becomes NaN, and is left to the
+   exact step. */
 #pragma once
 
 #include "lanes/lanes.h"
@@ -14,7 +15,7 @@
 INLINE real bound_of_row(real squares, lb_i64 k)
 {
     const lb_i64 roundings = PANEL + 1 + k / PANEL;
-    return sqrt(squares) * (WHOLE(roundings + 1) * K(0x1p-52));
+    return sqrt(squares) * (WHOLE(roundings + 1) * K(0x1.04p-53));
 }
 
 /* The sum makes a zero +0, and compilers vectorise it. */

@@ -26,6 +26,12 @@ struct job {
     const scalar *key_rows, *value_rows;
 };
 
+/* Runs a statement on each vector of a strip's matrix. It is vector u of a row, and at index i. */
+#define FOR_STRIP(s, u, i)                                                              \
+    for (int64_t row_ = 0, end_ = (s)->n * STRIP, vectors_ = (s)->vectors; row_ < end_; \
+         row_ += STRIP)                                                                 \
+        for (int64_t u = 0, i = row_; (u) < vectors_; (u)++, (i) += WIDTH)
+
 INLINE int64_t whole_vectors(int64_t n) { return rounded_up(n, WIDTH) * WIDTH; }
 
 /* `x` has `depth` rows. */
@@ -97,18 +103,31 @@ OUT_OF_LINE void find_dq(const struct job *j, const struct strip *s, const scala
     put_gradient(&j->a->dq, s->member, s->first, s->rows, j->a->d, j->dq);
 }
 
+/* The exponentials become the weights. */
+OUT_OF_LINE void find_p(const struct strip *s, const scalar *scores, const scalar *sums, scalar *p)
+{
+    FOR_STRIP(s, u, i)
+    {
+        const real sum = load_some(sums + u * WIDTH, WIDTH);
+        real weight = softmax_entry(load_some(p + i, WIDTH), sum);
+        if (any(is_nan(sum)))
+            weight = seen_weight(weight, load_some(scores + i, WIDTH));
+        store_some(p + i, WIDTH, weight);
+    }
+}
+
 /* dp becomes ds. The terms that do not count can only make a mean NaN. */
 OUT_OF_LINE void find_ds(const struct strip *s, const scalar *p, scalar *dp, scalar scale)
 {
     real means[STRIP_VECTORS];
     bool has_nan = false;
-    reduce_columns(s, LB_DOT, p, dp, means);
+    reduce_columns(s->n, s->vectors * WIDTH, LB_DOT, p, dp, means);
     for (int64_t u = 0; u < s->vectors; u++)
         has_nan |= any(is_nan(means[u]));
     if (has_nan) {
         FOR_STRIP(s, u, i)
         store_some(dp + i, WIDTH, if_weighted(load_some(p + i, WIDTH), load_some(dp + i, WIDTH)));
-        reduce_columns(s, LB_DOT, p, dp, means);
+        reduce_columns(s->n, s->vectors * WIDTH, LB_DOT, p, dp, means);
     }
     FOR_STRIP(s, u, i)
     store_some(
@@ -119,9 +138,9 @@ OUT_OF_LINE void find_ds(const struct strip *s, const scalar *p, scalar *dp, sca
 static void differentiate_strip(const struct job *j, const struct strip *s, scalar *p, scalar *ds)
 {
     const struct attention_gradients *a = j->a;
-    if (weigh_strip(&j->forward, 0, s, j->key_rows, j->queries, j->room, ds, p))
-        FOR_STRIP(s, u, i)
-    store_some(p + i, WIDTH, seen_weight(load_some(p + i, WIDTH), load_some(ds + i, WIDTH)));
+    scalar sums[STRIP];
+    find_exps(&j->forward, 0, s, j->key_rows, j->queries, j->room, ds, p, sums);
+    find_p(s, ds, sums, p);
     pack_strip(s, &a->g, 0, a->e, j->room);
     multiply_strip(s, j->value_rows, s->n, a->e, j->room.packed, ds);
     find_ds(s, p, ds, (scalar)a->scale);

@@ -143,46 +143,80 @@ OUT_OF_LINE void find_scores(const struct attention *a, int64_t origin, const st
     }
 }
 
-/* Runs a statement on each vector of a strip's matrix. It is vector u of a row, and at index i. */
-#define FOR_STRIP(s, u, i)                                                              \
-    for (int64_t row_ = 0, end_ = (s)->n * STRIP, vectors_ = (s)->vectors; row_ < end_; \
-         row_ += STRIP)                                                                 \
-        for (int64_t u = 0, i = row_; (u) < vectors_; (u)++, (i) += WIDTH)
-
-/* A sum or a dot product of each column. */
-static void reduce_columns(const struct strip *s, int operation, const scalar *x, const scalar *y,
-                           real results[])
+/* A sum or a dot product of each of so many columns. */
+static void reduce_columns(int64_t n, int64_t columns, int operation, const scalar *x,
+                           const scalar *y, void *results)
 {
     const lb_strides down = {1, STRIP};
-    const lb_reduction r = {operation, OWN_TYPE, 0, s->vectors * WIDTH, s->n, down, down, {1, 1}};
+    const lb_reduction r = {operation, OWN_TYPE, 0, columns, n, down, down, {1, 1}};
     (void)lb_reduce(&r, x, y, results);
 }
 
-/* The weights may replace the scores. Returns whether some query's are NaN. */
-OUT_OF_LINE bool take_softmax(const struct strip *s, const scalar *scores, real largest[],
-                              scalar *weights)
+/* shifted_exp for a column of vectors, until one has a lane that is masked or tiny. Returns the row
+   of that one, or n. With no call in it, the loop keeps its registers. */
+INLINE int64_t put_normal_exps(int64_t j, int64_t n, const scalar *scores, real shift, scalar *exps)
 {
-    real sums[STRIP_VECTORS];
-    bool has_nan = false;
-    for (int64_t u = 0; u < s->vectors; u++)
-        largest[u] = softmax_shift(largest[u]);
-    FOR_STRIP(s, u, i)
-    store_some(weights + i, WIDTH, shifted_exp(load_some(scores + i, WIDTH), largest[u]));
-    reduce_columns(s, LB_SUM, weights, NULL, sums);
-    FOR_STRIP(s, u, i)
-    store_some(weights + i, WIDTH, softmax_entry(load_some(weights + i, WIDTH), sums[u]));
-    for (int64_t u = 0; u < s->vectors; u++)
-        has_nan |= any(is_nan(sums[u]));
-    return has_nan;
+    for (; j < n; j++) {
+        const dword d = two_sum(load_some(scores + j * STRIP, WIDTH), -shift);
+        if (any(exceeds(-EXP_NORMAL, d.hi)))
+            break;
+        const real e = exp_normal(d.hi);
+        store_some(exps + j * STRIP, WIDTH, fma(e, d.lo, e));
+    }
+    return j;
+}
+
+OUT_OF_LINE void put_exps(int64_t n, const scalar *scores, const real *largest, scalar *exps)
+{
+    const real shift = softmax_shift(*largest);
+    for (int64_t j = put_normal_exps(0, n, scores, shift, exps); j < n; j++)
+        store_some(exps + j * STRIP, WIDTH,
+                   shifted_exp(load_some(scores + j * STRIP, WIDTH), shift));
+}
+
+/* Adds n rows to their columns' sums, in a way that compilers vectorise. */
+OUT_OF_LINE void add_rows(int64_t n, const scalar *x, double totals[WIDTH])
+{
+    double sums[WIDTH];
+    memcpy(sums, totals, sizeof sums);
+    for (int64_t j = 0; j < n; j++, x += STRIP) {
+        UNROLL
+        for (int i = 0; i < WIDTH; i++)
+            sums[i] += (double)x[i];
+    }
+    memcpy(totals, sums, sizeof sums);
+}
+
+/* The softmax but for its division. `exps` may be `scores`. In f32, the sums in f64 are within
+   n 2^-53 of themselves, since no term is negative, and that decides nearly all. */
+OUT_OF_LINE void exponentiate(const struct strip *s, const scalar *scores, const real largest[],
+                              scalar *exps, scalar sums[STRIP])
+{
+    const int64_t columns = s->vectors * WIDTH;
+    double totals[STRIP] = {0};
+    for (int64_t j = 0; j < s->n; j += KEYS_AT_ONCE)
+        for (int64_t i = 0, n = least(KEYS_AT_ONCE, s->n - j); i < columns; i += WIDTH) {
+            put_exps(n, scores + j * STRIP + i, largest + i / WIDTH, exps + j * STRIP + i);
+            if (F32)
+                add_rows(n, exps + j * STRIP + i, totals + i);
+        }
+    for (int64_t i = 0; F32 && i < columns; i++) {
+        const double bound = totals[i] * (double)(s->n + 1) * 0x1p-52;
+        sums[i] = (scalar)(totals[i] - bound);
+        if (sums[i] < (scalar)(totals[i] + bound))
+            reduce_columns(s->n, 1, LB_SUM, exps + i, NULL, sums + i);
+    }
+    if (!F32)
+        reduce_columns(s->n, columns, LB_SUM, exps, NULL, sums);
 }
 
 /* `keys` are the member's, as dense rows. */
-static bool weigh_strip(const struct attention *a, int64_t origin, const struct strip *s,
-                        const scalar *keys, scalar *queries, struct strip_room room, scalar *scores,
-                        scalar *weights)
+static void find_exps(const struct attention *a, int64_t origin, const struct strip *s,
+                      const scalar *keys, scalar *queries, struct strip_room room, scalar *scores,
+                      scalar *exps, scalar sums[STRIP])
 {
     real largest[STRIP_VECTORS];
     pack_strip(s, &a->q, 0, a->d, (struct strip_room){room.rows, queries});
     find_scores(a, origin, s, keys, queries, room, scores, largest);
-    return take_softmax(s, scores, largest, weights);
+    exponentiate(s, scores, largest, exps, sums);
 }

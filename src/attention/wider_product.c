@@ -8,9 +8,13 @@
 /* A block of c, whose sums stay in the second cache with a panel of b. */
 enum { ROWS = 144, VECTORS = COLUMNS / WIDTH, PANEL_STEP = PANEL + 1 };
 
+/* So few rows would not repay packing b. */
+enum { FEW_ROWS = 4 };
+
 /* The squares of a row are spread over its lanes. The norms are squared until the last panel. */
 struct block {
     int64_t rows, columns, vectors;
+    int64_t multiplied; /* the first vectors, which are not packed */
     real row_squares[ROWS], column_norms[VECTORS];
     real a[MR][PANEL / WIDTH];
     real *b, *sums; /* a micro-panel for each vector of columns, and those vectors for each row */
@@ -28,31 +32,39 @@ INLINE real pack_row(const float *a, int64_t step, int64_t depth, real *to)
     return carried_value(squares);
 }
 
-/* Packs vector j of a panel's columns. A single row would not repay that, so it is multiplied here.
-   Even and odd terms have chains of their own. */
+/* Takes vector j of a panel's columns. It is multiplied by `height` rows, or packed if that is 0.
+   Where there are few chains, even and odd terms have their own. */
 INLINE void take_vector(struct block *block, int64_t j, const float *b, const lb_i64 step[2],
-                        int64_t depth, int count, bool multiplies)
+                        int64_t depth, int count, int height)
 {
-    const scalar *a = (const scalar *)block->a;
+    const int twins = height < 2 ? 2 : 1;
     scalar *to = (scalar *)(block->b + j * PANEL_STEP);
     const int64_t down = step[0], along = step[1];
-    carried squares[2] = {carry(K(0.0)), carry(K(0.0))}, sums[2] = {squares[0], squares[1]};
-    for (int64_t p = 0; p < depth; p += 2) {
+    carried sums[2][FEW_ROWS + 1]; /* the squares come last */
+    UNROLL
+    for (int k = 0; k < 2 * (height + 1); k++)
+        sums[k % 2][k / 2] = carry(K(0.0));
+    for (int64_t p = 0; p < depth; p += twins) {
         UNROLL
-        for (int k = 0; k < 2; k++) {
+        for (int k = 0; k < twins; k++) {
             if (p + k == depth)
                 break;
             const real x = widened(b + (p + k) * down, along, count);
-            squares[k] = accumulate(squares[k], x, x, false);
-            if (multiplies)
-                sums[k] = accumulate(sums[k], splat(a[p + k]), x, false);
-            else
+            prefetch(b + (p + k) * down, PANEL * down * (int64_t)sizeof *b);
+            sums[k][height] = accumulate(sums[k][height], x, x, false);
+            UNROLL
+            for (int i = 0; i < height; i++)
+                sums[k][i] =
+                    accumulate(sums[k][i], splat(((scalar *)block->a[i])[p + k]), x, false);
+            if (height == 0)
                 store_some(to + (p + k) * WIDTH, WIDTH, x);
         }
     }
-    block->column_norms[j] += carried_value(squares[0]) + carried_value(squares[1]);
-    if (multiplies)
-        block->sums[j] += carried_value(sums[0]) + carried_value(sums[1]);
+    UNROLL
+    for (int i = 0; i <= height; i++) {
+        real *total = i < height ? block->sums + i * block->vectors : block->column_norms;
+        total[j] += carried_value(sums[0][i]) + carried_value(sums[1][i]);
+    }
 }
 
 OUT_OF_LINE void take_columns(struct block *block, const float *b, const lb_i64 step[2],
@@ -63,11 +75,17 @@ OUT_OF_LINE void take_columns(struct block *block, const float *b, const lb_i64 
         const float *from = b + j * WIDTH * step[1];
         const int count = (int)least(WIDTH, block->columns - j * WIDTH);
         if (count < WIDTH || step[1] != 1)
-            take_vector(block, j, from, step, depth, count, block->rows == 1);
+            take_vector(block, j, from, step, depth, count, 0);
+        else if (j >= block->multiplied)
+            take_vector(block, j, from, in_runs, depth, WIDTH, 0);
         else if (block->rows == 1)
-            take_vector(block, j, from, in_runs, depth, WIDTH, true);
+            take_vector(block, j, from, in_runs, depth, WIDTH, 1);
+        else if (block->rows == 2)
+            take_vector(block, j, from, in_runs, depth, WIDTH, 2);
+        else if (block->rows == 3)
+            take_vector(block, j, from, in_runs, depth, WIDTH, 3);
         else
-            take_vector(block, j, from, in_runs, depth, WIDTH, false);
+            take_vector(block, j, from, in_runs, depth, WIDTH, FEW_ROWS);
     }
 }
 
@@ -90,7 +108,7 @@ OUT_OF_LINE bool take_rows(struct block *block, int64_t first, const float *a, c
 OUT_OF_LINE void add_tiles(struct block *block, int64_t first, int64_t depth)
 {
     const int64_t rows = least(MR, block->rows - first), vectors = block->vectors;
-    for (int64_t j = 0; j < vectors; j++)
+    for (int64_t j = block->multiplied; j < vectors; j++)
         add_tile((strided){(const stored *)block->a, PANEL, 1}, rows, block->b + j * PANEL_STEP,
                  depth, block->sums + first * vectors + j, vectors);
 }
@@ -110,8 +128,7 @@ static void multiply_block(struct block *block, const struct weighted_sum *w, co
             if (!has_columns)
                 take_columns(block, b + p * w->b.step[0], w->b.step, depth);
             has_columns = true;
-            if (block->rows > 1)
-                add_tiles(block, i, depth);
+            add_tiles(block, i, depth);
         }
     }
     for (int64_t j = 0; j < block->vectors; j++)
@@ -127,6 +144,8 @@ static lb_status multiply_rows(struct block *block, const struct weighted_sum *w
     for (int64_t left = 0; left < w->n; left += COLUMNS) {
         block->columns = least(COLUMNS, w->n - left);
         block->vectors = rounded_up(block->columns, WIDTH);
+        block->multiplied =
+            block->rows <= FEW_ROWS && w->b.step[1] == 1 ? block->columns / WIDTH : 0;
         multiply_block(block, w, row_in(&w->a, member, top).at,
                        (const float *)start_of(&w->b, member) + left * w->b.step[1]);
         for (int64_t i = 0; i < block->rows; i++) {

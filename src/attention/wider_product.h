@@ -19,9 +19,18 @@ static inline lb_i64 wide_rows(lb_i64 k) { return k + 1 + STRIP; }
 /* b lies by rows. */
 typedef void values_widener(const struct strided *b, const struct wide_values *v);
 
-/* A wider_product for the one member of a strip, whose a has the steps 1 and STRIP. Its b is the
-   first rows of v. */
-typedef lb_status strip_product(const struct weighted_sum *w, const struct wide_values *v);
+/* Some rows of a strip's weights, from row `first` and term `top` on. Entry (i, p) of those is
+   weights[i + p pitch]. */
+struct wide_panel {
+    lb_i64 first, rows, top, depth, pitch;
+    double *weights;
+};
+
+/* v's room holds a strip's sums too. The first of these adds to them. The second ends them as a
+   wider_product would, given the sum of each row's squares, and clears them for the next strip. */
+typedef void panel_adder(const struct wide_panel *a, const struct wide_values *v);
+typedef lb_status strip_rounder(const struct weighted_sum *w, const double squares[STRIP],
+                                const struct wide_values *v);
 
 /* Makes each NaN in a row of c again from the terms that count, and each zero +0. */
 lb_status lb_mend_weighted_row(const struct weighted_sum *w, lb_i64 member, lb_i64 row);

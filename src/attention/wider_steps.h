@@ -27,7 +27,9 @@ INLINE void add_tile(strided a, int64_t rows, const real *x, int64_t depth, real
     real tile[MR];
     microkernel(a, rows, x, depth, false, tile);
     for (int64_t i = 0; i < rows; i++)
-        sums[i * pitch] += tile[i];
+        store_some((scalar *)(sums + i * pitch), WIDTH,
+                   load_some((scalar *)(sums + i * pitch), WIDTH) +
+                       load_some((scalar *)(tile + i), WIDTH));
 }
 
 /* Stores n entries of c, and returns whether one is NaN. */

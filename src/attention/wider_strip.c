@@ -4,10 +4,6 @@
 
 #include "attention/wider_steps.h"
 
-/* A panel of so many rows' weights stays in the first cache, and makes whole or nearly whole tiles.
- */
-enum { ROWS = WIDTH > 8 ? STRIP : STRIP / 2, ROW_VECTORS = ROWS / WIDTH };
-
 /* The room has the columns' norms, a strip's sums, and then each panel's micro-panels. */
 struct room {
     int64_t vectors;
@@ -33,7 +29,7 @@ void BUILT(lb_widen_values_)(const struct strided *b, const struct wide_values *
     enum { RUN = 16 }; /* rows that are read together, and so along their length */
     const struct room room = room_of(v);
     const int64_t pitch = b->step[0];
-    memset(room.norms, 0, (size_t)room.vectors * sizeof(real));
+    memset(room.norms, 0, (size_t)((1 + STRIP) * room.vectors) * sizeof(real));
     for (int64_t first = 0; first < v->k; first += RUN) {
         const int64_t rows = least(RUN, v->k - first);
         FOR_LANES(v->n, left, count, {
@@ -53,62 +49,34 @@ void BUILT(lb_widen_values_)(const struct strided *b, const struct wide_values *
         room.norms[j] = sqrt(room.norms[j]);
 }
 
-/* Widens a panel of some rows, and returns whether any weight is not zero. Masks leave long
-   stretches that are. */
-INLINE bool take_weights(const float *a, int64_t rows, int64_t depth, scalar *to, real squares[])
-{
-    bool has_weight = false;
-    for (int64_t i = 0; i < rows; i += WIDTH) {
-        carried even = carry(K(0.0)), odd = even;
-        for (int64_t p = 0; p < depth; p++) {
-            const real x = widened(a + p * STRIP + i, 1, WIDTH);
-            const carried next = accumulate(even, x, x, false);
-            store_some(to + p * ROWS + i, WIDTH, x);
-            even = odd;
-            odd = next;
-        }
-        const real sum = carried_value(even) + carried_value(odd);
-        squares[i / WIDTH] += sum;
-        has_weight |= any(invert(is_zero(sum)));
-    }
-    return has_weight;
-}
+panel_adder BUILT(lb_add_wide_panel_);
 
-OUT_OF_LINE void add_panel(const struct weighted_sum *w, const struct wide_values *v, int64_t first,
-                           int64_t top, real squares[])
+void BUILT(lb_add_wide_panel_)(const struct wide_panel *a, const struct wide_values *v)
 {
     const struct room room = room_of(v);
-    const int64_t rows = least(ROWS, w->m - first), depth = least(PANEL, w->k - top);
-    real a[PANEL * ROW_VECTORS];
-    if (!take_weights((const float *)w->a.data + top * STRIP + first, rows, depth, (scalar *)a,
-                      squares + first / WIDTH))
-        return;
     for (int64_t j = 0; j < room.vectors; j++)
-        for (int64_t i = 0; i < rows; i += MR)
-            add_tile((strided){(const stored *)a + i, 1, ROWS}, least(MR, rows - i),
-                     micro_panel(v, room, top, j), depth,
-                     room.sums + (first + i) * room.vectors + j, room.vectors);
+        for (int64_t i = 0, rows = 0; i < a->rows; i += rows) {
+            rows = height_for(a->rows - i);
+            add_tile((strided){(const stored *)(a->weights + i), 1, a->pitch}, rows,
+                     micro_panel(v, room, a->top, j), a->depth,
+                     room.sums + (a->first + i) * room.vectors + j, room.vectors);
+        }
 }
 
-strip_product BUILT(lb_wider_strip_);
+strip_rounder BUILT(lb_round_strip_);
 
-lb_status BUILT(lb_wider_strip_)(const struct weighted_sum *w, const struct wide_values *v)
+lb_status BUILT(lb_round_strip_)(const struct weighted_sum *w, const double squares[STRIP],
+                                 const struct wide_values *v)
 {
     const struct room room = room_of(v);
-    real squares[STRIP / WIDTH];
-    memset(squares, 0, sizeof squares);
-    memset(room.sums, 0, (size_t)(w->m * room.vectors) * sizeof(real));
-    for (int64_t top = 0; top < w->k; top += PANEL)
-        for (int64_t first = 0; first < w->m; first += ROWS)
-            add_panel(w, v, first, top, squares);
-
     scalar bounds[STRIP];
     for (int64_t i = 0; i < w->m; i += WIDTH)
-        store_some(bounds + i, WIDTH, bound_of_row(squares[i / WIDTH], w->k));
+        store_some(bounds + i, WIDTH, bound_of_row(load_some(squares + i, WIDTH), w->k));
     lb_status status = LB_SUCCESS;
     for (int64_t i = 0; i < w->m && !status; i++)
         if (round_row(w->n, room.sums + i * room.vectors, bounds[i], room.norms,
                       row_in(&w->c, 0, i)))
             status = lb_mend_weighted_row(w, 0, i);
+    memset(room.sums, 0, (size_t)(w->m * room.vectors) * sizeof(real));
     return status;
 }

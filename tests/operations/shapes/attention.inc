@@ -1,5 +1,7 @@
 /* m, k and n: with and without the quick step, and past a block of rows. */
 {LB_WEIGHTED_SUM, 2, {3, 70, 5}, 6, EVERY, MANY},
+{LB_WEIGHTED_SUM, 1, {2, 131, 19}, 3, F32, MANY},
+{LB_WEIGHTED_SUM, 1, {4, 131, 19}, 3, F32, MANY},
 {LB_WEIGHTED_SUM, 1, {130, 131, 9}, 6, EVERY, MANY},
 {LB_WEIGHTED_SUM, 2, {9, 5, 70}, 6, EVERY, MANY},
 
@@ -7,6 +9,7 @@
 {LB_ATTENTION, 6, {1, 16, 300, 8}, 4, EVERY, MANY},
 {LB_ATTENTION, 2, {100, 8, 100, 5}, 4, EVERY, MANY},
 {LB_ATTENTION, 1, {7, 131, 20, 35}, 4, EVERY, MANY},
+{LB_ATTENTION, 1, {37, 131, 150, 133}, 4, F32, MANY},
 {LB_ATTENTION, 1, {250, 16, 1100, 2}, 2, F32, MANY},
 {LB_ATTENTION, 3, {300, 32, 520, 33}, 2, F32, ALL},
 
