@@ -40,6 +40,9 @@ INLINE void take_vector(struct block *block, int64_t j, const float *b, const lb
     const int twins = height < 2 ? 2 : 1;
     scalar *to = (scalar *)(block->b + j * PANEL_STEP);
     const int64_t down = step[0], along = step[1];
+    const bool is_dense = down == block->columns; /* so the next panel is fetched in order */
+    const int64_t ahead = PANEL * down + (is_dense ? j * (PANEL - 1) * WIDTH : 0);
+    const int64_t pace = is_dense ? WIDTH : down;
     carried sums[2][FEW_ROWS + 1]; /* the squares come last */
     UNROLL
     for (int k = 0; k < 2 * (height + 1); k++)
@@ -50,7 +53,7 @@ INLINE void take_vector(struct block *block, int64_t j, const float *b, const lb
             if (p + k == depth)
                 break;
             const real x = widened(b + (p + k) * down, along, count);
-            prefetch(b + (p + k) * down, PANEL * down * (int64_t)sizeof *b);
+            prefetch(b, (ahead + (p + k) * pace) * (int64_t)sizeof *b);
             sums[k][height] = accumulate(sums[k][height], x, x, false);
             UNROLL
             for (int i = 0; i < height; i++)

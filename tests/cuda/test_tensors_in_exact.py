@@ -8,7 +8,7 @@ import torch
 import torch.nn.functional as F
 
 from cuda.test_tensors import to_gpu, use_library  # noqa: F401
-from helpers.attention_cases import REAL, attend, attention_cases, norm_rows
+from helpers.attention_cases import REAL, attend, attention_cases, gradients, norm_rows
 from helpers.torch_checks import assert_bits
 from lastbit.torch import exact
 
@@ -74,6 +74,16 @@ def test_attention(to_gpu, dtype):  # noqa: F811
     with exact():
         for (*tensors, options), right in [(case, attend(*case)) for case in cases]:
             assert_bits(attend(*(x if x is None else to_gpu(x) for x in tensors), options), right)
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float64])
+def test_attentions_gradients(to_gpu, dtype):  # noqa: F811
+    q, k, v, mask, options = attention_cases(dtype, 5, 7)[2]
+    tensors = torch.randn(2, 4, 5, 11).to(dtype), q, k, v, mask
+    with exact():
+        right = gradients(*tensors, options)
+        for found, y in zip(gradients(*map(to_gpu, tensors), options), right, strict=True):
+            assert_bits(found, y)
 
 
 @pytest.mark.parametrize("dtype", REAL)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import torch
@@ -88,7 +89,9 @@ def shares_keys(q: Tensor, k: Tensor, v: Tensor, enable_gqa: bool) -> bool:
 
 
 def with_groups(k: Tensor, v: Tensor) -> tuple[Tensor, Tensor, int]:
-    groups = math.lcm(k.shape[-3], v.shape[-3])
+    if (groups := k.shape[-3]) == v.shape[-3]:
+        return k, v, groups
+    groups = math.lcm(groups, v.shape[-3])
     return _repeated(k, groups), _repeated(v, groups), groups
 
 
@@ -98,6 +101,16 @@ def in_groups(x: Tensor | None, groups: int, are_queries: bool = False) -> Any:
         return None
     *batch, heads, rows, columns = x.shape
     return x.view(*batch, groups, heads // groups, *([] if are_queries else [rows]), columns)
+
+
+@lru_cache(maxsize=1024)
+def _shapes(q: Any, k: Any, v: Any, has_groups: bool) -> tuple[Sequence[int], Sequence[int]]:
+    """Those of the result and of the scores."""
+    if has_groups:
+        k, v = ((*x[:-3], 1, *x[-2:]) for x in (k, v))
+    (shape,) = result_shapes("attention", q, k, v, None)
+    batch = shape if k[:-2] == v[:-2] else result_shapes("attention", q, k, k, None)[0]
+    return shape, (*batch[:-1], k[-2])
 
 
 @frequent("scaled_dot_product_attention", otherwise=attention_in_steps)
@@ -115,16 +128,13 @@ def _attention(
     if dropout_p or holds_weights(query):
         return NotImplemented
     check_arguments(q := query, k := key, v := value, mask := attn_mask, dropout_p, is_causal)
-    shapes, groups = [q.shape, k.shape, v.shape], 0
-    if shares_keys(q, k, v, enable_gqa):
+    has_groups, groups = shares_keys(q, k, v, enable_gqa), 0
+    if has_groups:
         if not q.numel():
             return NotImplemented
         k, v, groups = with_groups(k, v)
-        shapes[1:] = (x.shape[:-3] + (1,) + x.shape[-2:] for x in (k, v))  # noqa: RUF005
-    (shape,) = result_shapes("attention", *shapes, None)
-    if mask is not None:
-        (of_scores,) = result_shapes("attention", shapes[0], shapes[1], shapes[1], None)
-        mask = mask.expand(*of_scores[:-1], k.shape[-2])
+    shape, of_scores = _shapes(q.shape, k.shape, v.shape, has_groups)
+    mask = mask if mask is None else mask.expand(of_scores)
     results = out = new_result(q, shape)
 
     if shape[-2] == 1 and shape[0] > 1 and device_of(q) is not HOST:
@@ -133,7 +143,7 @@ def _attention(
         mask = mask if mask is None else mask.contiguous()
     if groups:
         are_queries = shape[-2] == 1 and not is_causal
-        q, mask, results = (in_groups(x, groups, are_queries) for x in (q, mask, out))
+        q, mask, results = [in_groups(x, groups, are_queries) for x in (q, mask, out)]
         k, v = (k, v) if are_queries else (k.unsqueeze(-3), v.unsqueeze(-3))
     operate("attention", [q, k, v, mask, results], scale_for(q, scale), is_causal)
     return out
