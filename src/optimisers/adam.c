@@ -57,9 +57,11 @@ static void step_block(int64_t n, const struct line lines[ARRAYS], const adam_nu
             lb_scatter_line(n, room[k], lines[k]);
 }
 
-static struct line line_from(struct strided x, int64_t member, int64_t first)
+/* A single number counts as a run, since only runs may lie at any address. */
+static struct line line_from(struct strided x, int64_t member, int64_t first, int64_t n)
 {
     x.first += first * x.step[0];
+    x.step[0] = n == 1 ? 1 : x.step[0];
     return vector_in(&x, member);
 }
 
@@ -75,11 +77,12 @@ LANE_KERNEL(lb_adam_kernel)(const struct problem *p)
                                 splat(f[LB_SHRINK]),     splat(f[LB_RATE]),
                                 splat(f[LB_CORRECTION]), splat(f[LB_EPSILON])};
         for (int64_t first = 0; f[LB_SKIP] == 0 && first < a->n; first += BLOCK) {
+            const int64_t n = least(BLOCK, a->n - first);
             const struct line lines[] = {
-                line_from(a->gradient, member, first), line_from(a->weights, member, first),
-                line_from(a->mean, member, first), line_from(a->square, member, first),
-                line_from(a->peak, member, first)};
-            step_block(least(BLOCK, a->n - first), lines, &c, setting.options);
+                line_from(a->gradient, member, first, n), line_from(a->weights, member, first, n),
+                line_from(a->mean, member, first, n), line_from(a->square, member, first, n),
+                line_from(a->peak, member, first, n)};
+            step_block(n, lines, &c, setting.options);
         }
     }
     return LB_SUCCESS;

@@ -35,9 +35,15 @@ def drawn(shape, dtype, seed, is_hostile=False):
     return x.to(dtype)
 
 
+def misaligned(x):
+    """As weights often are that have been mapped from a file."""
+    return torch.frombuffer(bytearray(1 + x.nbytes), dtype=x.dtype, offset=1).view(x.shape).copy_(x)
+
+
 def weights_of(dtype, is_hostile):
     images = drawn([3, 4, 2, 2], dtype, 1).contiguous(memory_format=torch.channels_last)
     others = [drawn(shape, dtype, 2, is_hostile) for shape in ([1100], [], [0], [5, 3])]
+    others[:2] = map(misaligned, others[:2])
     return [x.requires_grad_() for x in (images, *others, drawn([12], dtype, 3)[::2])]
 
 
@@ -224,3 +230,31 @@ def test_a_scale_does_not_overflow_and_a_captured_step_is_skipped():
         torch._amp_foreach_non_finite_check_and_unscale_(
             [torch.ones(2)], torch.zeros(2), torch.ones(())
         )
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float32, torch.float64])
+@pytest.mark.parametrize("order", [2, 1])
+def test_clipping(order, dtype):
+    def clipped(block, foreach):
+        weights = weights_of(dtype, False)
+        for w in weights:
+            w.grad = w.detach()
+        with block():
+            norm = torch.nn.utils.clip_grad_norm_(weights, 0.7, order, foreach=foreach)
+        return [norm, *weights]
+
+    found = clipped(exact, True)
+    assert_all(found, clipped(exact, False))
+    torch.testing.assert_close(found, clipped(torch.enable_grad, True))
+
+
+def test_the_operators_of_clipping_have_gradients_and_refusals():
+    x = torch.tensor([3.0, 4], requires_grad=True)
+    with exact():
+        torch._foreach_mul_(ys := [x.clone()], torch.tensor(2.0))
+        torch._foreach_norm(ys)[0].backward()
+        assert_bits(x.grad, x / 5 * 2)
+        with pytest.raises(RuntimeError, match="0 dim"):
+            torch._foreach_mul_([torch.ones(2)], torch.ones(2))
+        with pytest.raises(RuntimeError, match="at least one tensor"):
+            torch._foreach_norm([])

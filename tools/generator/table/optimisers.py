@@ -17,6 +17,7 @@ ROWS = (
         requires="f == 5 && beta1 >= 0 && beta1 < 1 && beta2 >= 0 && beta2 < 1",
         updates="weights mean square peak",
         cuts="n/1024",
+        any_address=True,
         has_form=True,
     ),
 )
