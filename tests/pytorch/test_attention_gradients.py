@@ -12,6 +12,7 @@ import torch.nn.functional as F
 from torch.utils.checkpoint import checkpoint
 
 from helpers.attention_cases import REAL, attend, attention_cases, gradients, kilobytes
+from helpers.manual import check_examples
 from helpers.torch_checks import assert_bits
 from lastbit.torch import exact
 
@@ -108,10 +109,18 @@ def test_every_way_to_the_backward_pass_has_the_same_bits(dropout_p):
 
     right = gradient(f)
     assert_bits(gradient(f, outer=nullcontext), right)
-    assert_bits(gradient(f, outer=lambda: torch.autocast("cpu")), right)
-    assert_bits(gradient(lambda x: f(x).mul_(1)), right)
+    if not dropout_p:  # whose products are PyTorch's nodes, which autocast does shorten
+        assert_bits(gradient(f, outer=lambda: torch.autocast("cpu")), right)
     for use_reentrant in (False, True):
         assert_bits(gradient(partial(checkpoint, f, use_reentrant=use_reentrant)), right)
+
+
+@pytest.mark.parametrize("dropout_p", [0, 0.1])
+def test_a_result_may_be_changed_in_place(dropout_p):
+    x = torch.randn(2, 3, 4, requires_grad=True)
+    with exact():
+        attention(x, x, x, dropout_p=dropout_p).zero_().sum().backward()
+    assert not x.grad.any()
 
 
 def test_autocast_rounds_the_arguments_alone():
@@ -126,8 +135,8 @@ def test_autocast_rounds_the_arguments_alone():
 @pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float32])
 @pytest.mark.parametrize("p", [0.1, 1])
 def test_dropout_is_that_of_the_weights(dtype, p):
-    """The batch is cut into pieces. Only a bool is saved for each weight."""
-    g, q, k, v = (torch.randn(2, 3, 300, 4).to(dtype) for _ in range(4))
+    """A float and a bool are saved for each weight."""
+    q, k, v = (torch.randn(2, 3, 140, 4).to(dtype) for _ in range(3))
     saved = []
     with exact():
         torch.manual_seed(1)
@@ -138,11 +147,10 @@ def test_dropout_is_that_of_the_weights(dtype, p):
             with torch.autograd.graph.saved_tensors_hooks(
                 lambda x: saved.append(x) or x, lambda x: x
             ):
-                assert_bits(y := attention(x, k, v, dropout_p=p), right)
+                assert_bits(attention(x, k, v, dropout_p=p), right)
             assert_bits(torch.rand(3), after)
-        in_pieces = torch.autograd.grad(y, x, g, retain_graph=True)
-        assert_all_bits(torch.autograd.grad(y, x, g, create_graph=True), in_pieces)
-    assert sum(x.nbytes for x in saved) == weights.numel() + 3 * q.nbytes
+    large = {x.data_ptr(): x.nbytes for x in saved if x.numel() >= weights.numel()}
+    assert sum(large.values()) == 5 * weights.numel()
 
 
 @pytest.mark.parametrize(
@@ -166,3 +174,7 @@ def test_the_memory_is_linear():
         before = kilobytes("VmRSS:")
         gradients(x, x, x, x, None, {"is_causal": True})
     assert kilobytes("VmHWM:") - before < 15_000
+
+
+def test_the_manual():
+    check_examples("docs/attention.md")

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from .._operations import result_shapes
-from ._attention_steps import Options, draw_kept, result_of
+from ._attention_steps import Options, result_of
 from ._kernels import HOST, device_of, operate, wide
 from ._rules import frequent
 from ._weights import holds_weights
@@ -50,13 +50,6 @@ def operands_of_steps(q: Tensor, k: Tensor, v: Tensor, has_groups: bool) -> list
     return [q, *(_repeated(x, q.shape[-3]) if has_groups else x for x in (k, v))]
 
 
-def kept_for(q: Tensor, k: Tensor, dropout_p: float) -> Tensor | None:
-    if not dropout_p:
-        return None
-    batch = torch.broadcast_shapes(q.shape[:-2], k.shape[:-2])
-    return draw_kept((*batch, q.shape[-2], k.shape[-2]), q.device, dropout_p)
-
-
 def attention_in_steps(
     query: Tensor,
     key: Tensor,
@@ -71,14 +64,14 @@ def attention_in_steps(
     """In operators that autograd follows."""
     check_arguments(query, key, value, attn_mask, dropout_p, is_causal)
     q, k, v = operands_of_steps(query, key, value, enable_gqa)
-    options = Options(scale_for(q, scale), is_causal, dropout_p)
-    out = result_of(q, k, v, attn_mask, kept_for(q, k, dropout_p), options).to(query.dtype)
+    options = Options(scale_for(q, scale), is_causal)
+    out: Tensor = result_of(q, k, v, attn_mask, dropout_p, options).to(query.dtype)
     if _keeps_heads_together(query, out.ndim):
         return out.transpose(1, 2).clone(memory_format=torch.contiguous_format).transpose(1, 2)
     return out
 
 
-def new_result(q: Tensor, shape: Sequence[int]) -> Tensor:
+def _new_result(q: Tensor, shape: Sequence[int]) -> Tensor:
     if _keeps_heads_together(q, len(shape)):
         return torch.empty_permuted(shape, (0, 2, 1, 3), dtype=q.dtype, device=q.device)
     return q.new_empty(shape)
@@ -135,7 +128,7 @@ def _attention(
         k, v, groups = with_groups(k, v)
     shape, of_scores = _shapes(q.shape, k.shape, v.shape, has_groups)
     mask = mask if mask is None else mask.expand(of_scores)
-    results = out = new_result(q, shape)
+    results = out = _new_result(q, shape)
 
     if shape[-2] == 1 and shape[0] > 1 and device_of(q) is not HOST:
         # These small copies let the batch and the heads join, and so share their launches.

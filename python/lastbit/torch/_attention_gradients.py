@@ -6,19 +6,16 @@ import torch
 from torch import Tensor
 from torch.autograd import forward_ad
 
-from .._operations import result_shapes
 from ._attention import (
     attention_in_steps,
     check_arguments,
     in_groups,
-    kept_for,
-    new_result,
     operands_of_steps,
     scale_for,
     shares_keys,
     with_groups,
 )
-from ._attention_steps import Options, gradients_of, pieces_of, result_of
+from ._attention_steps import Options, gradients_of, is_only_reverse_mode
 from ._kernels import operate, wide
 from ._rules import aten
 from ._weights import holds_weights
@@ -50,19 +47,6 @@ def _gathered(gradient: Tensor, x: Tensor, has_groups: bool) -> Tensor:
     return gradient.sum_to_size(x.shape).to(x.dtype)
 
 
-def _dropped(
-    query: Tensor, key: Tensor, value: Tensor, mask: Any, has_groups: bool, options: Options
-) -> tuple[Tensor, Any]:
-    """The result with dropout, and which weights it has kept."""
-    q, k, v = operands_of_steps(query, key, value, has_groups)
-    (shape,) = result_shapes("attention", q.shape, k.shape, v.shape, None)
-    out, kept = new_result(query, shape), kept_for(q, k, options.dropout_p)
-    mask = mask if mask is None else mask.expand_as(kept)
-    for index, operands in pieces_of(out, k.shape[-2], q, k, v, mask, kept):
-        out[index] = result_of(*operands, options).to(out.dtype)
-    return out, kept
-
-
 def _by_library(
     g: Tensor, q: Tensor, k: Tensor, v: Tensor, mask: Any, has_groups: bool, options: Options
 ) -> list[Tensor]:
@@ -77,67 +61,35 @@ def _by_library(
     return gradients
 
 
-def _by_pieces(g: Tensor, operands: list[Any], mask: Any, kept: Any, options: Options) -> Any:
-    q, k, v = operands
-    gradients = [_new_gradient(x, g.shape[:-2]) for x in operands]
-    mask = mask if mask is None else mask.expand_as(kept)
-    for index, parts in pieces_of(g, k.shape[-2], q, k, v, mask, kept, g):
-        for gradient, part in zip(gradients, gradients_of(*parts, options), strict=False):
-            gradient[index] = part
-    return gradients
-
-
 class Attention(torch.autograd.Function):
-    """It saves its operands alone, and with dropout a bool for each weight."""
+    """It saves its operands alone, since the backward pass makes the weights again."""
 
     @staticmethod
     def forward(
         ctx: Any, q: Tensor, k: Tensor, v: Tensor, mask: Any, has_groups: bool, options: Options
     ) -> Tensor:
-        if options.dropout_p:
-            out, kept = _dropped(q, k, v, mask, has_groups, options)
-        else:
-            kept = None
-            out = aten.scaled_dot_product_attention.default(
-                q, k, v, mask, 0, options.is_causal, scale=options.scale, enable_gqa=has_groups
-            )
-        ctx.save_for_backward(q, k, v, mask, kept)
+        out: Tensor = aten.scaled_dot_product_attention.default(
+            q, k, v, mask, 0, options.is_causal, scale=options.scale, enable_gqa=has_groups
+        )
+        ctx.save_for_backward(q, k, v, mask)
         ctx.has_groups, ctx.options = has_groups, options
         return out.clone() if out._is_view() else out  # or it could not be changed in place
 
     @staticmethod
     def backward(ctx: Any, g: Tensor) -> Any:
-        q, k, v, mask, kept = ctx.saved_tensors
+        q, k, v, mask = inputs = ctx.saved_tensors
         has_groups, options, wanted = ctx.has_groups, ctx.options, ctx.needs_input_grad
-        is_simple = not (wanted[3] or torch.is_grad_enabled() or forward_ad._current_level >= 0)
-        is_simple = is_simple and g.numel() > 0 and _are_plain(g, q, k, v, mask)
-        if is_simple and kept is None:
+        needs_steps = wanted[3] or torch.is_grad_enabled() or forward_ad._current_level >= 0
+        if not needs_steps and g.numel() and _are_plain(g, *inputs):
             found = _by_library(g, q, k, v, mask, has_groups, options)
         else:
-            with torch.autocast("cpu", enabled=False), torch.autocast("cuda", enabled=False):
-                operands, g = operands_of_steps(q, k, v, has_groups), g.to(wide(g.dtype))
-                if is_simple:
-                    found = _by_pieces(g, operands, mask, kept, options)
-                else:
-                    found = gradients_of(*operands, mask, kept, g, options)
-        return (
-            *(
-                _gathered(found[i], x, has_groups and i < 3) if wanted[i] else None
-                for i, x in enumerate((q, k, v, mask))
-            ),
-            None,
-            None,
-        )
-
-
-def _needs_own_gradients(*tensors: Tensor | None) -> bool:
-    """Autograd follows the steps instead in forward mode and under torch.func."""
-    return (
-        torch.is_grad_enabled()
-        and any(x is not None and x.requires_grad for x in tensors)
-        and forward_ad._current_level < 0
-        and not torch._C._are_functorch_transforms_active()
-    )
+            q, k, v = operands_of_steps(q, k, v, has_groups)
+            found = gradients_of(q, k, v, mask, g.to(q.dtype), options)
+        gradients = [
+            _gathered(found[i], x, has_groups and i < 3) if wanted[i] else None
+            for i, x in enumerate(inputs)
+        ]
+        return *gradients, None, None
 
 
 @in_steps("scaled_dot_product_attention")
@@ -162,8 +114,8 @@ def _attention_in_any_mode(
         )
         with torch.autocast(q.device.type, enabled=False):
             return aten.scaled_dot_product_attention.default(*cast, dropout_p, is_causal, **given)
-    if not _needs_own_gradients(*tensors) or q.is_nested or holds_weights(q):
+    if dropout_p or not is_only_reverse_mode(*tensors) or q.is_nested or holds_weights(q):
         return attention_in_steps(*tensors, dropout_p, is_causal, **given)
     check_arguments(*tensors, dropout_p, is_causal)
-    options = Options(scale_for(q, scale), is_causal, dropout_p)
+    options = Options(scale_for(q, scale), is_causal)
     return Attention.apply(q, k, v, mask, shares_keys(q, k, v, enable_gqa), options)

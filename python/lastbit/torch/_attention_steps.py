@@ -5,51 +5,78 @@ tensors have 32 bits at least, and as many heads as each other unless they broad
 """
 
 import math
-from collections.abc import Iterator, Sequence
 from functools import reduce
-from itertools import product
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
+from torch.autograd import forward_ad
 
 from ._kernels import may_have
 from ._operators import OPS, softmax_gradient
 
-# A piece of a batch has about so many scores, which stay in the host's cache or fill a device.
-HOST_SCORES, DEVICE_SCORES = 1 << 18, 1 << 24
 STRIP, PANEL = 32, 128  # of src/attention/score.h
 
 
 class Options(NamedTuple):
     scale: float
     is_causal: bool
-    dropout_p: float
 
 
-def scores_of(q: Tensor, k: Tensor, mask: Any, options: Options) -> Tensor:
-    scores = (q @ k.mT) * options.scale
+def _scores(products: Tensor, mask: Any, options: Options) -> Tensor:
+    scores = products * options.scale
     if options.is_causal:
-        mask = torch.ones(scores.shape[-2:], dtype=torch.bool, device=q.device).tril_()
+        mask = torch.ones(scores.shape[-2:], dtype=torch.bool, device=scores.device).tril_()
     if mask is None:
         return scores
     mask.expand_as(scores)  # which fails if the mask would enlarge them
     return scores.where(mask, -math.inf) if mask.dtype == torch.bool else scores + mask
 
 
-def draw_kept(shape: Sequence[int], device: torch.device, p: float) -> Tensor:
-    """As PyTorch's dropout does, which draws nothing if it drops all."""
-    kept = torch.zeros(shape, dtype=torch.bool, device=device)
-    return kept.bernoulli_(1 - p) if p < 1 and kept.numel() else kept
+def is_only_reverse_mode(*tensors: Tensor | None) -> bool:
+    """Whether gradients are wanted, and neither forward mode nor torch.func has a part."""
+    return (
+        torch.is_grad_enabled()
+        and any(x is not None and x.requires_grad for x in tensors)
+        and forward_ad._current_level < 0
+        and not torch._C._are_functorch_transforms_active()
+    )
 
 
 def _factors(kept: Tensor, dtype: torch.dtype, p: float) -> Tensor:
     return kept.to(dtype) / (1 - p if p < 1 else 1)
 
 
-def result_of(q: Tensor, k: Tensor, v: Tensor, mask: Any, kept: Any, options: Options) -> Tensor:
-    weights = torch._safe_softmax(scores_of(q, k, mask, options), -1)
-    return (weights if kept is None else weights * _factors(kept, q.dtype, options.dropout_p)) @ v
+def _dropped_product(weights: Tensor, kept: Tensor, v: Tensor, p: float) -> Tensor:
+    return (weights * _factors(kept, v.dtype, p)) @ v
+
+
+class DroppedProduct(torch.autograd.Function):
+    """Beside the weights, which the softmax saves anyway, it saves only a bool for each."""
+
+    @staticmethod
+    def forward(ctx: Any, weights: Tensor, kept: Tensor, v: Tensor, p: float) -> Tensor:
+        ctx.save_for_backward(weights, kept, v)
+        ctx.p = p
+        return _dropped_product(weights, kept, v, p)
+
+    @staticmethod
+    def backward(ctx: Any, g: Tensor) -> Any:
+        weights, kept, v = ctx.saved_tensors
+        factors = _factors(kept, v.dtype, ctx.p)
+        return OPS.matmul(g, v.mT) * factors, None, OPS.matmul((weights * factors).mT, g), None
+
+
+def result_of(q: Tensor, k: Tensor, v: Tensor, mask: Any, p: float, options: Options) -> Any:
+    """Dropout draws as PyTorch's does, and so draws nothing if it drops all."""
+    weights = torch._safe_softmax(_scores(q @ k.mT, mask, options), -1)
+    if not p:
+        return weights @ v
+    kept = torch.zeros_like(weights, dtype=torch.bool)
+    if p < 1:
+        kept.bernoulli_(1 - p)
+    multiply: Any = DroppedProduct.apply if is_only_reverse_mode(weights, v) else _dropped_product
+    return multiply(weights, kept, v, p)
 
 
 def _finite(x: Tensor) -> Tensor:
@@ -74,31 +101,14 @@ def _of_values(weights: Tensor, g: Tensor) -> Any:
 
 
 def gradients_of(
-    q: Tensor, k: Tensor, v: Tensor, mask: Any, kept: Any, g: Tensor, options: Options
+    q: Tensor, k: Tensor, v: Tensor, mask: Any, g: Tensor, options: Options
 ) -> list[Tensor]:
     """Those of q, k, v and the scores, for each member. An entry of q or k that is not finite meets
     only zeros and NaNs in ds, so it may count as zero."""
-    scores = scores_of(q, k, mask, options)
-    weights = p = torch._safe_softmax(scores, -1).where(scores != -math.inf, 0)
+    scores = _scores(OPS.matmul(q, k.mT), mask, options)
+    p = torch._safe_softmax(scores, -1).where(scores != -math.inf, 0)
     dp, has_weight = OPS.matmul(g, v.mT), p.bool()
-    if kept is not None:
-        factors = _factors(kept, q.dtype, options.dropout_p)
-        weights, dp = p * factors, dp * factors
     of_scores = softmax_gradient(dp.where(has_weight, 0), p, [-1]).where(has_weight, 0)
     ds = of_scores * options.scale
     dq, dk = OPS.matmul(ds, _finite(k)), _over_queries(ds, _finite(q))
-    return [dq, dk, _of_values(weights, g), of_scores]
-
-
-def pieces_of(out: Tensor, keys: int, *operands: Any) -> Iterator[tuple[Any, list[Any]]]:
-    """Cuts the batch of a result. Each index comes with the operands' parts."""
-    batch, budget = out.shape[:-2], HOST_SCORES if out.is_cpu else DEVICE_SCORES
-    members, lengths = budget // max(out.shape[-2] * keys, 1), list[int]()
-    for length in reversed(batch):
-        lengths.insert(0, max(1, min(length, members)))
-        members //= max(length, 1)
-    whole = [x if x is None else x.expand(*batch, -1, -1) for x in operands]
-    starts = (range(0, n, step) for n, step in zip(batch, lengths, strict=True))
-    for start in product(*starts):
-        index = tuple(slice(i, i + step) for i, step in zip(start, lengths, strict=True))
-        yield index, [x if x is None else x[index] for x in whole]
+    return [dq, dk, _of_values(p, g), of_scores]
