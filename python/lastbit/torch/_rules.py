@@ -108,6 +108,10 @@ def _inputs(op: Any, left_out: set[str]) -> list[tuple[str, str]]:
     return [(a.name if a.kwarg_only else "", str(a.type)) for a in given]
 
 
+def _has_out(op: Any) -> bool:
+    return any(a.is_out for a in op._schema.arguments)
+
+
 @cache
 def functional_form(op: Any) -> Any:
     """The overload that returns what `op` writes in place or into `out`, or else `op` itself."""
@@ -117,7 +121,8 @@ def functional_form(op: Any) -> Any:
     packet = getattr(aten, name.removesuffix("_"))
     left_out = set(GIVEN_BY_OUT) - {a.name for a in op._schema.arguments}
     for other in (getattr(packet, overload) for overload in packet.overloads()):
-        if not other._schema.is_mutable and _inputs(other, left_out) == _inputs(op, left_out):
+        returns = not _has_out(other) if _has_out(op) else not other._schema.is_mutable
+        if returns and _inputs(other, left_out) == _inputs(op, left_out):
             return other
     return op
 
