@@ -88,6 +88,8 @@ def _batch_norm(
 def _batch_norm_alone(
     x: Tensor, w: Any, b: Any, mean: Any, var: Any, training: bool, momentum: Any, eps: Any, _: bool
 ) -> Tensor:
+    if not x.numel():  # which PyTorch takes whatever its shape
+        return x.clone()
     if training:
         return _as_measured(x, w, b, mean, var, momentum, eps)[0]
     return _as_given(x, w, b, mean, var, eps)
