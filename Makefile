@@ -46,7 +46,7 @@ ptx-check: test-build
 test-rebuilds:
 	$(CTEST) --label-regex rebuilds
 
-# After `make test`: the checks of PyTorch's models on two real ones too, which it downloads.
+# After `make test`: the checks of PyTorch's models on real ones too, which it downloads.
 model-check:
 	LASTBIT_REAL_MODELS=1 $(CTEST) --verbose --tests-regex pytorch
 

@@ -52,14 +52,16 @@ def is_encoder(name):
 @functools.cache
 def model_named(name, attention="sdpa", dtype=torch.float32):
     kind = transformers.AutoModel if is_encoder(name) else transformers.AutoModelForCausalLM
-    if name not in SMALL:
-        return kind.from_pretrained(name, attn_implementation=attention, dtype=dtype).eval()
     with lastbit.torch.exact():  # for the buffers that it computes
+        if name not in SMALL:
+            return kind.from_pretrained(name, attn_implementation=attention, dtype=dtype).eval()
         model = kind.from_config(SMALL[name](), attn_implementation=attention).eval()
     random = np.random.default_rng(18)
     for key, p in sorted(model.named_parameters()):
         values = random.integers(-1 << 20, 1 << 20, p.shape) / (1 << 23)
         p.data = torch.from_numpy(values + (p.ndim == 1 and key.endswith("weight"))).float()
+    if name == "mixtral" and dtype == torch.float64:
+        model.set_experts_implementation("eager")  # since PyTorch's grouped product lacks f64
     return model.to(dtype)
 
 

@@ -23,9 +23,15 @@ from helpers.shell import ROOT
 from helpers.torch_checks import hash_of
 
 # If these change, so have the bits of users' models. A new version of transformers may change them.
-SMALL = {"gpt2": "3f08863bb6e12df9", "bert": "34d3f4a67a579b3a", "llama": "3ba12a2d8798f0c0"}
+SMALL = {
+    "gpt2": "3f08863bb6e12df9",
+    "bert": "34d3f4a67a579b3a",
+    "llama": "3ba12a2d8798f0c0",
+    "mixtral": "96fdf08884144a8a",
+}
 REAL = {
     "distilbert/distilgpt2": "512868e063a8226a",
+    "HuggingFaceTB/SmolLM2-135M-Instruct": "5363d915efdaf9d3",
     "sentence-transformers/all-MiniLM-L6-v2": "a92b0be4e8e0a14a",
 }
 HASHES = SMALL | REAL
@@ -117,7 +123,9 @@ def errors_of(name):
 
 @pytest.mark.parametrize("name", SMALL)
 def test_the_recorded_results_are_right(name):
-    assert errors_of(name)[0][1] < 4e-6
+    ours, theirs = errors_of(name)
+    print(name, ours, theirs)
+    assert ours[1] < 4e-6
 
 
 @downloads

@@ -1,0 +1,89 @@
+"""Models of vision, sound and sequences have one hash. `make model-check` adds the real ones."""
+
+import os
+import sys
+
+import pytest
+import torch
+
+import lastbit
+import lastbit.torch
+from helpers import families
+from helpers.models import HAS_DOWNLOADS, STAND_INS, downloads
+from helpers.shell import ROOT
+from helpers.torch_checks import hash_of
+
+# If these change, so have the bits of users' models. A new version of transformers may change them.
+SMALL = {"cnn": "74436df191171a14", "unet": "3c7a9d753c4a2a39", "lstm": "bdbd067b06d0643f"}
+TRAINED = {
+    "train-cnn": "efe7977449331c55",
+    "train-unet": "8b0d151abad6c8fa",
+    "train-lstm": "220f73f2a2b3b652",
+}
+REAL = {
+    "microsoft/resnet-50": "",
+    "google/vit-base-patch16-224": "",
+    "openai/whisper-tiny": "",
+    "facebook/wav2vec2-base-960h": "",
+}
+HASHES = SMALL | TRAINED | REAL
+MODELS = [*SMALL, *(pytest.param(name, marks=downloads) for name in REAL)]
+
+
+@pytest.mark.parametrize("name", [*MODELS, *TRAINED])
+@pytest.mark.parametrize("backend", ["scalar", "avx2", "avx512", "neon"])
+def test_each_back_end_and_number_of_threads(name, backend):
+    try:
+        lastbit.set_backend(backend)
+    except ValueError:
+        pytest.skip(f"this processor lacks {backend}")
+    for threads in (1, 2):
+        torch.set_num_threads(threads)
+        assert families.hash_for(name) == HASHES[name]
+
+
+@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("mode", [torch.enable_grad, torch.inference_mode])
+def test_in_a_batch(name, mode):
+    x = families.inputs_of(name)
+    families.model_named(name)
+    with mode(), lastbit.torch.exact():
+        assert hash_of(families.results(name, x)) == HASHES[name]
+        if x.ndim == 4:
+            x = x.contiguous(memory_format=torch.channels_last)
+            assert hash_of(families.results(name, x)) == HASHES[name]
+
+
+def test_as_on_another_machine(shell):
+    hashes = HASHES if HAS_DOWNLOADS else SMALL | TRAINED
+    path = f"{os.environ['PYTHONPATH']}:{ROOT}/tests"
+    run = shell.run(
+        sys.executable, "-m", "helpers.families", *hashes, env=STAND_INS | {"PYTHONPATH": path}
+    )
+    assert run.stdout.split() == list(hashes.values())
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_the_error_is_no_larger_than_pytorchs(name):
+    """A small model has too few results to show that, so it need only be right."""
+    x = families.inputs_of(name)
+
+    def on_each(dtype=torch.float32):
+        return torch.stack([families.results(name, one[None], dtype) for one in x])
+
+    with torch.no_grad():
+        right, theirs = on_each(torch.float64), on_each()
+        with lastbit.torch.exact():
+            ours = on_each()
+    ours, theirs = ((y - right).square().mean().sqrt().item() for y in (ours, theirs))
+    print(name, ours, theirs)
+    assert ours <= (theirs if name in REAL else 2e-7)
+
+
+@pytest.mark.parametrize("name", SMALL)
+def test_training_follows_pytorchs(name):
+    theirs, _ = families.trained(name)
+    with lastbit.torch.exact():
+        ours, _ = families.trained(name)
+    assert ours[-1] < 0.95 * ours[0]
+    torch.testing.assert_close(ours, theirs, rtol=1e-3, atol=0)
