@@ -1,7 +1,7 @@
 """lastbit for PyTorch.
 
 Inside `with exact():`, an unchanged model runs on our kernels. The functions here are operators
-with gradients, which work anywhere, under torch.compile too. docs/torch.md has the formulas.
+with gradients, which work anywhere, under torch.compile too. docs/torch.md has the rest.
 """
 
 import importlib
