@@ -13,35 +13,41 @@
 #include "sums/certain.h"
 
 /* A long segment is read so many rows at a time, and a strip's tallies wait in between. */
-enum { ROWS = 16, STRIP = 256 };
+enum { ROWS = 32, STRIP = 256 };
 
-/* A strip of one row of y. */
-struct strip {
+/* One segment's row of y. */
+struct row_sum {
     const struct segment_job *job;
-    lb_i64 first, end, divisor, offset; /* its terms, and the bytes before it in a row */
+    lb_i64 first, end, divisor;
     char *y;
-    int columns;
 };
 
-INLINE const char *row_of_term(const struct strip *s, lb_i64 j)
+/* Some of its terms. */
+struct some_terms {
+    const char *rows[ROWS];
+    const struct term *terms;
+};
+
+INLINE const char *row_of_term(const struct row_sum *s, lb_i64 j)
 {
     const struct panel *x = &s->job->x;
-    return x->at + (x->is_listed ? j : s->job->segments->terms[j].source) * x->pitch + s->offset;
+    return x->at + (x->is_listed ? j : s->job->segments->terms[j].source) * x->pitch;
 }
 
-COLD double exact_entry(const struct strip *s, int column)
+COLD double exact_entry(const struct row_sum *s, lb_i64 column)
 {
     const int type = s->job->type;
     const bool wide = is_wide(type);
+    const lb_i64 offset = column * working_size(wide);
     exact_sum sum;
     exact_clear(&sum, wide);
-    exact_add(&sum, s->job->accumulates ? exact_term_at(s->y, column, wide)
+    exact_add(&sum, s->job->accumulates ? exact_term_at(s->y + offset, 0, wide)
                                         : term_of(0, format_of(type)));
     for (lb_i64 j = s->first; j < s->end; j++) {
         const double *weight = &s->job->segments->terms[j].weight;
         const float single = (float)*weight;
         const exact_term w = exact_term_at(wide ? (const void *)weight : &single, 0, wide);
-        exact_add(&sum, product_term(w, exact_term_at(row_of_term(s, j), column, wide)));
+        exact_add(&sum, product_term(w, exact_term_at(row_of_term(s, j) + offset, 0, wide)));
     }
     union {
         double f64;
@@ -62,23 +68,75 @@ INLINE void put_entries(char *to, const double entries[], int count, bool wide)
             ((float *)to)[i] = (float)entries[i];
 }
 
-/* The way for any tally. Only doubles can overflow in f64 lanes, so for the other types an infinity
-   or a NaN is the result. */
-OUT_OF_LINE void settle(const struct strip *s, const tally *sum, int column, int count)
+/* Only doubles can overflow in f64 lanes. For the other types, a sum that is not finite stands. */
+INLINE void settle(const struct row_sum *s, tally sum, lb_i64 column, int lanes, bool wide)
 {
-    const bool wide = is_wide(s->job->type);
-    tally t = normalised_tally(*sum);
+    tally t = normalised_tally(sum);
     t = s->divisor > 1 ? mean_of(t, WHOLE(s->divisor)) : t;
-    const real certain = certain_result(t, format_of(s->job->type));
+    const real certain = certain_result(t, format_of(wide ? LB_TYPE_F64 : s->job->type));
     double entries[WIDTH], sums[WIDTH];
     store_real((char *)entries, certain);
     if (any(is_nan(certain))) {
-        store_real((char *)sums, canonical(sum->hi));
-        for (int i = 0; i < count; i++)
-            if (entries[i] != entries[i])
-                entries[i] = wide || sums[i] - sums[i] == 0 ? exact_entry(s, column + i) : sums[i];
+        store_real((char *)sums, canonical(sum.hi));
+        for (int i = 0; i < lanes; i++)
+            if (__builtin_isnan(entries[i]))
+                entries[i] =
+                    wide || __builtin_isfinite(sums[i]) ? exact_entry(s, column + i) : sums[i];
     }
-    put_entries(s->y + (ptrdiff_t)column * working_size(wide), entries, count, wide);
+    put_entries(s->y + column * working_size(wide), entries, lanes, wide);
+}
+
+INLINE void find_terms(const struct row_sum *s, lb_i64 first, int count, struct some_terms *some)
+{
+    some->terms = s->job->segments->terms + first;
+    some->rows[0] = row_of_term(s, first);
+    for (int j = 1; j < count; j++)
+        some->rows[j] = row_of_term(s, first + j);
+}
+
+INLINE tally plus_terms(tally t, const struct some_terms *some, int first, int end, lb_i64 offset,
+                        int lanes, bool wide)
+{
+    running_tally sum = running(t);
+    for (int j = first; j < end; j++) {
+        const real x = load_numbers(some->rows[j] + offset, lanes, wide);
+        sum = running(plus_carefully(current(sum), x, splat(some->terms[j].weight),
+                                     (struct terms){wide, true}));
+    }
+    return current(sum);
+}
+
+INLINE void add_strip(const struct row_sum *s, lb_i64 start, int columns, bool wide)
+{
+    const int size = working_size(wide), whole = columns / WIDTH, rest = columns % WIDTH;
+    const lb_i64 offset = start * size, step = (lb_i64)WIDTH * size;
+    tally sums[STRIP / WIDTH];
+    for (int i = 0; i * WIDTH < columns; i++) {
+        sums[i] = (tally){K(0.0), K(0.0), K(0.0)};
+        if (s->job->accumulates)
+            sums[i].hi = load_numbers(s->y + offset + i * step, i < whole ? WIDTH : rest, wide);
+    }
+    for (lb_i64 first = s->first; first < s->end; first += ROWS) {
+        const int count = (int)least(ROWS, s->end - first);
+        struct some_terms some;
+        find_terms(s, first, count, &some);
+        for (int i = 0; i < whole; i++)
+            sums[i] = plus_terms(sums[i], &some, 0, count, offset + i * step, WIDTH, wide);
+        if (rest)
+            sums[whole] =
+                plus_terms(sums[whole], &some, 0, count, offset + whole * step, rest, wide);
+    }
+    for (int i = 0; i * WIDTH < columns; i++)
+        settle(s, sums[i], start + (lb_i64)i * WIDTH, i < whole ? WIDTH : rest, wide);
+}
+
+/* The way for any segment, and for at most a strip of columns. */
+OUT_OF_LINE void add_any(const struct row_sum *s, lb_i64 start, int columns)
+{
+    if (s->job->type == LB_TYPE_F64)
+        add_strip(s, start, columns, true);
+    else
+        add_strip(s, start, columns, false);
 }
 
 /* Whether hi may round otherwise than the sum, in a format shorter than f64. If hi is normal there,
@@ -88,86 +146,78 @@ INLINE mask may_differ(tally t, float_format f)
 {
     const unsigned_scalar half = BIT(FRACTION - f.precision);
     const real midpoint = from_bits((bits(t.hi) & ~(2 * half - 1)) | half);
-    const mask is_far = gt(abs(t.hi - midpoint), t.error * K(4.0));
-    return invert(either(is_zero(t.error), both(is_far, ge(abs(t.hi), POW2(1 - f.emax)))));
+    const real room = zero_where(lt(abs(t.hi), POW2(1 - f.emax)), abs(t.hi - midpoint));
+    return exceeds(t.error * K(4.0), room);
 }
 
-/* An exact sum over a divisor below 2^28 may be rounded to f64 first. A midpoint times the divisor
-   is a double, so a sum that is another double is too far from it to be rounded onto it. */
-INLINE void finish(const struct strip *s, tally t, int column, int count, int type)
+/* The way for a short segment of a type that f32 holds, whose divisor is below 2^28. Its results
+   are rounded from hi, and any vector for which that could be wrong is left to `add_any`.
+
+   An exact sum's quotient may be rounded to f64 first. A midpoint times such a divisor is a double,
+   so a sum that is another double is too far from it to be rounded onto the midpoint.
+
+   An entry that is not read is +0, to which a product adds exactly. The error then says only
+   whether that is finite. */
+INLINE void add_vector(const struct row_sum *s, const struct some_terms *some, int count,
+                       bool reads, bool divides, lb_i64 column, int lanes, int type)
 {
     const float_format f = format_of(type);
-    const bool is_exact = !any(invert(is_zero(t.error)));
-    if (is_wide(type) || (is_exact ? s->divisor >> 28 : s->divisor > 1 || any(may_differ(t, f)))) {
-        const tally kept = t; /* so that t stays in registers */
-        settle(s, &kept, column, count);
+    const lb_i64 offset = column * working_size(false);
+    char *y = s->y + offset;
+    tally t = {load_numbers(reads ? y : some->rows[0] + offset, lanes, false), K(0.0), K(0.0)};
+    if (!reads) {
+        t.hi = t.hi * splat(some->terms[0].weight) + K(0.0);
+        t.error = t.hi - t.hi;
+    }
+    t = plus_terms(t, some, !reads, count, offset, lanes, false);
+    if (any(exceeds(t.error, K(0.0))) && (divides || any(may_differ(t, f)))) {
+        add_any(s, column, lanes);
         return;
     }
-    const real entry = s->divisor > 1 ? t.hi / WHOLE(s->divisor) : t.hi;
-    char *y = s->y + (ptrdiff_t)column * working_size(false);
+    carried entry = carry(t.hi);
+    if (divides)
+        entry = carry(t.hi / WHOLE(s->divisor));
+    if (type != LB_TYPE_F32)
+        entry = carry(rounded_to(carried_value(entry), f));
     double entries[WIDTH];
-    store_real((char *)entries, type == LB_TYPE_F32 ? entry : rounded_to(entry, f));
-    if (count == WIDTH)
-        put_entries(y, entries, WIDTH, false);
+    store_real((char *)entries, carried_value(entry));
+    put_entries(y, entries, lanes, false);
+}
+
+INLINE void add_vectors(const struct row_sum *s, int count, bool reads, bool divides, int type)
+{
+    struct some_terms some;
+    find_terms(s, s->first, count, &some);
+    for (lb_i64 column = 0, last = s->job->columns - WIDTH; column <= last; column += WIDTH)
+        add_vector(s, &some, count, reads, divides, column, WIDTH, type);
+}
+
+OUT_OF_LINE void add_last_columns(const struct row_sum *s, int count, int lanes)
+{
+    struct some_terms some;
+    find_terms(s, s->first, count, &some);
+    add_vector(s, &some, count, s->job->accumulates, s->divisor > 1, s->job->columns - lanes, lanes,
+               s->job->type);
+}
+
+/* The commonest segments have loops of their own: two terms in linear resampling, and one in a
+   scatter. */
+INLINE void add_short(const struct row_sum *s, int count)
+{
+    const int type = s->job->type;
+    const bool reads = s->job->accumulates, divides = s->divisor > 1;
+    if (type != LB_TYPE_F32)
+        add_vectors(s, count, reads, divides, type == LB_TYPE_F16 ? LB_TYPE_F16 : LB_TYPE_BF16);
+    else if (count == 2 && !reads && !divides)
+        add_vectors(s, 2, false, false, LB_TYPE_F32);
+    else if (count == 1 && reads && !divides)
+        add_vectors(s, 1, true, false, LB_TYPE_F32);
+    else if (reads)
+        add_vectors(s, count, true, divides, LB_TYPE_F32);
     else
-        put_entries(y, entries, count, false);
-}
-
-/* Adds the terms from `first` to `end`. An entry that is not read is +0, to which a product of
-   floats adds exactly; the error then says only whether that is finite. */
-INLINE void add_rows(const struct strip *s, lb_i64 first, lb_i64 end, tally waiting[], int type)
-{
-    const struct terms of = {is_wide(type), true};
-    const struct term *terms = s->job->segments->terms + first;
-    const bool starts = first == s->first, ends = end == s->end, reads = s->job->accumulates;
-    const int count = (int)(end - first);
-    const char *rows[ROWS];
-    rows[0] = row_of_term(s, first);
-    for (int j = 1; j < count; j++)
-        rows[j] = row_of_term(s, first + j);
-    for (int column = 0; column < s->columns; column += WIDTH) {
-        const int lanes = (int)least(WIDTH, s->columns - column);
-        const int offset = column * working_size(of.wide);
-        tally t = {K(0.0), K(0.0), K(0.0)};
-        int j = 0;
-        if (!starts) {
-            t = waiting[column / WIDTH];
-        } else if (reads) {
-            t.hi = load_numbers(s->y + offset, lanes, of.wide);
-        } else if (!of.wide) {
-            t.hi = t.hi + load_numbers(rows[0] + offset, lanes, false) * splat(terms[j++].weight);
-            t.error = t.hi - t.hi;
-        }
-        running_tally sum = running(t);
-        for (; j < count; j++)
-            sum =
-                running(plus_carefully(current(sum), load_numbers(rows[j] + offset, lanes, of.wide),
-                                       splat(terms[j].weight), of));
-        if (ends)
-            finish(s, current(sum), column, lanes, type);
-        else
-            waiting[column / WIDTH] = current(sum);
-    }
-}
-
-INLINE void add_segments(const struct segment_job *job, int type)
-{
-    tally waiting[STRIP / WIDTH];
-    struct strip s = {job, .end = 0};
-    for (lb_i64 i = 0; i < job->segments->count; i++) {
-        const struct segment *segment = &job->segments->list[i];
-        char *y = job->y.at + (job->y.is_listed ? i : segment->target) * job->y.pitch;
-        s.first = s.end;
-        s.end = segment->end;
-        s.divisor = segment->divisor;
-        for (lb_i64 column = 0; column < job->columns; column += STRIP) {
-            s.offset = column * working_size(is_wide(type));
-            s.y = y + s.offset;
-            s.columns = (int)least(STRIP, job->columns - column);
-            for (lb_i64 first = s.first; first < s.end; first += ROWS)
-                add_rows(&s, first, least(first + ROWS, s.end), waiting, type);
-        }
-    }
+        add_vectors(s, count, false, divides, LB_TYPE_F32);
+    if (s->job->columns % WIDTH)
+        add_last_columns(s, count, (int)(s->job->columns % WIDTH));
 }
 
 #define SEGMENT_SUMS NAMED_FOR_BUILD(lb_segment_sums_, LB_BUILD)
@@ -175,10 +225,15 @@ INLINE void add_segments(const struct segment_job *job, int type)
 segment_sums SEGMENT_SUMS;
 void SEGMENT_SUMS(const struct segment_job *job)
 {
-    if (job->type == LB_TYPE_F64)
-        add_segments(job, LB_TYPE_F64);
-    else if (job->type == LB_TYPE_F32)
-        add_segments(job, LB_TYPE_F32);
-    else
-        add_segments(job, job->type == LB_TYPE_F16 ? LB_TYPE_F16 : LB_TYPE_BF16);
+    for (lb_i64 i = 0, first = 0; i < job->segments->count; i++) {
+        const struct segment *segment = &job->segments->list[i];
+        char *y = job->y.at + (job->y.is_listed ? i : segment->target) * job->y.pitch;
+        const struct row_sum s = {job, first, segment->end, segment->divisor, y};
+        if (job->type != LB_TYPE_F64 && s.end - first <= ROWS && s.divisor < 1 << 28)
+            add_short(&s, (int)(s.end - first));
+        else
+            for (lb_i64 column = 0; column < job->columns; column += STRIP)
+                add_any(&s, column, (int)least(STRIP, job->columns - column));
+        first = s.end;
+    }
 }

@@ -16,6 +16,8 @@ from ._rules import amended, kernel, overload_named
 from ._sparse import empty_in_format, multiply_into
 from ._windows import Pairs, for_each_axis, from_ranges, on_device, steps_of, sum_windows
 
+FEWEST_CHANNELS = 8
+
 
 def _maxima(op: Any, x: Tensor, *arguments: Any) -> Any:
     """Each of PyTorch's kernels scans a window in order, for a number that is greater or is NaN.
@@ -25,6 +27,15 @@ def _maxima(op: Any, x: Tensor, *arguments: Any) -> Any:
         places.copy_(places.where(values != -math.inf, op(torch.zeros_like(x), *arguments)[1]))
         with_one_nan(values)
     return values, places
+
+
+def _plane_maxima(op: Any, x: Tensor, *arguments: Any) -> Any:
+    """On the host, PyTorch has vectors only across channels that are last. They repay a copy."""
+    is_slow = x.is_cpu and x.ndim == 4 and x.shape[1] >= FEWEST_CHANNELS and x.is_contiguous()
+    if not is_slow or x.shape[2] * x.shape[3] >= 1 << 31:
+        return _maxima(op, x, *arguments)
+    results = _maxima(op, x.contiguous(memory_format=torch.channels_last), *arguments)
+    return tuple(y.contiguous() for y in results)
 
 
 def _maxima_backward(axes: int, g: Tensor, x: Tensor, *arguments: Any) -> Tensor:
@@ -134,7 +145,7 @@ def _averages_backward(windows_of: Any, axes: int, g: Tensor, x: Tensor, *argume
 
 for _axes in (2, 3):
     for _name in (f"max_pool{_axes}d_with_indices", f"adaptive_max_pool{_axes}d"):
-        amended(_name)(partial(_maxima, overload_named(_name)))
+        amended(_name)(partial(_plane_maxima, overload_named(_name)))
         kernel(f"{_name}_backward")(partial(_maxima_backward, _axes))
     kernel(f"fractional_max_pool{_axes}d")(partial(_fractional_maxima, _axes))
     kernel(f"fractional_max_pool{_axes}d_backward")(partial(_maxima_backward, _axes))
