@@ -200,8 +200,7 @@ OUT_OF_LINE void add_last_columns(const struct row_sum *s, int count, int lanes)
                s->job->type);
 }
 
-/* The commonest segments have loops of their own: two terms in linear resampling, and one in a
-   scatter. */
+/* Linear resampling has two terms, and a loop of its own. */
 INLINE void add_short(const struct row_sum *s, int count)
 {
     const int type = s->job->type;
@@ -210,14 +209,39 @@ INLINE void add_short(const struct row_sum *s, int count)
         add_vectors(s, count, reads, divides, type == LB_TYPE_F16 ? LB_TYPE_F16 : LB_TYPE_BF16);
     else if (count == 2 && !reads && !divides)
         add_vectors(s, 2, false, false, LB_TYPE_F32);
-    else if (count == 1 && reads && !divides)
-        add_vectors(s, 1, true, false, LB_TYPE_F32);
     else if (reads)
         add_vectors(s, count, true, divides, LB_TYPE_F32);
     else
         add_vectors(s, count, false, divides, LB_TYPE_F32);
     if (s->job->columns % WIDTH)
         add_last_columns(s, count, (int)(s->job->columns % WIDTH));
+}
+
+/* One addition is rounded once as it is. That of 16-bit numbers is rounded again as it leaves its
+   panel, which is harmless, since f32 has two more than twice their digits. */
+INLINE void add_one_row(const struct row_sum *s, bool reads)
+{
+    const float *x = (const float *)row_of_term(s, s->first);
+    float *y = (float *)s->y;
+    for (lb_i64 i = 0, columns = s->job->columns; i < columns; i++) {
+        const float sum = x[i] + (reads ? y[i] : 0);
+        y[i] = __builtin_isnan(sum) ? __builtin_nanf("") : sum;
+    }
+}
+
+INLINE void add_segment(const struct row_sum *s)
+{
+    const struct segment_job *job = s->job;
+    const lb_i64 count = s->end - s->first;
+    if (job->type == LB_TYPE_F64 || count > ROWS || s->divisor >= 1 << 28)
+        for (lb_i64 column = 0; column < job->columns; column += STRIP)
+            add_any(s, column, (int)least(STRIP, job->columns - column));
+    else if (count > 1 || s->divisor > 1 || job->segments->terms[s->first].weight != 1)
+        add_short(s, (int)count);
+    else if (job->accumulates)
+        add_one_row(s, true);
+    else
+        add_one_row(s, false);
 }
 
 #define SEGMENT_SUMS NAMED_FOR_BUILD(lb_segment_sums_, LB_BUILD)
@@ -228,12 +252,7 @@ void SEGMENT_SUMS(const struct segment_job *job)
     for (lb_i64 i = 0, first = 0; i < job->segments->count; i++) {
         const struct segment *segment = &job->segments->list[i];
         char *y = job->y.at + (job->y.is_listed ? i : segment->target) * job->y.pitch;
-        const struct row_sum s = {job, first, segment->end, segment->divisor, y};
-        if (job->type != LB_TYPE_F64 && s.end - first <= ROWS && s.divisor < 1 << 28)
-            add_short(&s, (int)(s.end - first));
-        else
-            for (lb_i64 column = 0; column < job->columns; column += STRIP)
-                add_any(&s, column, (int)least(STRIP, job->columns - column));
-        first = s.end;
+        add_segment(&(struct row_sum){job, first, segment->end, segment->divisor, y});
+        first = segment->end;
     }
 }
