@@ -37,8 +37,8 @@ INLINE lb_i64 divisor_of(const lb_sparse_launch *p, sparse_matrix a, lb_i64 row)
 
 INLINE exact_term term_in(LB_GLOBAL const void *x, lb_i64 i, int type)
 {
-    return term_of(F32 && type != LB_TYPE_F32 ? ((LB_GLOBAL const unsigned short *)x)[i]
-                                              : ((LB_GLOBAL const unsigned_scalar *)x)[i],
+    return term_of(type < LB_TYPE_F32 ? ((LB_GLOBAL const unsigned short *)x)[i]
+                                      : ((LB_GLOBAL const unsigned_scalar *)x)[i],
                    format_of(type));
 }
 
@@ -79,7 +79,7 @@ INLINE lb_i64 make_entry(const lb_sparse_launch *p, sparse_matrix a, unsigned he
         }
     }
     const lb_u64_ pattern = entry_pattern(&sum, divisor_of(p, a, row), type);
-    if (F32 && type != LB_TYPE_F32)
+    if (type < LB_TYPE_F32)
         ((LB_GLOBAL unsigned short *)y)[place] = (unsigned short)pattern;
     else
         ((LB_GLOBAL unsigned_scalar *)y)[place] = (unsigned_scalar)pattern;

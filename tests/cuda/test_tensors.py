@@ -8,7 +8,7 @@ import pytest
 import torch
 
 import lastbit
-from helpers import emulated_tensors
+from helpers import emulated_tensors, scatter_cases
 from helpers.c_calls import NAMES, c_results, kinds_of, random_bits
 from helpers.emulator import is_in_share, needs_emulator
 from helpers.models import alone, in_batch, model_named, with_cache
@@ -169,6 +169,15 @@ def test_a_model_has_the_hosts_bits(to_gpu, name):
         assert_bits(in_batch(model, 1, 3, 2), right)
         if name == "gpt2":
             assert_bits(with_cache(model, 132), right)
+
+
+@pytest.mark.parametrize("name", ["max", "average", "bilinear", "grid"])
+def test_pooling_and_resampling_have_the_hosts_bits(to_gpu, name):
+    call, x = scatter_cases.CALLS[name], scatter_cases.numbers(scatter_cases.SHAPE, torch.float32)
+    with exact():
+        right = scatter_cases.with_gradient(call, x)
+        for found, y in zip(scatter_cases.with_gradient(call, to_gpu(x)), right, strict=True):
+            assert_bits(found, y)
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])

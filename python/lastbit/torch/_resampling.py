@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
+from torch._prims_common import suggest_memory_format
 
 from .._lines import Array
 from . import _filters
@@ -40,8 +41,7 @@ def _nearest(op: Any, offset: float, x: Tensor, sizes: Sequence[int], *factors: 
         if x.itemsize < 4:  # PyTorch may change a 16-bit NaN as it copies it.
             return with_one_nan(op(x, sizes))
         return op(with_one_nan(x.clone()), sizes)
-    result = empty_in_format(x, sizes)
-    is_last = not result.is_contiguous()
+    is_last = suggest_memory_format(x) != torch.contiguous_format
     y = x.movedim(1, -1) if is_last else x
     for dim, (places, _) in reversed(list(enumerate(axes, 2 - is_last))):
         y = y.index_select(dim, on_device(places, x.device))
