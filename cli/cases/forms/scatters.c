@@ -1,6 +1,6 @@
 #include "cases/form.h"
 
-enum { X, SOURCE, TARGET, WEIGHT, DIVISOR };
+enum { X, SOURCE, TARGET, WEIGHT, DIVISOR, Y };
 
 /* One column has a kernel of its own. The benchmark's rows have four terms each. */
 static void shape_sparse_product(struct test_case *c, struct random *random)
@@ -38,6 +38,19 @@ static void fill_weights(const struct test_case *c, struct random *random)
     }
 }
 
+/* Sums of these are often ties, or miss one by less than f64 can tell. */
+static void fill_near_ties(const struct test_case *c, int k, struct random *random)
+{
+    for (lb_i64 number = 0; number < lines_in(c, k); number++) {
+        const struct tensor_line x = line_of(c, k, number);
+        const double sizes[] = {1, 1 / (double)(UINT64_C(1) << x.t->digits), 0x1p-70};
+        for (lb_i64 i = 0; i < x.n; i++) {
+            const uint64_t size = nearest(x.t, sizes[draw_between(random, 0, 2)]);
+            set_bits(x, i, 0, size | (draw(random) & sign_bit(x.t)));
+        }
+    }
+}
+
 static void fill_sparse_product(const struct test_case *c, struct filling how,
                                 struct random *random)
 {
@@ -47,6 +60,10 @@ static void fill_sparse_product(const struct test_case *c, struct filling how,
     const lb_i64 targets = !how.is_tame && !spoilt && p->n > 3 && one_in(random, 4) ? 3 : p->n;
     fill_integers(c, SOURCE, 0, p->m, spoilt, random);
     fill_integers(c, TARGET, 0, targets, spoilt, random);
+    if (!how.is_tame && one_in(random, 3)) {
+        fill_near_ties(c, X, random);
+        fill_near_ties(c, Y, random);
+    }
     if (p->weight.type && !how.is_tame)
         fill_weights(c, random);
     if (p->divisor.type)

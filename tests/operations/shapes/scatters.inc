@@ -1,6 +1,7 @@
 /* m, d, k and n: single numbers, long segments past a strip, several panels, three digits of rows
    that share the devices' lists, and enough columns for threads. */
 {LB_SPARSE_PRODUCT, 3, {90, 1, 200, 70}, 24, EVERY, MANY},
+{LB_SPARSE_PRODUCT, 4, {12, 1, 16, 5}, 90, F32, MANY},
 {LB_SPARSE_PRODUCT, 1, {9, 270, 70, 3}, 6, EVERY, MANY},
 {LB_SPARSE_PRODUCT, 2, {300, 35, 350, 200}, 4, EVERY, MANY},
 {LB_SPARSE_PRODUCT, 1, {40, 2, 30, 70000}, 2, F32, MANY},
