@@ -167,7 +167,7 @@ INLINE void add_vector(const struct row_sum *s, const struct some_terms *some, i
     tally t = {load_numbers(reads ? y : some->rows[0] + offset, lanes, false), K(0.0), K(0.0)};
     if (!reads) {
         t.hi = t.hi * splat(some->terms[0].weight) + K(0.0);
-        t.error = t.hi - t.hi;
+        t.error = t.hi * K(0.0);
     }
     t = plus_terms(t, some, !reads, count, offset, lanes, false);
     if (any(exceeds(t.error, K(0.0))) && (divides || any(may_differ(t, f)))) {
@@ -192,21 +192,26 @@ INLINE void add_vectors(const struct row_sum *s, int count, bool reads, bool div
         add_vector(s, &some, count, reads, divides, column, WIDTH, type);
 }
 
+INLINE int narrow_type(const struct row_sum *s)
+{
+    return s->job->type == LB_TYPE_F16 ? LB_TYPE_F16 : LB_TYPE_BF16;
+}
+
 OUT_OF_LINE void add_last_columns(const struct row_sum *s, int count, int lanes)
 {
+    const bool is_narrow = s->job->type != LB_TYPE_F32;
     struct some_terms some;
     find_terms(s, s->first, count, &some);
     add_vector(s, &some, count, s->job->accumulates, s->divisor > 1, s->job->columns - lanes, lanes,
-               s->job->type);
+               is_narrow ? narrow_type(s) : LB_TYPE_F32);
 }
 
 /* Linear resampling has two terms, and a loop of its own. */
 INLINE void add_short(const struct row_sum *s, int count)
 {
-    const int type = s->job->type;
     const bool reads = s->job->accumulates, divides = s->divisor > 1;
-    if (type != LB_TYPE_F32)
-        add_vectors(s, count, reads, divides, type == LB_TYPE_F16 ? LB_TYPE_F16 : LB_TYPE_BF16);
+    if (s->job->type != LB_TYPE_F32)
+        add_vectors(s, count, reads, divides, narrow_type(s));
     else if (count == 2 && !reads && !divides)
         add_vectors(s, 2, false, false, LB_TYPE_F32);
     else if (reads)

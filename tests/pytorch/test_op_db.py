@@ -161,6 +161,8 @@ def ignored_results(name, sample, dtype):
         return range(name != "argsort", 99)
     if name == "native_layer_norm" and dtype.itemsize == 2:
         return (1, 2)  # The means and scales are in f32, as PyTorch has them on CUDA.
+    if name == "nn.functional.interpolate.inter-area" and dtype == torch.float64:
+        return (0,)  # PyTorch's weights are rounded to f32, and test_scatters.py allows for that.
     if name == "nn.functional.hardsigmoid" and dtype == torch.float64:
         return (1,)  # PyTorch's 1/6 is rounded to f32.
     return ()

@@ -63,6 +63,11 @@ def test_channels_stay_last_and_an_image_needs_no_batch(name):
     assert y.stride(1) == gradient.stride(1) == 1
 
 
+def test_fractional_pooling_takes_an_empty_batch():
+    with exact():
+        assert F.fractional_max_pool3d(torch.ones(0, 1, 4, 5, 4), 2, 2).shape == (0, 1, 2, 2, 2)
+
+
 def test_the_formulas_keep_their_bits():
     x = numbers(SHAPE, torch.float32)
     calls = (MEANS | RESAMPLINGS).values()
@@ -83,10 +88,11 @@ def test_resampling_is_as_accurate_as_pytorchs(name):
 
 @pytest.mark.parametrize("size", [(5, 3), (4, 7), (9, 13), (4, 16)])
 def test_opencvs_areas(size):
+    """PyTorch's weights have the digits of f32."""
     x = numbers(SHAPE, torch.float64)
     with exact():
         found = F.interpolate(x, size, mode="inter-area")
-    torch.testing.assert_close(found, F.interpolate(x, size, mode="inter-area"), atol=1e-5, rtol=0)
+    torch.testing.assert_close(found, F.interpolate(x, size, mode="inter-area"), atol=5e-7, rtol=0)
 
 
 def test_linear_resampling_keeps_a_constant_and_an_infinity_in_its_place():

@@ -106,7 +106,8 @@ def _antialiased(s: Scaling, radius: int, shape: Callable[[Array], Array]) -> Ta
 
 def _sinc(t: Array) -> Array:
     sine = apply("sinpi", torch.float64, torch.from_numpy(t)).numpy()
-    return np.divide(sine, math.pi * t, out=np.ones_like(t), where=t > 0)  # type: ignore[no-any-return]
+    quotient: Array = np.divide(sine, math.pi * t, out=np.ones_like(t), where=t > 0)
+    return quotient
 
 
 def smooth_linear(s: Scaling) -> Taps:

@@ -41,7 +41,8 @@ def _unfold_backward(g: Tensor, shape: Sequence[int], dim: int, size: int, step:
 def _fold(x: Tensor, *arguments: Sequence[int]) -> Tensor:
     """A channel's terms go by the row and column within a window, and then by the window."""
     lengths, sizes, dilations, paddings, strides = (for_each_axis(v, 2) for v in arguments)
-    axes, place_step, window_step = [], x.shape[-1], 1
+    axes: list[Pairs] = []
+    place_step, window_step = x.shape[-1], 1
     for i in (1, 0):
         within = np.arange(sizes[i])[:, None]
         last = lengths[i] + 2 * paddings[i] - dilations[i] * (sizes[i] - 1) - 1

@@ -106,7 +106,7 @@ def _winning_at(x: Tensor, indices: Sequence[Tensor | None], values: Tensor) -> 
     if last is None:
         return values
     lines, first = _in_line(x, list(by_axis), places, values)
-    return lines.index_select(first, last.to(values.device)).unflatten(first, places.shape)
+    return torch.unflatten(lines.index_select(first, last.to(values.device)), first, places.shape)
 
 
 def _from_start(index: Tensor, length: int) -> Tensor:

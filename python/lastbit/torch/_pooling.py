@@ -58,7 +58,7 @@ def _fractional_starts(samples: Tensor, length: int, size: int, count: int) -> T
     numbers = torch.arange(count, device=u.device).to(dtype)
     ratio = apply("div", dtype, u.new_full((), length - size), max(count - 1, 1))
     ends = pointwise("mul", pointwise("add", numbers, u), ratio).long()
-    starts = ends - ends[..., :1]
+    starts: Tensor = ends - ends[..., :1]
     starts[..., -1] = length - size
     return starts.clamp(0, length - size)
 
@@ -78,7 +78,13 @@ def _fractional_maxima(
     for i, step in enumerate(steps_of(x.shape[-axes:])):
         starts = _fractional_starts(samples[..., i], x.shape[i - axes], sizes[i], counts[i])
         along = (starts[..., None] + torch.arange(sizes[i], device=x.device)).flatten(-2)
+<<<<<<< HEAD
         places = places + step * along[(..., *[None] * i, slice(None), *[None] * (axes - 1 - i))]
+=======
+        places = places + step * along.view(
+            *planes, *[1] * i, along.shape[-1], *[1] * (axes - 1 - i)
+        )
+>>>>>>> 3d6a6ce (Pool an empty batch fractionally, and satisfy the linters)
     laid_out = x.flatten(-axes).gather(-1, places.flatten(-axes)).view(places.shape)
     values, chosen = _maxima(overload_named(f"max_pool{axes}d_with_indices"), laid_out, sizes)
     return values, places.flatten(-axes).gather(-1, chosen.flatten(-axes)).view(values.shape)
@@ -132,7 +138,7 @@ def _averages(windows_of: Any, axes: int, x: Tensor, *arguments: Any) -> Tensor:
     divisors = _divisors(windows)
     y = empty_in_format(x, divisors.shape)
     sum_windows(y, x, [w.pairs for w in windows], on_device(abs(divisors).ravel(), x.device))
-    return pointwise("mul", y, -1) if (divisors < 0).any() else y  # type: ignore[no-any-return]
+    return pointwise("mul", y, -1) if (divisors < 0).any() else y
 
 
 def _averages_backward(windows_of: Any, axes: int, g: Tensor, x: Tensor, *arguments: Any) -> Tensor:

@@ -76,7 +76,7 @@ def _matrix(
     """The places, sources and weights. Of two linear weights, the smaller is 1 less the rounded
     larger, so a result lies between its sources."""
     sources, exact = taps_of(s)
-    weights = exact.astype(np.float32 if dtype == torch.float32 else np.float64)
+    weights: Any = exact.astype(np.float32 if dtype == torch.float32 else np.float64)
     if taps_of is _filters.linear:
         weights = np.where(weights < weights[:, ::-1], 1 - weights[:, ::-1], weights)
     places, taps = weights.nonzero()
