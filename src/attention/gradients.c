@@ -195,7 +195,7 @@ static void do_member(struct job *j, int64_t member, int64_t n)
     memset(j->dv, 0, (size_t)((a->n + MR) * whole_vectors(a->e)) * sizeof(scalar));
     for (int64_t first = 0; first < a->m; first += PANEL) {
         const int64_t count = least(STRIPS, rounded_up(a->m - first, STRIP));
-        struct strip strips[STRIPS];
+        struct strip strips[STRIPS] = {0};
         for (int64_t k = 0; k < count; k++) {
             strips[k] = strip_of(&j->forward, 0, member, first + k * STRIP);
             differentiate_strip(j, &strips[k], j->p + k * j->strip_size, j->ds + k * j->strip_size);

@@ -40,9 +40,10 @@ INLINE struct strided transposed(struct strided x)
     return (struct strided){.data = x.data, .type = x.type, .step = {x.step[1], x.step[0]}};
 }
 
+/* An empty operand may have no address, and then counts as one that needs room. */
 INLINE bool lies_by_rows(const struct strided *x, int64_t rows, int64_t columns)
 {
-    return x->type == OWN_TYPE && (columns <= 1 || x->step[1] == 1) &&
+    return x->data && x->type == OWN_TYPE && (columns <= 1 || x->step[1] == 1) &&
            (rows <= 1 || x->step[0] >= columns);
 }
 

@@ -32,11 +32,12 @@ INLINE int64_t room_for_strip(const struct attention *a)
 /* How many of the keys before n it takes to reach all that a boolean mask lets the strip see. */
 static int64_t keys_in_mask(const struct strided *x, const struct strip *s)
 {
+    const unsigned char *entries = x->data;
     int64_t seen = 0;
     for (int64_t i = s->rows - 1; i >= 0; i = x->step[0] ? i - 1 : -1) {
-        const struct line row = row_in(x, s->member, s->first + i);
+        const int64_t row = x->first + s->member * x->stride + (s->first + i) * x->step[0];
         int64_t n = s->n;
-        while (n > seen && !((const unsigned char *)row.at)[(n - 1) * row.step])
+        while (n > seen && !entries[row + (n - 1) * x->step[1]])
             n--;
         seen = n;
     }

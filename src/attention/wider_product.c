@@ -13,11 +13,11 @@ enum { FEW_ROWS = 4 };
 
 /* The squares of a row are spread over its lanes. The norms are squared until the last panel. */
 struct block {
-    int64_t rows, columns, vectors;
-    int64_t multiplied; /* the first vectors, which are not packed */
     real row_squares[ROWS], column_norms[VECTORS];
     real a[MR][PANEL / WIDTH];
     real *b, *sums; /* a micro-panel for each vector of columns, and those vectors for each row */
+    int64_t rows, columns, vectors;
+    int64_t multiplied; /* the first vectors, which are not packed */
 };
 
 /* Returns the row's squares. */

@@ -46,12 +46,12 @@ OUT_OF_LINE bool round_row(int64_t n, const real *sums, scalar row_bound, const 
             store_some(high + j, WIDTH, sum + bound);
         }
         float gathered[COLUMNS], *to = (float *)c.at + left * c.step;
-        float *entries = c.step == 1 ? to : gathered;
+        float *entries = c.at && c.step == 1 ? to : gathered;
         for (int64_t j = 0; j < columns; j++) {
             entries[j] = entry_between(low[j], high[j]);
             has_nan |= entries[j] != entries[j];
         }
-        if (c.step != 1)
+        if (entries == gathered)
             lb_scatter_line(columns, gathered, (struct line){to, c.type, c.step});
     }
     return has_nan;

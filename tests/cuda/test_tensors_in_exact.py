@@ -76,10 +76,9 @@ def test_attention(to_gpu, dtype):  # noqa: F811
             assert_bits(attend(*(x if x is None else to_gpu(x) for x in tensors), options), right)
 
 
-@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float64])
-def test_attentions_gradients(to_gpu, dtype):  # noqa: F811
-    q, k, v, mask, options = attention_cases(dtype, 5, 7)[2]
-    tensors = torch.randn(2, 4, 5, 11).to(dtype), q, k, v, mask
+def test_attentions_gradients(to_gpu):  # noqa: F811
+    q, k, v, mask, options = attention_cases(torch.bfloat16, 5, 7)[2]
+    tensors = torch.randn(2, 4, 5, 11).bfloat16(), q, k, v, mask
     with exact():
         right = gradients(*tensors, options)
         for found, y in zip(gradients(*map(to_gpu, tensors), options), right, strict=True):

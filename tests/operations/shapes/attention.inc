@@ -17,6 +17,8 @@
 {LB_ATTENTION_GRADIENTS, 2, {140, 5, 135, 3}, 4, EVERY, MANY},
 {LB_ATTENTION_GRADIENTS, 1, {7, 131, 20, 35}, 2, EVERY, MANY},
 {LB_ATTENTION_GRADIENTS, 3, {300, 18, 270, 17}, 2, F32, ALL},
+{LB_ATTENTION_GRADIENTS, 1, {160, 3, 9, 17}, 4, F32, MANY}, /* whole strips */
+{LB_ATTENTION_GRADIENTS, 80, {290, 2, 300, 2}, 2, F32, ALL}, /* blocks on a device */
 
 /* More than a grid's 65,535 groups. */
 {LB_WEIGHTED_SUM, 70000, {1, 2, 1}, 1, F64, ALL},
