@@ -5,9 +5,12 @@
 #include "norms/tiles.h"
 #include "operations/lane_kernels.h"
 
-/* One run of a tile along its last axis. A number that repeats is spread over a vector, and its
-   mask keeps every index there, so that the loops have no branches. */
+/* One run of a tile along its last axis. The loops have no branches: an input that is known to
+   repeat is held in registers, and any other that repeats is spread over a vector in memory, where
+   its mask keeps every index. */
 struct run {
+    unsigned is_held; /* a constant, with a bit for each input */
+    carried held[INPUTS];
     const scalar *input[INPUTS];
     lb_i64 mask[INPUTS];
     scalar *result[MOST_SUMS];
@@ -22,6 +25,8 @@ struct entries {
 
 INLINE real take(struct entries e, enum input k)
 {
+    if (e.run->is_held >> k & 1)
+        return carried_value(e.run->held[k]);
     return load_some(e.run->input[k] + (k > IN_DY ? e.i & e.run->mask[k] : e.i), e.count);
 }
 
@@ -73,31 +78,52 @@ INLINE void take_run(enum step step, const struct run *r, lb_i64 n)
         take_step(step, (struct entries){r, n - width, width});
 }
 
-INLINE void take_tile(const struct tile *t, enum step step, unsigned inputs, int results)
+INLINE scalar *start_of_run(const struct grid *x, lb_i64 i, lb_i64 j)
+{
+    return (scalar *)x->at + i * x->step[0] + j * x->step[1];
+}
+
+INLINE void take_runs(const struct tile *t, enum step step, unsigned inputs, int results,
+                      unsigned is_held)
 {
     _Alignas(64) scalar spread[INPUTS][LANES];
     for (lb_i64 i = 0; i < t->length[0]; i++) {
         for (lb_i64 j = 0; j < t->length[1]; j++) {
             struct run r;
+            r.is_held = is_held;
             UNROLL
             for (int k = 0; k < INPUTS; k++) {
                 if (!(inputs >> k & 1))
                     continue;
-                const struct grid *x = &t->input[k];
-                const scalar *start = (const scalar *)x->at + i * x->step[0] + j * x->step[1];
-                if (k > IN_DY)
-                    store_real((char *)spread[k], splat(*start));
-                r.input[k] = k <= IN_DY || x->step[2] ? start : spread[k];
-                r.mask[k] = -x->step[2];
+                r.input[k] = start_of_run(&t->input[k], i, j);
+                r.mask[k] = -t->input[k].step[2];
+                if (is_held >> k & 1) {
+                    r.held[k] = carry(splat(*r.input[k]));
+                } else if (k > IN_DY && !r.mask[k]) {
+                    store_real((char *)spread[k], splat(*r.input[k]));
+                    r.input[k] = spread[k];
+                }
             }
             UNROLL
-            for (int k = 0; k < results; k++) {
-                const struct grid *x = &t->result[k];
-                r.result[k] = (scalar *)x->at + i * x->step[0] + j * x->step[1];
-            }
+            for (int k = 0; k < results; k++)
+                r.result[k] = start_of_run(&t->result[k], i, j);
             take_run(step, &r, t->length[2]);
         }
     }
+}
+
+/* The statistics repeat wherever the vectors run along the rows. */
+INLINE void take_tile(const struct tile *t, enum step step, unsigned inputs, int results)
+{
+    const unsigned statistics = inputs >> MEAN << MEAN;
+    bool all_repeat = LANES > 1;
+    UNROLL
+    for (int k = MEAN; k < INPUTS; k++)
+        all_repeat &= !(inputs >> k & 1 && t->input[k].step[2]);
+    if (all_repeat)
+        take_runs(t, step, inputs, results, statistics);
+    else
+        take_runs(t, step, inputs, results, 0);
 }
 
 #define SWEEP(name, step, inputs, results)                                                    \
