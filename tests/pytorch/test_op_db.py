@@ -33,6 +33,8 @@ RANDOM = """bernoulli cauchy exponential geometric log_normal multinomial normal
     nn.functional.feature_alpha_dropout.with_train nn.functional.rrelu"""
 UNSET = "empty empty_like empty_permuted empty_strided new_empty new_empty_strided"
 MASKED = "masked.log_softmax masked.softmax masked.softmin"  # A wholly masked row is not NaN.
+WITH_STATISTICS = """_batch_norm_with_update _native_batch_norm_legit native_batch_norm
+    native_group_norm native_layer_norm"""
 TIED = "argsort kthvalue median mode msort nanmedian sort topk"
 
 WANTED = os.environ.get("LASTBIT_OP_DB")
@@ -87,6 +89,8 @@ def into_out(op, arguments, options):
     if not op.supports_out:
         return []
     out = tree_map_only(torch.Tensor, torch.empty_like, op(*arguments, **options))
+    if op.full_name in WITH_STATISTICS.split():  # so that ours and PyTorch's get the same types
+        out = tuple(y.to(arguments[0].dtype) for y in out)
     op(*arguments, **options, out=out)
     return tree_leaves(out)
 
@@ -159,7 +163,7 @@ def ignored_results(name, sample, dtype):
         return (2,)  # PyTorch rounds a quotient to 16 bits before it truncates it.
     if name in TIED.split() and sample.input.unique().numel() < sample.input.numel():
         return range(name != "argsort", 99)
-    if name == "native_layer_norm" and dtype.itemsize == 2:
+    if name in WITH_STATISTICS.split() and dtype.itemsize == 2:
         return (1, 2)  # The means and scales are in f32, as PyTorch has them on CUDA.
     if name == "nn.functional.interpolate.inter-area" and dtype == torch.float64:
         return (0,)  # PyTorch's weights are rounded to f32, and test_scatters.py allows for that.
