@@ -102,3 +102,21 @@ def test_norms(to_gpu, dtype, n):  # noqa: F811
         right = norms(*given)
         for found, y in zip(norms(*map(to_gpu, given)), right, strict=True):
             assert_bits(found, y)
+
+
+def test_a_batch_norm_whose_channels_are_cut_into_shares(to_gpu):  # noqa: F811
+    """One channel's squares overflow, so every launch of the second round has work to do."""
+
+    def results(x, dy, weight, mean, variance):
+        leaves = [y.clone().requires_grad_() for y in (x, weight)]
+        running = mean.clone(), variance.clone()
+        y = F.batch_norm(leaves[0], *running, leaves[1], training=True)
+        return y, *running, *torch.autograd.grad(y, leaves, dy), F.batch_norm(x, mean, variance)
+
+    x, dy = torch.randn(2, 2, 2, 90, 92)
+    x = (x * torch.tensor([1, 1e30])[:, None, None]).contiguous(memory_format=torch.channels_last)
+    given = [x, dy, *torch.rand(3, 2)]
+    with exact():
+        right = results(*given)
+        for found, y in zip(results(*map(to_gpu, given)), right, strict=True):
+            assert_bits(found, y)

@@ -111,6 +111,13 @@ def test_running_statistics_move_once_at_each_call(kind, momentum, mode):
     torch.testing.assert_close(ours.state_dict(), theirs.state_dict())
 
 
+def test_a_layer_may_be_called_again_before_its_gradient_is_taken():
+    layer, x = nn.BatchNorm1d(6), torch.randn(2, 4, 6)
+    with exact():
+        (layer(x[0]) + layer(x[1])).sum().backward()
+    assert layer.bias.grad.tolist() == [8] * 6
+
+
 def test_every_way_into_a_batch_norm_has_the_same_bits():
     (x, dy), (w, b, *running) = torch.randn(2, 4, 6, 5, 5), torch.rand(4, 6)
     flagged = [aten.native_batch_norm, aten._native_batch_norm_legit, aten.cudnn_batch_norm]
@@ -208,6 +215,14 @@ def test_the_norms_of_weights_agree_with_pytorchs(dtype):
             results.append([weight, *(p.grad for p in layer.parametrizations.parameters())])
         limit = 16 * torch.finfo(dtype).eps
         torch.testing.assert_close(*results, rtol=limit, atol=limit)
+
+
+def test_a_local_response_norm_agrees_with_pytorchs():
+    x, dy = torch.randn(2, 2, 6, 4, 4)
+    norm = nn.LocalResponseNorm(3, alpha=0.5)
+    with exact():
+        found = with_gradients(norm, dy, x)
+    torch.testing.assert_close(found, with_gradients(norm, dy, x))
 
 
 def test_empty_batches_and_bad_shapes():

@@ -65,10 +65,9 @@ def _as_measured(
     ]
     means, scales, variances = (x.new_empty(x.shape[1], dtype=wide(x.dtype)) for _ in range(3))
     operate("group_norm", [channels, *affine, _channels(y), means, scales, variances], eps)
-    if x.numel():
-        n = x.numel() // x.shape[1]
-        _update(mean, means, momentum, momentum)
-        _update(variance, variances, momentum * n / (n - 1) if n > 1 else math.nan, momentum)
+    n = x.numel() // x.shape[1]
+    _update(mean, means, momentum, momentum)
+    _update(variance, variances, momentum * n / (n - 1) if n > 1 else math.nan, momentum)
     return y, means, scales
 
 
@@ -162,10 +161,11 @@ def _in_groups(channels: int, groups: int, *parameters: Tensor | None) -> list[A
     return [x if x is None else x.view(shape) for x in _for_each(channels, *parameters)]
 
 
-@frequent("native_group_norm")
+@kernel("native_group_norm", trial=Trial.NEVER)
 def _group_norm(
     x: Tensor, weight: Any, bias: Any, batch: int, channels: int, n: int, groups: int, eps: float
 ) -> Any:
+    """It has no trial, since PyTorch's on CUDA lacks the mixed types of an instance norm."""
     y, shape = _result_like(x), (batch, groups, channels // groups, n)
     reports = [x.new_empty(shape[:2], dtype=wide(x.dtype)) for _ in ("mean", "scale")]
     affine = _in_groups(channels, groups, weight, bias)
