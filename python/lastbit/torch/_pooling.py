@@ -78,13 +78,7 @@ def _fractional_maxima(
     for i, step in enumerate(steps_of(x.shape[-axes:])):
         starts = _fractional_starts(samples[..., i], x.shape[i - axes], sizes[i], counts[i])
         along = (starts[..., None] + torch.arange(sizes[i], device=x.device)).flatten(-2)
-<<<<<<< HEAD
         places = places + step * along[(..., *[None] * i, slice(None), *[None] * (axes - 1 - i))]
-=======
-        places = places + step * along.view(
-            *planes, *[1] * i, along.shape[-1], *[1] * (axes - 1 - i)
-        )
->>>>>>> 3d6a6ce (Pool an empty batch fractionally, and satisfy the linters)
     laid_out = x.flatten(-axes).gather(-1, places.flatten(-axes)).view(places.shape)
     values, chosen = _maxima(overload_named(f"max_pool{axes}d_with_indices"), laid_out, sizes)
     return values, places.flatten(-axes).gather(-1, chosen.flatten(-axes)).view(values.shape)
