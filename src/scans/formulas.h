@@ -6,7 +6,7 @@
    plain arithmetic, which gives zeros their signs, and infinities and NaNs their usual results.
 
    Error: a real product drops under 2 u^2 of itself, and a complex one under 11 u^2 of its modulus.
-   Adding b drops under 4 u^2 of the larger of the two terms. So a real product of n factors is
+   Adding b drops a few u^2 of the larger of the two terms. So a real product of n factors is
    within 2 n u ulp before the final half. A subnormal result is rounded twice. */
 #pragma once
 

@@ -88,6 +88,7 @@ CALLS = {
     "norm": lambda x, n: lastbit.norm(x, axis=0, dtype=np.float64),
     "variance": lambda x, n: lastbit.std(x, 0, ddof=1),
     "softmax": lambda x, n: lastbit.softmax(lastbit.absolute(x), None),
+    "cumsum": lambda x, n: lastbit.cumsum(x),
     "matmul": lambda x, n: lastbit.matmul(x[:, :4], x[::2, ::2].swapaxes(0, 1)),
     "vector": lambda x, n: lastbit.matmul(x, n),
     "cast": lambda x, n: lastbit.cast(

@@ -17,6 +17,9 @@ import pytest
 import torch
 import torch.distributed as dist
 import torch.distributed._functional_collectives as functional
+from torch.distributed.device_mesh import init_device_mesh
+from torch.distributed.fsdp import fully_shard
+from torch.distributed.tensor import DTensor, Partial
 from torch.nn.parallel import DistributedDataParallel
 
 import lastbit
@@ -161,6 +164,20 @@ def check_every_kind_of_hook_is_inside_in_our_passes_alone(rank):
         loss.register_hook(lambda _: torch.autograd.Variable._execution_engine.queue_callback(note))
         loss.backward()
     assert inside == [True] * 4 + [False] * 4
+
+
+def check_sharded_tensors_and_models(rank):
+    x, mesh, gradients = terms(), init_device_mesh("cpu", (RANKS,)), []
+    with exact():
+        assert DTensor.from_local(x[rank], mesh, [Partial()]).full_tensor().tolist() == totals(x)
+    for place in (exact, contextlib.nullcontext):
+        model = fully_shard(new_model(), mesh=mesh)
+        with exact():
+            loss = model(batch_of(rank, 0), True)
+        with place():
+            loss.backward()
+        gradients.append([p.grad.full_tensor().tolist() for p in model.parameters()])
+    assert gradients[0] == gradients[1]
 
 
 def check_two_ranks_train_alike_on_any_back_end(rank):

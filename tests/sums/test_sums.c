@@ -260,6 +260,11 @@ TEST(a_bad_argument_is_named_and_nothing_is_written)
     assert_int_equal(lb_reduce(&good, x, x, NULL), LB_BAD_OUT);
     assert_int_equal(lb_sum_f32_rows(2, 2, x, 1, out), LB_BAD_LEADING_DIMENSION);
     assert_true(isnan(lb_sum_f32(1, NULL)));
+    lb_accumulator_f32 total;
+    lb_accumulator_clear_f32(&total);
+    const lb_reduction prefixes = {LB_CUMSUM, LB_TYPE_F32, .lines = 1, .n = 2, .x = {0, 1}};
+    assert_int_equal(lb_accumulate(&prefixes, x, NULL, &total), LB_BAD_OPERATION);
+    assert_int_equal(lb_reduce(&prefixes, x, NULL, out), LB_BAD_OUT);
     assert_memory_equal(out, ((float[]){7, 7, 7, 7}), sizeof out);
 }
 

@@ -22,7 +22,7 @@ def is_distributed() -> bool:
     return torch.distributed.is_available() and torch.distributed.is_initialized()
 
 
-@unserializable_hook  # type: ignore[misc]
+@unserializable_hook  # type: ignore[untyped-decorator]
 def _at_leaf(_: Any) -> None:
     if resume := _passes.get(torch._C._current_graph_task_id()):
         resume(None)

@@ -73,7 +73,7 @@ class _Recurrence(torch.autograd.Function):
 
 
 def _apart(a: Tensor, b: Tensor | None = None) -> tuple[Tensor, Tensor]:
-    results: tuple[Tensor, Tensor] = _Recurrence.apply(a, b)  # type: ignore[no-untyped-call]
+    results: tuple[Tensor, Tensor] = _Recurrence.apply(a, b)
     return results
 
 
@@ -87,10 +87,18 @@ def _gradient_of_factors(adjoint: tuple[Tensor, Tensor], y: tuple[Tensor, Tensor
     return _times_two_to(adjoint[0] * _delayed(y[0], 1).conj(), adjoint[1] + _delayed(y[1], 0))
 
 
+def _is_plain(x: Tensor) -> bool:
+    """Whether it has numbers, in memory that we can read."""
+    is_strided = x.layout == torch.strided and not x.is_nested and not x.is_meta
+    return type(x) in (Tensor, torch.nn.Parameter) and is_strided and x.numel() > 0
+
+
 @in_steps("cumprod_backward")
 def _cumprod_backward(gradient: Tensor, x: Tensor, dim: int, _: Tensor) -> Any:
     """PyTorch's divides by x, and under a dispatch mode takes a time that is quadratic."""
-    if x.numel() <= 1:
+    if not _is_plain(x) or not _is_plain(gradient):
+        return NotImplemented
+    if not x.ndim:
         return gradient
     a, g = (y.to(wide(x.dtype)).movedim(dim, -1) for y in (x, gradient))
     return _gradient_of_factors(_adjoint(a, g), _apart(a)).movedim(-1, dim).to(x.dtype)
@@ -126,8 +134,7 @@ def _prod_in_steps(
     x: Tensor, dim: int | None = None, keepdim: bool = False, dtype: Any = None
 ) -> Any:
     """PyTorch chooses the formula of its gradient by whether any line of the batch has a zero."""
-    is_plain = type(x) in (Tensor, torch.nn.Parameter) and x.layout == torch.strided
-    if not is_plain or not x.numel() or not is_inexact(dtype or x.dtype):
+    if not _is_plain(x) or not is_inexact(dtype or x.dtype):
         return NotImplemented
     dtype = dtype or (wide(x.dtype) if autocast_type(x) else x.dtype)
     return _last_product(torch.cumprod, x.to(dtype), dim, keepdim)

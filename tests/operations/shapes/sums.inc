@@ -13,5 +13,6 @@
 {LB_SUM, 1100000, {2}, 1, F64, ALL},
 
 /* A device cuts a line into chunks, and the host into blocks. */
-{LB_CUMSUM, 3, {300}, 2, F32 | F64 | CF32, FEW},
-{LB_CUMSUM, 5, {2100}, 4, EVERY, MANY},
+{LB_CUMSUM, 3, {300}, 2, EVERY, FEW},
+{LB_CUMSUM, 9, {1100}, 4, EVERY, MANY},
+{LB_CUMSUM, 2, {4200}, 2, EVERY, MANY},
