@@ -8,17 +8,15 @@
 
 #include "optimisers/formulas.h"
 
-enum { BLOCK = 512 };
+enum { BLOCK = 1024 };
 enum { GRADIENT, WEIGHTS, MEAN, SQUARE, PEAK, ARRAYS };
 
 INLINE real as_stored(real x, int type)
 {
 #if F32
+    if (type == LB_TYPE_BF16)
+        return from_bits(CARRIED_BF16(bits(x)) & 0xffff0000);
     char patterns[2 * LANES];
-    if (type == LB_TYPE_BF16) {
-        store_bf16_unordered(patterns, x);
-        return load_bf16_unordered(patterns);
-    }
     store_f16(patterns, x);
     return load_f16(patterns);
 #else
@@ -51,7 +49,14 @@ static void step_block(int64_t n, const struct line lines[ARRAYS], const adam_nu
         if (!is_ready(lines[k]))
             lb_gather_line(n, lines[k], room[k], OWN_TYPE);
     }
-    step_lanes(n, x, c, o);
+    /* A branch in the loop sends its values through memory, so AdamW has loops of its own. */
+    const bool is_usual = o.starts_at_mean && !o.maximises && !o.decays && !o.has_peak;
+    if (is_usual && o.type == OWN_TYPE)
+        step_lanes(n, x, c, (lb_adam_options){OWN_TYPE, .starts_at_mean = 1});
+    else if (F32 && is_usual && o.type == LB_TYPE_BF16)
+        step_lanes(n, x, c, (lb_adam_options){LB_TYPE_BF16, .starts_at_mean = 1});
+    else
+        step_lanes(n, x, c, o);
     for (int k = WEIGHTS; k < arrays; k++)
         if (!is_ready(lines[k]))
             lb_scatter_line(n, room[k], lines[k]);

@@ -29,19 +29,16 @@ typedef struct {
 /* Ends whose distance overflows are halved. */
 INLINE real blended(real m, real g, real pull, int starts_at_mean)
 {
-    const real start = starts_at_mean ? m : g, distance = g - m, blend = fma(pull, distance, start);
-    const mask is_far = is_infinite(distance);
-    if (!any(is_far))
-        return blend;
-    return choose(is_far, fma(pull, g * K(0.5) - m * K(0.5), start * K(0.5)) * K(2.0), blend);
+    const mask is_far = is_infinite(g - m);
+    const real unit = choose(is_far, K(0.5), K(1.0)), a = m * unit, b = g * unit;
+    return fma(pull, b - a, starts_at_mean ? a : b) * choose(is_far, K(2.0), K(1.0));
 }
 
 /* a b / c. If a b overflows, the quotient is taken first. */
 INLINE real scaled_quotient(real a, real b, real c)
 {
-    const real product = a * b;
-    const mask is_huge = is_infinite(product);
-    return any(is_huge) ? choose(is_huge, a * (b / c), product / c) : product / c;
+    const mask is_huge = is_infinite(a * b);
+    return choose(is_huge, b, a * b) / c * choose(is_huge, a, K(1.0));
 }
 
 INLINE real kept(real x, int type)

@@ -10,7 +10,7 @@ import pytest
 import torch
 
 from helpers.torch_checks import assert_bits
-from lastbit.torch import _adam, _optimisers, exact
+from lastbit.torch import _adam, _optimisers, _powers, exact
 from lastbit.torch._powers import portable
 
 REALS = [torch.bfloat16, torch.float16, torch.float32, torch.float64]
@@ -176,6 +176,13 @@ def test_no_setting_goes_to_the_systems_pow(kind):
     with pytest.raises(AssertionError, match="system's pow"):
         trained(pytorchs_own_code, kind, betas=betas)
     assert_all(trained(exact, kind, betas=betas), trained(exact, kind))
+
+
+def test_nor_do_adafactors_steps_and_counts(monkeypatch):
+    calls, power = set(), _powers._power
+    monkeypatch.setattr(_powers, "_power", lambda *x: calls.add(x) or power(*x))
+    trained(exact, "Adafactor")
+    assert {(3, -0.8), (3, 0.5), (1100, 0.5)} <= calls
 
 
 def test_other_threads_and_later_steps_keep_pytorchs_forms():

@@ -11,7 +11,11 @@ static void shape_adam(struct test_case *c, struct random *random)
     a->f = SKIP + 1;
     a->beta1 = betas[random ? draw_up_to(random, LENGTH(betas) - 1) : 0];
     a->beta2 = betas[random ? draw_up_to(random, LENGTH(betas) - 1) : 1];
-    a->decay = random && one_in(random, 2) ? a->decay : 0;
+    if (!random || one_in(random, 2)) { /* AdamW's usual options, which have loops of their own */
+        a->decay = 0;
+        a->maximise = 0;
+        a->beta1 = betas[0];
+    }
 }
 
 /* Few steps are skipped, and few squares are negative. */
