@@ -207,6 +207,7 @@ def test_histograms():
     points = numbers((200, 2), torch.float32)
     right = torch.histogramdd(points, [3, 4], weight=points[:, 0].abs(), density=True)
     with exact():
+        assert tensor([1e20]).histc(3).tolist() == [0, 1, 0]
         assert x.histc(2, 0.1, 0.7).tolist() == [3, 1]
         assert x.histogram(2, range=(0.1, 0.7), weight=weights).hist.tolist() == [1, 1]
         assert x.histogram(tensor([0, 0.1, 0.8])).hist.tolist() == [1, 5]

@@ -32,7 +32,8 @@ def _limits(x: Tensor, given: Sequence[float] | None, margin: float) -> tuple[fl
     low, high = torch.tensor(given, dtype=torch.float64, device="cpu").to(x.dtype).tolist()
     if not math.isfinite(low) or not math.isfinite(high):
         raise RuntimeError(f"the range [{low}, {high}] of a histogram is not finite")
-    return (low - margin, high + margin) if low == high else (low, high)
+    margin = max(margin, math.ulp(low)) if low == high else 0
+    return low - margin, high + margin
 
 
 @formula("histc")
