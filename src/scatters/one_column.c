@@ -14,6 +14,7 @@ INLINE bool add_column(const struct sparse_product *p, lb_i64 member, double sum
     const bool accumulates = p->accumulate;
     const void *x = start_of(&p->x, member);
     void *y = start_of(&p->y, member);
+    double lost = 0;
     for (lb_i64 j = 0; j < k; j++) {
         const lb_i64 i = target[j * target_step];
         sums[i] = accumulates ? (double)get_single(y, i * y_step, type) : 0;
@@ -22,9 +23,11 @@ INLINE bool add_column(const struct sparse_product *p, lb_i64 member, double sum
         const lb_i64 i = target[j * target_step];
         const double a = sums[i], b = (double)get_single(x, source[j * source_step] * x_step, type);
         const double sum = sums[i] = a + b;
-        if (sum - a != b || sum - b != a)
-            return false;
+        lost += __builtin_fabs(sum - a - b) + __builtin_fabs(sum - b - a);
+        __builtin_prefetch((char *)y + i * y_step * size_of(type));
     }
+    if (lost != 0)
+        return false;
     for (lb_i64 j = 0; j < k; j++) {
         const lb_i64 i = target[j * target_step];
         put_rounded(y, i * y_step, sums[i], type);
