@@ -100,10 +100,26 @@ def _with_reserve(x: Tensor, *arguments: Any) -> Any:
 
 
 kernel("cudnn_batch_norm", trial=Trial.NEVER)(_with_reserve)
-frequent("_batch_norm_with_update")(lambda *a: _with_reserve(*a[:5], True, *a[5:]))
-frequent("_batch_norm_no_update")(lambda *a: _with_reserve(*a[:5], False, *a[5:]))
-frequent("_native_batch_norm_legit_no_training")(lambda *a: _batch_norm(*a[:5], False, *a[5:]))
-frequent("_native_batch_norm_legit.no_stats")(lambda *a: _batch_norm(*a[:3], None, None, *a[3:]))
+
+
+@frequent("_batch_norm_with_update")
+def _with_update(x: Tensor, w: Any, b: Any, mean: Tensor, variance: Tensor, *rest: Any) -> Any:
+    return _with_reserve(x, w, b, mean, variance, True, *rest)
+
+
+@frequent("_batch_norm_no_update")
+def _with_no_update(x: Tensor, w: Any, b: Any, mean: Any, variance: Any, *rest: Any) -> Any:
+    return _with_reserve(x, w, b, mean, variance, False, *rest)
+
+
+@frequent("_native_batch_norm_legit_no_training")
+def _in_evaluation(x: Tensor, w: Any, b: Any, mean: Tensor, variance: Tensor, *rest: Any) -> Any:
+    return _batch_norm(x, w, b, mean, variance, False, *rest)
+
+
+@frequent("_native_batch_norm_legit.no_stats")
+def _with_no_statistics(x: Tensor, w: Any, b: Any, *rest: Any) -> Any:
+    return _batch_norm(x, w, b, None, None, *rest)
 
 
 @frequent("_native_batch_norm_legit_functional")
@@ -117,7 +133,7 @@ def _update_functional(
     x: Tensor, w: Any, b: Any, mean: Tensor, variance: Tensor, *rest: Any
 ) -> Any:
     running = mean.clone(), variance.clone()
-    return *_with_reserve(x, w, b, *running, True, *rest), *running
+    return *_with_update(x, w, b, *running, *rest), *running
 
 
 @kernel("native_batch_norm_backward batch_norm_backward")
@@ -151,9 +167,11 @@ def _batch_norm_backward(
     return dx, *parameter_gradients(given, x.shape[1:2], type_of_first(weight, x), wanted[1:])
 
 
-kernel("cudnn_batch_norm_backward")(
-    lambda x, g, *a: _batch_norm_backward(g, x, *a[:5], True, a[5], [True] * 3)
-)
+@kernel("cudnn_batch_norm_backward")
+def _cudnn_backward(x: Tensor, g: Tensor, weight: Tensor, *rest: Any) -> Any:
+    """It is for training alone, which has no use for the running statistics."""
+    _, _, mean, scale, eps, _ = rest
+    return _batch_norm_backward(g, x, weight, None, None, mean, scale, True, eps, [True] * 3)
 
 
 def _in_groups(channels: int, groups: int, *parameters: Tensor | None) -> list[Any]:
@@ -209,7 +227,7 @@ def _instance_norm(
 
 
 @in_steps("_weight_norm")
-def _weight_norm(v: Tensor, g: Tensor, dim: int = 0) -> Tensor:
+def _weight_norm(v: Tensor, g: Tensor, dim: int = 0) -> Any:
     """PyTorch's has another formula for the first and last axes, with a wrong second gradient.
     A `dim` of -1 stands for one norm of all of v."""
     kept = None if dim == -1 else range(v.ndim)[dim]
