@@ -1,7 +1,8 @@
 """PyTorch's own table of operators, samples and bad arguments, inside exact() and outside.
 
 Each operator must agree with PyTorch or raise InexactError. A seeded sample of the table runs by
-default. LASTBIT_OP_DB=all runs the whole of it, and a number takes so many samples of each.
+default. LASTBIT_OP_DB=all runs the whole of it, and a number takes so many samples of each. With
+pytest's -s, the counts are printed, and so is any operator of LACKING that was never refused.
 """
 
 import collections
@@ -37,14 +38,42 @@ WITH_STATISTICS = """_batch_norm_with_update _native_batch_norm_legit native_bat
     native_group_norm native_layer_norm"""
 TIED = "argsort kthvalue median mode msort nanmedian sort topk"
 
+# In f32 only these may be refused, on some samples or on all. The rest that have samples all run.
+LACKING = """fft.fft fft.fft2 fft.fftn fft.hfft fft.hfft2 fft.hfftn fft.ifft fft.ifft2 fft.ifftn
+    fft.ihfft fft.ihfft2 fft.ihfftn fft.irfft fft.irfft2 fft.irfftn fft.rfft fft.rfft2 fft.rfftn
+    geqrf igamma igammac linalg.cond linalg.det linalg.eig linalg.eigh linalg.eigvals
+    linalg.eigvalsh linalg.householder_product linalg.inv linalg.inv_ex linalg.ldl_factor
+    linalg.ldl_factor_ex linalg.ldl_solve linalg.lstsq linalg.lstsq.grad_oriented linalg.lu
+    linalg.lu_factor linalg.lu_factor_ex linalg.lu_solve linalg.matrix_norm linalg.matrix_power
+    linalg.matrix_rank linalg.matrix_rank.hermitian linalg.matrix_sqrth linalg.norm
+    linalg.norm.subgradients_at_zero linalg.pinv linalg.pinv.hermitian linalg.pinv.singular
+    linalg.polar linalg.qr linalg.slogdet linalg.solve linalg.solve_ex linalg.svd linalg.svdvals
+    linalg.tensorinv linalg.tensorsolve logdet lu lu_solve matrix_exp
+    nn.functional.linear_cross_entropy.chunked nn.functional.linear_cross_entropy.chunked_none
+    norm.nuc ormqr pca_lowrank pinverse sparse.mm.reduce sparse.sampled_addmm special.airy_ai
+    special.bessel_j0 special.bessel_j1 special.bessel_y0 special.bessel_y1
+    special.chebyshev_polynomial_t special.chebyshev_polynomial_u special.chebyshev_polynomial_v
+    special.chebyshev_polynomial_w special.hermite_polynomial_h special.hermite_polynomial_he
+    special.i0e special.i1e special.laguerre_polynomial_l special.legendre_polynomial_p
+    special.modified_bessel_i0 special.modified_bessel_i1 special.modified_bessel_k0
+    special.modified_bessel_k1 special.scaled_modified_bessel_k0 special.scaled_modified_bessel_k1
+    special.shifted_chebyshev_polynomial_t special.shifted_chebyshev_polynomial_u
+    special.shifted_chebyshev_polynomial_v special.shifted_chebyshev_polynomial_w
+    special.spherical_bessel_j0 special.zeta stft svd svd_lowrank to_sparse
+    torch.ops.aten._scaled_dot_product_flash_attention_for_cpu"""
+RUNNING = 540
+
 WANTED = os.environ.get("LASTBIT_OP_DB")
 OPS = {op.full_name: op for op in op_db}
 CASES = [(name, t) for name, op in OPS.items() for t in TOLERANCES if op.supports_dtype(t, "cpu")]
 CASES = CASES if WANTED else sorted(random.Random(28).sample(CASES, 300), key=str)
 
 
-def samples_of(op, dtype, has_gradient=False):
+def samples_of(op, dtype, wants_gradient=False):
     set_rng_seed(28)
+    has_gradient = (
+        wants_gradient and op.supports_autograd and dtype in op.supported_backward_dtypes("cpu")
+    )
     samples = list(op.sample_inputs("cpu", dtype, requires_grad=has_gradient, set_seed=False))
     count = len(samples) if WANTED == "all" else min(len(samples), int(WANTED or 6))
     return random.Random(28).sample(samples, count)
@@ -189,13 +218,14 @@ def _quiet():
 @pytest.mark.parametrize(("name", "dtype"), CASES, ids=str)
 def test_an_operator_agrees_or_is_refused(name, dtype, counts):
     op, verdicts = OPS[name], set()
-    has_gradient = op.supports_autograd and dtype in op.supported_backward_dtypes("cpu")
-    for sample in samples_of(op, dtype, has_gradient):
+    may_be_refused = dtype != torch.float32 or name in LACKING.split()
+    for sample in samples_of(op, dtype, wants_gradient=True):
         given = (sample.input, *sample.args), sample.kwargs
         for way in (with_gradients, in_inference_mode, into_out, in_place):
             with exact():
                 ours = outcome(way, op, given)
             if isinstance(ours, InexactError):
+                assert may_be_refused, f"{way.__name__}: {ours}"
                 verdicts.add("refused")
                 continue
             theirs = outcome(way, op, given)
@@ -214,6 +244,24 @@ def test_an_operator_agrees_or_is_refused(name, dtype, counts):
             except AssertionError as error:
                 pytest.fail(f"{way.__name__}: {error}\nfor {sample.summary()}", pytrace=False)
     counts[f"{dtype} {' or '.join(sorted(verdicts)) or 'has no samples'}"] += 1
+    if dtype == torch.float32 and may_be_refused and "refused" not in verdicts:
+        counts[f"{name} was never refused"] += 1
+
+
+def test_so_many_operators_run_in_f32():
+    """Two samples of each, so that a lost rule shows although the table is only sampled above."""
+    running = set()
+    for name, op in OPS.items():
+        if op.supports_dtype(torch.float32, "cpu") and name not in LACKING.split():
+            for sample in samples_of(op, torch.float32, wants_gradient=True)[:2]:
+                with exact():
+                    ours = outcome(
+                        with_gradients, op, ((sample.input, *sample.args), sample.kwargs)
+                    )
+                assert not isinstance(ours, InexactError), f"{name}: {ours}"
+                if not isinstance(ours, Exception):
+                    running.add(name)
+    assert len(running) >= RUNNING
 
 
 def error_of(op, sample):
