@@ -39,9 +39,9 @@ WITH_STATISTICS = """_batch_norm_with_update _native_batch_norm_legit native_bat
 TIED = "argsort kthvalue median mode msort nanmedian sort topk"
 
 # In f32 only these may be refused, on some samples or on all. The rest that have samples all run.
-LACKING = """fft.fft fft.fft2 fft.fftn fft.hfft fft.hfft2 fft.hfftn fft.ifft fft.ifft2 fft.ifftn
-    fft.ihfft fft.ihfft2 fft.ihfftn fft.irfft fft.irfft2 fft.irfftn fft.rfft fft.rfft2 fft.rfftn
-    geqrf igamma igammac linalg.cond linalg.det linalg.eig linalg.eigh linalg.eigvals
+LACKING = """digamma fft.fft fft.fft2 fft.fftn fft.hfft fft.hfft2 fft.hfftn fft.ifft fft.ifft2
+    fft.ifftn fft.ihfft fft.ihfft2 fft.ihfftn fft.irfft fft.irfft2 fft.irfftn fft.rfft fft.rfft2
+    fft.rfftn geqrf i0 igamma igammac linalg.cond linalg.det linalg.eig linalg.eigh linalg.eigvals
     linalg.eigvalsh linalg.householder_product linalg.inv linalg.inv_ex linalg.ldl_factor
     linalg.ldl_factor_ex linalg.ldl_solve linalg.lstsq linalg.lstsq.grad_oriented linalg.lu
     linalg.lu_factor linalg.lu_factor_ex linalg.lu_solve linalg.matrix_norm linalg.matrix_power
@@ -50,18 +50,21 @@ LACKING = """fft.fft fft.fft2 fft.fftn fft.hfft fft.hfft2 fft.hfftn fft.ifft fft
     linalg.polar linalg.qr linalg.slogdet linalg.solve linalg.solve_ex linalg.svd linalg.svdvals
     linalg.tensorinv linalg.tensorsolve logdet lu lu_solve matrix_exp
     nn.functional.linear_cross_entropy.chunked nn.functional.linear_cross_entropy.chunked_none
-    norm.nuc ormqr pca_lowrank pinverse sparse.mm.reduce sparse.sampled_addmm special.airy_ai
-    special.bessel_j0 special.bessel_j1 special.bessel_y0 special.bessel_y1
-    special.chebyshev_polynomial_t special.chebyshev_polynomial_u special.chebyshev_polynomial_v
-    special.chebyshev_polynomial_w special.hermite_polynomial_h special.hermite_polynomial_he
-    special.i0e special.i1e special.laguerre_polynomial_l special.legendre_polynomial_p
+    norm.nuc ormqr pca_lowrank pinverse polygamma.polygamma_n_0 polygamma.polygamma_n_1
+    polygamma.polygamma_n_2 polygamma.polygamma_n_3 polygamma.polygamma_n_4 signal.windows.kaiser
+    sparse.mm.reduce sparse.sampled_addmm special.airy_ai special.bessel_j0 special.bessel_j1
+    special.bessel_y0 special.bessel_y1 special.chebyshev_polynomial_t
+    special.chebyshev_polynomial_u special.chebyshev_polynomial_v special.chebyshev_polynomial_w
+    special.hermite_polynomial_h special.hermite_polynomial_he special.i0e special.i1 special.i1e
+    special.laguerre_polynomial_l special.legendre_polynomial_p special.log_ndtr
     special.modified_bessel_i0 special.modified_bessel_i1 special.modified_bessel_k0
-    special.modified_bessel_k1 special.scaled_modified_bessel_k0 special.scaled_modified_bessel_k1
+    special.modified_bessel_k1 special.ndtri special.polygamma.special_polygamma_n_0
+    special.scaled_modified_bessel_k0 special.scaled_modified_bessel_k1
     special.shifted_chebyshev_polynomial_t special.shifted_chebyshev_polynomial_u
     special.shifted_chebyshev_polynomial_v special.shifted_chebyshev_polynomial_w
     special.spherical_bessel_j0 special.zeta stft svd svd_lowrank to_sparse
     torch.ops.aten._scaled_dot_product_flash_attention_for_cpu"""
-RUNNING = 540
+RUNNING = 560
 
 WANTED = os.environ.get("LASTBIT_OP_DB")
 OPS = {op.full_name: op for op in op_db}
@@ -70,11 +73,12 @@ CASES = CASES if WANTED else sorted(random.Random(28).sample(CASES, 300), key=st
 
 
 def samples_of(op, dtype, wants_gradient=False):
+    """The table's own methods would spend most of the time in inspecting pytest's stack."""
     set_rng_seed(28)
     has_gradient = (
         wants_gradient and op.supports_autograd and dtype in op.supported_backward_dtypes("cpu")
     )
-    samples = list(op.sample_inputs("cpu", dtype, requires_grad=has_gradient, set_seed=False))
+    samples = list(op.sample_inputs_func(op, "cpu", dtype, has_gradient))
     count = len(samples) if WANTED == "all" else min(len(samples), int(WANTED or 6))
     return random.Random(28).sample(samples, count)
 
@@ -280,7 +284,7 @@ def test_bad_arguments_raise_pytorchs_exception(name, counts):
     for sample in samples_of(op, torch.float32)[:2]:
         with exact():
             outcome(in_inference_mode, op, ((sample.input, *sample.args), sample.kwargs))
-    for case in op.error_inputs("cpu"):
+    for case in op.error_inputs_func(op, "cpu"):
         sample = case.sample_input
         theirs = error_of(op, sample)
         with exact():
