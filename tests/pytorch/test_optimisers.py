@@ -10,7 +10,7 @@ import pytest
 import torch
 
 from helpers.torch_checks import assert_bits
-from lastbit.torch import _adam, _optimisers, _powers, exact
+from lastbit.torch import _adam, _optimisers, _powers, _sgd, exact
 from lastbit.torch._powers import portable
 
 REALS = [torch.bfloat16, torch.float16, torch.float32, torch.float64]
@@ -145,6 +145,36 @@ def test_the_other_optimisers(kind, dtype):
     expected = trained(pytorchs_own_code, kind, dtype, **settings)
     for form in (FOREACH, FUSED) if kind in ("SGD", "Adagrad") else (FOREACH,):
         assert_all(trained(exact, kind, dtype, **settings, **form), expected)
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"lr": 1, "weight_decay": 1},
+        {"lr": 0, "momentum": 1},
+        {"lr": 0.1, "momentum": 0.9, "dampening": 0.3, "weight_decay": 0.1, "maximize": True},
+        {"lr": 0.1, "momentum": 0.9, "nesterov": True},
+    ],
+)
+def test_sgd_without_the_dispatcher(settings, dtype, monkeypatch):
+    def moved(block, **form):
+        weights = [w for w in weights_of(dtype, True)[:-1] if w.numel()]
+        optimiser = torch.optim.SGD(weights, **settings, **form)
+        for n in range(3):
+            for w in weights:
+                w.grad = torch.empty_like(w).copy_(drawn(w.shape, dtype, n, True))
+            with block():
+                optimiser.step()
+        assert all(w._version >= 3 for w in weights)
+        return weights + [x for w in weights for x in optimiser.state[w].values()]
+
+    calls, step = [], _sgd._step_one
+    monkeypatch.setattr(_sgd, "_step_one", lambda *x: calls.append(step(*x)))
+    expected = moved(pytorchs_own_code)
+    for form in (PLAIN, FOREACH, FUSED):
+        assert_all(moved(exact, **form), expected)
+    assert len(calls) >= 3 * 2 * 4
 
 
 def nearest_power(base, exponent):

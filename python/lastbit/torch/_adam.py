@@ -1,17 +1,15 @@
 """Adam and AdamW on the library's kernel, which has the roundings of PyTorch's plain form."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
-from ._dispatch import OURS, UNUSUAL, UP_TO_KERNELS, Keys, excluding
-from ._kernels import REAL, lie_alike, operate, wide
-from ._mode import Key
+from ._dispatch import OURS, UP_TO_KERNELS, excluding
+from ._kernels import operate, wide
 from ._moves import converted
-
-SPECIAL = UNUSUAL & ~(Keys(Key.AutocastCPU) | Keys(Key.AutocastCUDA)).raw_repr()
+from ._updates import lines_of
 
 
 class Settings(NamedTuple):
@@ -34,25 +32,6 @@ class Settings(NamedTuple):
         if not self.capturable:
             return [shrink, rate, correction**0.5, self.eps]
         return [shrink, -1, correction.sqrt() * -rate, self.eps / -rate]
-
-
-def _is_ordinary(x: Tensor) -> bool:
-    """It is no subclass, sparse tensor or transform's wrapper, and autograd need not follow it."""
-    is_plain = type(x) in (Tensor, torch.nn.Parameter)
-    is_followed = x.requires_grad and torch.is_grad_enabled()
-    return is_plain and not is_followed and not torch._C._dispatch_keys(x).raw_repr() & SPECIAL
-
-
-def _lines(tensors: Sequence[Tensor]) -> list[Tensor] | None:
-    """A gradient, its weights and their state as the kernel takes them, or None if it does not."""
-    w = tensors[1]
-    if w.dtype not in REAL or not all(map(_is_ordinary, tensors)):
-        return None
-    if any(x.dtype != w.dtype or x.device != w.device for x in tensors):
-        return None
-    if not lie_alike(tensors) or len({x.data_ptr() for x in tensors}) < len(tensors):
-        return None
-    return [x.as_strided([w.numel()], [1]) for x in tensors]
 
 
 def _as_tensor(factors: list[Any], dtype: torch.dtype, device: torch.device) -> Tensor:
@@ -110,7 +89,7 @@ def step(in_steps: Callable[..., None], is_fused: bool, *lists: list[Any], **giv
     made: dict[Any, Tensor] = {}
     for k, w in enumerate(weights):
         tensors = [gradients[k], w, means[k], squares[k], *([peaks[k]] if given["amsgrad"] else [])]
-        if _suits(s, w, steps[k], is_fused) and (lines := _lines(tensors)):
+        if _suits(s, w, steps[k], is_fused) and (lines := lines_of(tensors)):
             _step_one(s, lines, steps[k], made)
         else:
             in_steps(*(each[k : k + 1] for each in lists), **given)

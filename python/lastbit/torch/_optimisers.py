@@ -11,7 +11,7 @@ from functools import partial, wraps
 from types import ModuleType
 from typing import Any
 
-from . import _adam
+from . import _adam, _sgd
 from ._dispatch import allowed_here
 from ._loss_scaling import unscale
 from ._powers import PortableItems, portable
@@ -59,8 +59,12 @@ def _forms() -> Iterator[tuple[ModuleType, str, Form, Form]]:
         for form in FORMS:
             if theirs := getattr(module, form + name, None):
                 is_fused = form == FORMS[-1]
-                step = partial(_adam.step, ours, is_fused) if name == "adam" else ours
-                yield module, form + name, theirs, _replacement(theirs, step, is_fused)
+                quick = {
+                    "adam": partial(_adam.step, ours, is_fused),
+                    "sgd": partial(_sgd.step, ours),
+                }
+                step = _replacement(theirs, quick.get(name, ours), is_fused)
+                yield module, form + name, theirs, step
 
 
 _FORMS = list(_forms())
