@@ -11,12 +11,14 @@ turns on a dispatch key that comes before autocast, vmap and autograd. There:
 
 import ctypes
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from functools import cache, partial
 from typing import Any
 
 import torch
 from torch import is_grad_enabled
 from torch.autograd import forward_ad
+from torch.utils._python_dispatch import _disable_current_modes, _pop_mode, _push_mode
 
 from . import _weights
 from ._hooks import claim_with_hooks, is_distributed
@@ -119,9 +121,21 @@ def _is_direct(keys: int, arguments: tuple[Any, ...]) -> bool:
     return not keys & UNUSUAL and forward_ad._current_level < 0
 
 
+def _under(modes: list[Any], op: Any, arguments: Any, options: Any) -> Any:
+    """A user's dispatch modes see an operator before ours does, which stands for its kernel."""
+    with ExitStack() as stack:
+        for mode in modes:
+            _push_mode(mode)
+            stack.callback(_pop_mode)
+        return op(*arguments, **options)
+
+
 def _usual_way(op: Any, /, *arguments: Any, **options: Any) -> Any:
     with excluding(OURS):
-        return _interceptor().run(op, *arguments, **options)
+        if not torch._C._len_torch_dispatch_stack():
+            return _interceptor().run(op, *arguments, **options)
+        with _disable_current_modes() as others:
+            return _interceptor().run(_under, others[::-1], op, arguments, options)
 
 
 usual_way = _usual_way if HAS_NODE_HOOKS else _claiming(_usual_way)
@@ -188,10 +202,12 @@ def _register(others: Any, known: Any) -> None:
         elif steps:
             known.impl(op, _whole(op, steps), KEY_NAME)
         elif not rule and is_move(op) and writes_numbers(op):
-            if handler_for(functional_form(op)) is None:
-                known.impl(op, _overwriting(op), KEY_NAME)
+            is_plain = handler_for(functional_form(op)) is None
+            known.impl(op, _overwriting(op) if is_plain else partial(usual_way, op), KEY_NAME)
         elif not rule and (is_move(op) or op.overloadpacket.__name__ in IDLE_COMPOSITES):
             known.impl(op, torch.library.fallthrough_kernel, KEY_NAME)
+        else:  # PyTorch cannot reach the fallback while a user's dispatch mode is on.
+            known.impl(op, partial(usual_way, op), KEY_NAME)
 
 
 @cache

@@ -6,19 +6,22 @@ from functools import reduce
 import torch
 
 PRIVATE = {
-    "torch._C": """_ExcludeDispatchKeyGuard _dispatch_get_all_op_names
-        _current_autograd_node _current_graph_task_id
+    "torch._C": """_ExcludeDispatchKeyGuard _are_functorch_transforms_active
+        _current_autograd_node _current_graph_task_id _dispatch_get_all_op_names
         _dispatch_has_kernel_for_dispatch_key _dispatch_key_parse _dispatch_keys
         _dispatch_tls_is_dispatch_key_included _dispatch_tls_set_dispatch_key_included
-        _get_obj_in_tls _is_key_in_tls _pop_torch_dispatch_stack _push_on_torch_dispatch_stack
-        _stash_obj_in_tls DispatchKey.AutogradFunctionality DispatchKeySet.raw_repr""",
+        _get_obj_in_tls _has_storage _is_key_in_tls _len_torch_dispatch_stack
+        _pop_torch_dispatch_stack _push_on_torch_dispatch_stack _stash_obj_in_tls
+        DispatchKey.AutogradFunctionality DispatchKeySet.raw_repr""",
+    "torch._prims_common": "suggest_memory_format",
     "torch._library.autograd": "Info make_autograd_impl",
-    "torch": "ops.aten.add.Tensor._op_dk",
+    "torch": "_assert_async _check ops.aten.add.Tensor._op_dk",
     "torch.autograd.forward_ad": "_current_level",
     "torch.library": "Library._destroy",
     "torch.optim.adam": "_single_tensor_adam _multi_tensor_adam _fused_adam",
     "torch.optim.optimizer": "_foreach_supported_types",
-    "torch.utils._python_dispatch": "TorchDispatchMode._should_skip_dynamo",
+    "torch.utils._python_dispatch": """TorchDispatchMode._should_skip_dynamo
+        _disable_current_modes _pop_mode _push_mode""",
     "torch.utils._pytree": "tree_leaves tree_map tree_map_only",
 }
 if torch.version.cuda:
