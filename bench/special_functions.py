@@ -16,6 +16,15 @@ import lastbit
 N = 1 << 16  # in cache, and long enough to hide Python's part of a call
 RANDOM = np.random.default_rng(1)
 
+# PyTorch has these too.
+MODELS_CALL = {
+    "digamma": (0, 40),
+    "ndtr": (-5, 5),
+    "log_ndtr": (-10, 10),
+    "ndtri": (0, 1),
+    "i0": (-10, 10),
+}
+
 
 def race(name: str, ours: Callable[[], object], theirs: Callable[[], object]) -> None:
     own, peer = (seconds / N * 1e9 for seconds in best_seconds(ours, theirs))
@@ -27,6 +36,7 @@ def main() -> None:
     print(f"SciPy {scipy.__version__}, PyTorch {torch.__version__}, on {lastbit.backend()}")
     print(f"{'ns an element':28} lastbit    peer")
     ranges = {"erfinv": (-1, 1), "erfcx": (-3, 30), "logit": (0, 1), "gammasgn": (-10, 10)}
+    ranges |= MODELS_CALL
     for name, (low, high) in ranges.items():
         for dtype in ("float32", "float64"):
             x = RANDOM.uniform(low, high, N).astype(dtype)
@@ -34,6 +44,9 @@ def main() -> None:
                 partial(getattr(module, name), x) for module in (lastbit, scipy.special)
             )
             race(f"{name} {dtype}", ours, theirs)
+            if name in MODELS_CALL:
+                theirs = partial(getattr(torch.special, name), torch.tensor(x))
+                race(f"{name} {dtype}, PyTorch", ours, theirs)
 
     for name in ("logaddexp", "mod", "frexp"):
         for dtype in ("float32", "float64"):

@@ -6,11 +6,20 @@
 #include "reference/reference.h"
 #include "subjects/subject.h"
 
+/* The line that stands for all ties of this one's kind, if it has one. `side` is positive where the
+   exact value is the larger in size. */
+static const char *kind_of_tie(double x, double result, int side)
+{
+    if (side * result > 0 && 2 * result == x && fabs(result) < 0x1p-126)
+        return "tiny up";
+    return side > 0 && x < -0x1p16 && 2 * result == -x * x ? "huge down" : NULL;
+}
+
 static void print_ties(const struct function *f)
 {
     const struct function *single = f32_form(f);
     struct batch b = new_batch(single, 1);
-    int halves = 0;
+    int of_a_kind = 0;
     for (uint64_t x = 0; x <= all_bits(f->in); x++) {
         struct point p = {{nearest(single->in, value_of(f->in, x))}};
         put_point(single, &b, 0, &p);
@@ -28,11 +37,10 @@ static void print_ties(const struct function *f)
         uint64_t right = side > 0 ? outer : inner;
         if (!side || right == nearest(f->out, result))
             continue;
-        bool half =
-            side * result > 0 && 2 * result == value_of(f->in, x) && fabs(result) < 0x1p-126;
-        if (half && !halves++)
-            printf("%s %s tiny up\n", f->name, f->type);
-        else if (!half)
+        const char *kind = kind_of_tie(value_of(f->in, x), result, side);
+        if (kind && !of_a_kind++)
+            printf("%s %s %s\n", f->name, f->type, kind);
+        else if (!kind)
             printf("%s %s %s %s\n", f->name, f->type, in_hex(f->in, &x, 1).text,
                    in_hex(f->out, &right, 1).text);
     }

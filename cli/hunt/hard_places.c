@@ -5,6 +5,7 @@
 #include "console/messages.h"
 #include "digests/inputs.h"
 #include "numbers/complex_number.h"
+#include "reference/reference.h"
 
 /* The nearest number, or one at any scale of distance from it. */
 static uint64_t beside(const struct type *t, double value, struct random *r)
@@ -22,6 +23,18 @@ static void zero_of_lgamma(const struct type *t, struct point *p, struct random 
         *(lgamma_r(middle, &sign) > 0 ? &positive : &negative) = middle;
     }
     p->at[0] = beside(t, half > 3 ? positive : half - 1, r);
+}
+
+/* It rises through zero between every two poles, and once more at 1.46. */
+static void zero_of_digamma(const struct type *t, struct point *p, struct random *r)
+{
+    double negative = 1 - (double)draw_length(r, one_in(r, 2) ? 7 : t->digits - 1);
+    double positive = negative + 1;
+    for (int i = 0; i < t->digits; i++) {
+        double middle = (positive + negative) / 2;
+        *(rough_digamma(middle) > 0 ? &positive : &negative) = middle;
+    }
+    p->at[0] = beside(t, positive, r);
 }
 
 /* e^a + e^b = 1. */
@@ -92,6 +105,12 @@ static void end_of_erfinv(const struct type *t, struct point *p, struct random *
     p->at[0] = (nearest(t, 1) - draw_length(r, t->digits)) | (p->at[0] & sign_bit(t));
 }
 
+/* Beside 1, or beside the zero at 1/2. */
+static void end_of_ndtri(const struct type *t, struct point *p, struct random *r)
+{
+    p->at[0] = beside(t, one_in(r, 2) ? 1 : 0.5, r);
+}
+
 void aim_at_hard_places(const struct function *f, struct point *p, struct random *r)
 {
     static const struct {
@@ -101,7 +120,8 @@ void aim_at_hard_places(const struct function *f, struct point *p, struct random
                 {"expm1", curve_of_expm1},    {"sigmoid", curve_of_sigmoid},
                 {"pow", exponent_of_pow},     {"fmod", multiple_of_divisor},
                 {"mod", multiple_of_divisor}, {"remainder", multiple_of_divisor},
-                {"erfinv", end_of_erfinv}};
+                {"erfinv", end_of_erfinv},    {"digamma", zero_of_digamma},
+                {"ndtri", end_of_ndtri}};
     for (size_t i = 0; i < LENGTH(rows); i++)
         if (rows[i].name[0] == f->name[0] && strcmp(rows[i].name, f->name) == 0 && one_in(r, 2))
             rows[i].aim(f->in, p, r);

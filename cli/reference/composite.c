@@ -172,6 +172,106 @@ int exact_silu(mpfr_ptr y, mpfr_srcptr x, mpfr_rnd_t rounding)
     return activation(y, x, logistic_tail, 5000);
 }
 
+/* Phi(-|x|). Past 100 it is taken there, where it is already too small for any type. */
+static void tail_beyond(mpfr_ptr tail, mpfr_srcptr x)
+{
+    MPFR_DECL_INIT(size, 64);
+    mpfr_abs(size, x, MPFR_RNDN);
+    if (mpfr_cmp_si(size, 100) > 0)
+        mpfr_set_si(size, 100, MPFR_RNDN);
+    by_ball(tail, normal_tail, size);
+}
+
+/* The sigmoid has the same special values, and lies on the same side of 1/2 beside zero. */
+int exact_ndtr(mpfr_ptr y, mpfr_srcptr x, mpfr_rnd_t rounding)
+{
+    MPFR_DECL_INIT(tail, 128);
+    if (!mpfr_regular_p(x))
+        return exact_sigmoid(y, x, rounding);
+    if (mpfr_get_exp(x) < -108)
+        return mpfr_add_d(y, x, 0.5, rounding);
+    tail_beyond(tail, x);
+    return mpfr_signbit(x) ? inexact(y, tail) : mpfr_ui_sub(y, 1, tail, rounding);
+}
+
+/* log(erfcx(t) / 2) - x^2 / 2, with t = -x / sqrt 2. Arb's bound for erfc of a large ball is of no
+   use. So it is given t's centre, and t's radius joins the logarithm, whose slope is under 2. */
+static void ball_log_ndtr(arb_t y, const arb_t x, slong precision)
+{
+    arb_t t, centre;
+    arb_init(t);
+    arb_init(centre);
+    arb_rsqrt_ui(t, 2, precision);
+    arb_mul(t, t, x, precision);
+    arf_neg(arb_midref(centre), arb_midref(t));
+    ball_erfcx(y, centre, precision);
+    arb_mul_2exp_si(y, y, -1);
+    arb_log(y, y, precision);
+    arb_submul(y, t, t, precision);
+    mag_mul_2exp_si(arb_radref(t), arb_radref(t), 1);
+    arb_add_error_mag(y, arb_radref(t));
+    arb_clear(t);
+    arb_clear(centre);
+}
+
+/* Below -2^56 it is under -x^2 / 2 by less than any working precision shows. */
+int exact_log_ndtr(mpfr_ptr y, mpfr_srcptr x, mpfr_rnd_t rounding)
+{
+    MPFR_DECL_INIT(value, 128);
+    if (!mpfr_number_p(x))
+        return mpfr_sgn(x) > 0 ? mpfr_set_d(y, -0.0, rounding) : mpfr_set(y, x, rounding);
+    if (mpfr_sgn(x) > 0) {
+        tail_beyond(value, x);
+        mpfr_neg(value, value, MPFR_RNDN);
+        mpfr_log1p(value, value, MPFR_RNDN);
+    } else if (mpfr_cmp_d(x, -0x1p56) < 0) {
+        mpfr_sqr(value, x, MPFR_RNDN);
+        mpfr_div_si(value, value, -2, MPFR_RNDN);
+    } else {
+        by_ball(value, ball_log_ndtr, x);
+    }
+    return inexact(y, value);
+}
+
+static void ball_ndtri(arb_t y, const arb_t x, slong precision)
+{
+    arb_t factor;
+    arb_init(factor);
+    arb_mul_2exp_si(factor, x, 1);
+    arb_hypgeom_erfcinv(y, factor, precision);
+    arb_sqrt_ui(factor, 2, precision);
+    arb_mul(y, y, factor, precision);
+    arb_neg(y, y);
+    arb_clear(factor);
+}
+
+int exact_ndtri(mpfr_ptr y, mpfr_srcptr x, mpfr_rnd_t rounding)
+{
+    MPFR_DECL_INIT(value, 112);
+    if (mpfr_nan_p(x) || mpfr_sgn(x) <= 0 || mpfr_cmp_ui(x, 1) >= 0 || mpfr_cmp_d(x, 0.5) == 0)
+        return exact_logit(y, x, rounding); /* which has the same special values */
+    by_ball(value, ball_ndtri, x);
+    return inexact(y, value);
+}
+
+static void ball_i0(arb_t y, const arb_t x, slong precision)
+{
+    arb_t order;
+    arb_init(order);
+    arb_hypgeom_bessel_i(y, order, x, precision);
+    arb_clear(order);
+}
+
+/* Like cosh, it is just over 1 beside zero, and overflows in every type beyond 1000. */
+int exact_i0(mpfr_ptr y, mpfr_srcptr x, mpfr_rnd_t rounding)
+{
+    MPFR_DECL_INIT(value, 128);
+    if (!mpfr_regular_p(x) || mpfr_get_exp(x) < -54 || mpfr_cmpabs_ui(x, 1000) > 0)
+        return mpfr_cosh(y, x, rounding);
+    by_ball(value, ball_i0, x);
+    return inexact(y, value);
+}
+
 /* top + log(1 + e^(bottom - top)), with more bits until enough are left where the two cancel. */
 int exact_logaddexp(mpfr_ptr y, mpfr_srcptr a, mpfr_srcptr b, mpfr_rnd_t rounding)
 {

@@ -68,6 +68,68 @@ static double filter_erfinv(double x)
     return copysign(y, x);
 }
 
+/* Reflection, the recurrence up to 16, and Stirling's series. */
+double rough_digamma(double x)
+{
+    double z = x < 0 ? 1 - x : x, sum = x < 0 ? M_PI / tan(M_PI * (x - rint(x))) : 0;
+    while (z < 16)
+        sum += 1 / z++;
+    double v = 1 / (z * z);
+    double series = 1. / 12 - v * (1. / 120 - v * (1. / 252 - v * (1. / 240 - v / 132)));
+    return log(z) - 0.5 / z - v * series - sum;
+}
+
+/* Beside a zero, double precision is not enough. */
+static double filter_digamma(double x)
+{
+    if (fabs(x) < 0x1p-24)
+        return -1 / x - 0.5772156649015329;
+    double y = WITHIN(x > floor(x) || x > 0, rough_digamma(x));
+    if (!(fabs(y) < 0x1p-6))
+        return y;
+    MPFR_DECL_INIT(value, 53);
+    mpfr_set_d(value, x, MPFR_RNDN);
+    mpfr_digamma(value, value, MPFR_RNDN);
+    return mpfr_get_d(value, MPFR_RNDN);
+}
+
+static double filter_ndtr(double x) { return filter_erfc(-x * M_SQRT1_2) / 2; }
+
+static double filter_log_ndtr(double x)
+{
+    if (fabs(x) < 0x1p-24)
+        return M_2_SQRTPI * M_SQRT1_2 * x - M_LN2;
+    if (x < -20)
+        return (x < -0x1p26 ? 0 : log(filter_erfcx(-x * M_SQRT1_2) / 2)) - x * x / 2;
+    return x > 20 ? -0.0 : x < 0 ? log(filter_ndtr(x)) : log1p(-filter_ndtr(-x));
+}
+
+/* Where 2 x - 1 is not exact, Newton's method on log erfc, from its asymptotic series. */
+static double filter_ndtri(double x)
+{
+    if (!(x > 0 && x < 0x1p-29))
+        return WITHIN(x >= 0, M_SQRT2 * filter_erfinv(2 * x - 1));
+    double w = -log(2 * x), square = w - log(M_PI * (w - 2.5)) / 2;
+    double y = sqrt(w - log(M_PI * square) / 2 - (0.5 - 0.625 / square) / square);
+    for (double step = 1; fabs(step) > 0x1p-21 * y; y += step) {
+        double tail = erfc(y);
+        step = (log(tail) + w) * tail * exp(y * y) / M_2_SQRTPI;
+    }
+    return -M_SQRT2 * y;
+}
+
+static double series_of_i0(double x)
+{
+    double sum = 1, term = x * x / 4;
+    for (int k = 2; term > 0x1p-53 * sum; k++) {
+        sum += term;
+        term *= x * x / (4 * k * k);
+    }
+    return sum + term;
+}
+
+static double filter_i0(double x) { return SATURATING(x, 100, series_of_i0(x), INF, INF); }
+
 static double filter_gelu(double x)
 {
     return SATURATING(x, 20, x * erfc(-x * M_SQRT1_2) / 2, -0.0, x);
@@ -195,6 +257,11 @@ static const struct {
     {"gammasgn", {.unary = filter_gammasgn}},
     {"erfcx", {.unary = filter_erfcx}},
     {"erfinv", {.unary = filter_erfinv}},
+    {"digamma", {.unary = filter_digamma}},
+    {"ndtr", {.unary = filter_ndtr}},
+    {"log_ndtr", {.unary = filter_log_ndtr}},
+    {"ndtri", {.unary = filter_ndtri}},
+    {"i0", {.unary = filter_i0}},
     {"gelu", {.unary = filter_gelu}},
     {"gelu_tanh", {.unary = filter_gelu_tanh}},
     {"silu", {.unary = filter_silu}},

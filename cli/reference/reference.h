@@ -39,6 +39,9 @@ struct filter {
 struct filter filter_of(const struct function *f, int component);
 #define FILTER_MARGIN 0x1p-16
 
+/* psi(x), with an absolute error near 2^-47 where its terms cancel. */
+double rough_digamma(double x);
+
 /* What the parts of the reference share. */
 
 enum kind { ZERO, FINITE, INFINITE, UNKNOWN };
@@ -58,7 +61,7 @@ bool unrounded_filter(const struct function *f, struct filter *out);
 /* What MPFR lacks, in its own form, and for rounding towards zero alone. */
 typedef int unary_reference(mpfr_ptr y, mpfr_srcptr x, mpfr_rnd_t rounding);
 unary_reference exact_sigmoid, exact_erfcx, exact_erfinv, exact_gelu, exact_gelu_tanh, exact_silu,
-    exact_softplus, exact_logit;
+    exact_softplus, exact_logit, exact_ndtr, exact_log_ndtr, exact_ndtri, exact_i0;
 int exact_logaddexp(mpfr_ptr y, mpfr_srcptr a, mpfr_srcptr b, mpfr_rnd_t rounding);
 
 /* Whether the function is one of complex arithmetic; if so, gives its value. */

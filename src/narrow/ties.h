@@ -30,3 +30,10 @@ INLINE real untied_half(real y, real x)
     word up = bits(y) + (shift_signed(bits(x), 31) | 1);
     return choose(is_tiny(abs(x), EMIN + 1), from_bits(up), y);
 }
+
+/* log_ndtr is just below -x^2 / 2 at a huge negative x, and in f32 it is that exactly. That is a
+   midpoint for three bf16 in each binade, which have one line too. */
+INLINE real untied_square(real y, real x)
+{
+    return choose(both(lt(x, -POW2(16)), is_finite(y)), from_bits(bits(y) + 1), y);
+}

@@ -174,6 +174,13 @@ INLINE real exp_rounded(word k, real r)
     return fma(s.power, exp_excess(s, r, floored_square(r)), s.power);
 }
 
+/* The same as a normalised double word. */
+INLINE dword dw_exp(word k, real r)
+{
+    exp_entry s = exp_lookup(k);
+    return fast_two_fma(s.power, exp_excess(s, r, floored_square(r)), s.power);
+}
+
 /* factor 2^(k/16) e^r, rounded, for a normalised factor. */
 INLINE real times_exp(word k, real r, dword factor)
 {

@@ -124,10 +124,13 @@ INLINE dword rising_product(real a)
     return product;
 }
 
+/* sin(pi r) / (pi r), for |r| <= 1/2. */
+INLINE dword sinc_of_square(dword r2) { return dw_polynomial(r2, sinc_poly, 4); }
+
 INLINE dword sinpi_over_pi(real a)
 {
     real r = abs(a - nearest_to_size(a));
-    return dw_times(dw_polynomial(two_product(r, r), sinc_poly, 4), r);
+    return dw_times(sinc_of_square(two_product(r, r)), r);
 }
 
 /* At a pole, the factor's low word is NaN. */

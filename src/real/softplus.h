@@ -21,9 +21,7 @@
 INLINE dword log1p_exp(dword x)
 {
     exp_reduced at = exp_reduce(x.hi);
-    exp_entry s = exp_lookup(at.k);
-    real r = at.r + x.lo;
-    return dw_log1p(fast_two_fma(s.power, exp_excess(s, r, floored_square(r)), s.power));
+    return dw_log1p(dw_exp(at.k, at.r + x.lo));
 }
 
 INLINE real real_softplus(real x, mask *rare)

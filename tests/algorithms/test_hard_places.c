@@ -36,8 +36,8 @@ static void expect_same_bits(const struct function *f, const struct point *point
 
 TEST(the_hunters_places_on_every_back_end)
 {
-    static const char *const names[] = {"lgamma", "logaddexp", "expm1", "sigmoid",
-                                        "pow",    "remainder", "erfinv"};
+    static const char *const names[] = {"digamma", "lgamma",    "logaddexp", "expm1", "sigmoid",
+                                        "pow",     "remainder", "erfinv",    "ndtri"};
     struct point *points = allocate(POINTS, sizeof *points);
     for (size_t k = 0; k < LENGTH(names); k++) {
         FOR_FUNCTIONS (f, names[k], NULL) {
@@ -50,12 +50,29 @@ TEST(the_hunters_places_on_every_back_end)
             for (int i = 0; lb_available_backend(i); i++)
                 expect_same_bits(f, points, lb_available_backend(i));
 #ifndef __SANITIZE_ADDRESS__ /* which cannot vouch for a driver's compiler */
-            if (f->in->bits > 16 && k < 4)
+            if (f->in->bits > 16 && k < 5)
                 expect_same_bits(f, points, "opencl");
 #endif
         }
     }
     free(points);
+}
+
+/* The floats on either side of the first zeros, and of some far ones, found by bisection. */
+TEST(digamma_beside_its_negative_zeros)
+{
+    FOR_PRECISIONS (f, "digamma") {
+        for (int i = 0; i < 256; i++) {
+            double pole = i < 128 ? -i : i - ldexp(1, f->in->digits - 6);
+            uint64_t above = nearest(f->in, pole), below = nearest(f->in, pole - 1);
+            above |= sign_bit(f->in);
+            while (below - above > 1) {
+                struct point middle = {{above + (below - above) / 2}};
+                *(call(f, middle).at[0] & sign_bit(f->out) ? &below : &above) = middle.at[0];
+            }
+            expect_kept(f, 2, (struct point[]){{{above}}, {{below}}});
+        }
+    }
 }
 
 /* At x = y^2 / 2 only the fourth power of y is left of e^x cos y - 1. */
@@ -128,6 +145,7 @@ TEST(pown_has_the_bits_of_pow_where_a_float_holds_its_exponent)
 }
 
 RUN_TESTS(cmocka_unit_test(the_hunters_places_on_every_back_end),
+          cmocka_unit_test(digamma_beside_its_negative_zeros),
           cmocka_unit_test(expm1_where_the_squares_cancel),
           cmocka_unit_test(powers_of_a_base_on_an_axis_are_exact),
           cmocka_unit_test(pown_has_the_bits_of_pow_where_a_float_holds_its_exponent))

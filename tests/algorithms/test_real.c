@@ -31,17 +31,16 @@ TEST(there_is_only_one_nan)
 TEST(odd_and_even_to_the_bit)
 {
     static const char *const names[] = {
-        "cos",   "cospi",  "cosh",     "hypot", /* odd from here */ "cbrt",
-        "sin",   "tan",    "sinpi",    "asin",  "atan",
-        "atan2", "sinh",   "tanh",     "asinh", "atanh",
-        "erf",   "erfinv", "tanpi",    "trunc", "round",
-        "rint",  "fmod",   "remainder"};
+        "cos",   "cospi", "cosh",  "hypot", "i0",   /* odd from here */ "cbrt",
+        "sin",   "tan",   "sinpi", "asin",  "atan", "atan2",
+        "sinh",  "tanh",  "asinh", "atanh", "erf",  "erfinv",
+        "tanpi", "trunc", "round", "rint",  "fmod", "remainder"};
     for (size_t i = 0; i < LENGTH(names); i++) {
         FOR_PRECISIONS (f, names[i]) {
             FOR_HARD_POINTS (p, f) {
                 uint64_t y = call(f, p).at[0];
                 p.at[0] ^= sign_bit(f->in);
-                expect_at(call(f, p).at[0] == (i < 4 ? y : negated(f->out, y)), f, p);
+                expect_at(call(f, p).at[0] == (i < 5 ? y : negated(f->out, y)), f, p);
             }
         }
     }

@@ -48,10 +48,10 @@ def c_results(name, kind, inputs):
 
 def smooth_arguments(name, kind):
     """Points well inside the domain, and away from every jump. The last argument broadcasts."""
-    positive = name in ("log", "log2", "log10", "sqrt", "rsqrt", "pow", "logit")
+    positive = name in ("log", "log2", "log10", "sqrt", "rsqrt", "pow", "logit", "ndtri")
     points = [[0.31, 0.62], [0.47, 0.83]] if positive else [[0.31, -0.62], [-0.47, 0.83]]
     first = np.array(points) + (name == "acosh") * 2
-    if name in ("lgamma", "tgamma"):
+    if name in ("lgamma", "tgamma", "digamma"):
         first *= 5
     given = [first, np.array([0.23, -1.37]), np.array([[0.7], [-0.2]])]
     return [

@@ -11,7 +11,8 @@ from .sources import in_decimal
 
 Tie = tuple[str, str]  # an input, and the right result there
 
-HALVES = ("tiny", "up")  # stands for all the ties that untied_half mends
+# Lines that stand for a whole kind of ties, with the function that mends those.
+KINDS = {("tiny", "up"): "untied_half", ("huge", "down"): "untied_square"}
 
 SLOTS = 16
 PER_TABLE = 10  # one hash in 40 gives this many ties a slot each
@@ -52,15 +53,15 @@ def _table(name: str, ties: list[Tie]) -> tuple[str, str]:
 
 
 def _mender(name: str, ties: list[Tie]) -> str:
-    halves = ["y = untied_half(y, x);"] * (HALVES in ties)
-    ties = [tie for tie in ties if tie != HALVES]
+    kinds = [f"y = {KINDS[tie]}(y, x);" for tie in ties if tie in KINDS]
+    ties = [tie for tie in ties if tie not in KINDS]
     if len(ties) < WORTH_A_TABLE:
         pairs = (map(in_decimal, tie) for tie in ties)
         tables = [("", f"y = untied(y, x, K({x}), K({y}));") for x, y in pairs]
     else:
         starts = range(0, len(ties), PER_TABLE)
         tables = [_table(f"{name}_{i}", ties[i : i + PER_TABLE]) for i in starts]
-    body = [*(use for _, use in tables), *halves, "return y;"]
+    body = [*(use for _, use in tables), *kinds, "return y;"]
     function = c.definition(f"INLINE real {name}(real y, real x)", body)
     return "".join(definition for definition, _ in tables) + function
 
