@@ -10,7 +10,9 @@ a branch that is not chosen still has a gradient of 0 times its own, which may b
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import reduce
+from operator import mul
 from typing import Any
 
 from ._terms import Functions, Term, value_of
@@ -24,6 +26,7 @@ ROOT_HALF, ROOT_2_OVER_PI, TWO_OVER_ROOT_PI = (
     0.7978845608028654,
     1.1283791670955126,
 )
+BERNOULLI = (1 / 6, -1 / 30, 1 / 42, -1 / 30, 5 / 66, -691 / 2730, 7 / 6)  # B(2), B(4), ...
 
 
 def _clamped(f: Functions, x: Term, limit: float) -> Term:
@@ -40,19 +43,51 @@ def _is_zero_or_not_finite(x: Term) -> Any:
     return x.equals(0) | ~(x - x).equals(0)
 
 
-def _digamma(f: Functions, x: Term) -> Term:
-    """Reflection, twelve steps of the recurrence, and Stirling's series. Its error is absolute."""
-    z = f.where(x < 0.5, 1 - x, x)
-    steps = 1 / (z + 11)
-    for k in reversed(range(11)):
-        steps = steps + 1 / (z + k)
-    w = 1 / ((z + 12) * (z + 12))
-    series = w * (
-        1 / 12 - w * (1 / 120 - w * (1 / 252 - w * (1 / 240 - w * (1 / 132 - w * (691 / 32760)))))
-    )
-    psi = f.log(z + 12) - 0.5 / (z + 12) - series - steps
-    left = f.where(x < 0.5, x, 0.25)  # so that the side which is not chosen has no pole
-    return f.where(x < 0.5, psi - math.pi * f.cospi(left) / f.sinpi(left), psi)
+def _is_single(x: Term) -> bool:
+    return bool(x.value.dtype.itemsize == 4)
+
+
+def _horner(x: Term, coefficients: Sequence[float]) -> Any:
+    """The coefficients are in rising order."""
+    return reduce(lambda total, c: x.f.fma(total, x, c), reversed(coefficients))
+
+
+def _cotangent_slopes(n: int) -> list[float]:
+    """The polynomial T for which the n-th derivative of c = π cot πx is (-1)^n (π² + c²) T(c)."""
+    t = [1.0]
+    for _ in range(1, n):
+        padded = [0.0, *t, 0.0, 0.0]
+        t = [(k + 1) * (padded[k] + math.pi * math.pi * padded[k + 2]) for k in range(len(t) + 1)]
+    return t
+
+
+def polygamma(f: Functions, n: int, x: Term) -> Term:
+    """The n-th derivative of digamma, for n >= 1: by reflection, some steps of the recurrence, and
+    Stirling's series. Only for an even n and a negative x does anything cancel."""
+    is_left, steps = x < 0, (2 if _is_single(x) else 10) + 2 * n
+    z = f.where(is_left, 1 - x, x)
+    w = 1 / (z + steps)
+    series = [b * math.comb(2 * k + n - 1, n - 1) for k, b in enumerate(BERNOULLI, 1)]
+    size = reduce(mul, [w] * n, f.fma(w, f.fma(w, _horner(w * w, series), n / 2), 1) / n)
+    for k in reversed(range(steps)):
+        size = size + reduce(mul, [1 / (z + k)] * (n + 1))
+    size = float(math.factorial(n)) * size
+
+    left = f.where(is_left, x, 0.25)  # so that the side which is not chosen has no pole
+    cosecant = math.pi / f.sinpi(left)
+    poles = cosecant * cosecant * _horner(cosecant * f.cospi(left), _cotangent_slopes(n))
+    return f.where(is_left, poles - size, size) if n % 2 else -f.where(is_left, poles + size, size)
+
+
+def i1(f: Functions, y: Term, x: Term) -> Term:
+    """From y = I0(x), by Perron's continued fraction for I1 / I0, which is slowest near |x| = 15:
+    x / (2 + a - 3a / (3 + 2a - 5a / (4 + 2a - ...))), with a = |x|."""
+    x = _clamped(f, x, 1000)
+    a = f.copysign(1, x) * x
+    twice, k = a + a, 0 * a
+    for n in reversed(range(2, 22 if _is_single(x) else 48)):
+        k = (2 * n - 1) * a / (twice + (n + 1) - k)
+    return y * (x / (a + (2 - k)))
 
 
 def _silu(f: Functions, x: Term) -> Term:
@@ -72,11 +107,31 @@ def _gelu_tanh(f: Functions, x: Term) -> Term:
     return f.sigmoid(u) * (1 + x * f.sigmoid(-u) * du)
 
 
-def _gaussian(f: Functions, x: Term) -> Term:
-    """exp(-x²), with the part of x² that rounding drops, which exp would magnify."""
+def _gaussian(f: Functions, x: Term, halved: bool = False) -> Term:
+    """exp(-x²) or exp(-x²/2), with the part of x² that rounding drops, which exp would magnify."""
     x = _clamped(f, x, 100)
-    rounded = -(x * x)
-    return f.exp(rounded) * (1 - f.fma(x, x, rounded))
+    other = 0.5 * x if halved else x
+    rounded = -(x * other)
+    return f.exp(rounded) * (1 - f.fma(x, other, rounded))
+
+
+def _density(f: Functions, x: Term) -> Term:
+    return (ROOT_2_OVER_PI / 2) * _gaussian(f, x, halved=True)
+
+
+def _log_ndtr(f: Functions, x: Term) -> Term:
+    """The density over ndtr. On the left both underflow, and far out their ratio is -x."""
+    is_left, is_far = x < 0, x < -(2.0**32)
+    left, right = f.where(is_left & ~is_far, x, 0), f.where(is_left, 0, x)
+    ratio = f.where(is_far, -x, ROOT_2_OVER_PI / f.erfcx(-ROOT_HALF * left))
+    return f.where(is_left, ratio, _density(f, right) / f.ndtr(right))
+
+
+def _ndtri(f: Functions, y: Term, x: Term) -> Term:
+    """As for erfinv, it is erfcx over the tail, which is x or 1 - x."""
+    is_left, y = x < 0.5, _clamped(f, y, 100)
+    size, tail = f.where(is_left, -y, y), f.where(is_left, x, 1 - x)
+    return f.erfcx(ROOT_HALF * size) / ROOT_2_OVER_PI / tail
 
 
 def _erfcx(f: Functions, y: Term, x: Term) -> Term:
@@ -84,7 +139,7 @@ def _erfcx(f: Functions, y: Term, x: Term) -> Term:
     with K = (1/2) / (x + 1 / (x + (3/2) / (x + ...))), and so the derivative is also -2 K y.
     From x = 2 on, 16 terms of K serve f32, and 56 serve f64."""
     is_far = x > 2
-    far, terms = f.where(is_far, x, 2), 16 if x.value.dtype.itemsize == 4 else 56
+    far, terms = f.where(is_far, x, 2), 16 if _is_single(x) else 56
     k = (terms / 2) / far
     for n in reversed(range(1, terms)):
         k = (n / 2) / (far + k)
@@ -251,8 +306,13 @@ RULES: dict[str, Rules] = {
     "erfc": (lambda f, x: -TWO_OVER_ROOT_PI * _gaussian(f, x),),
     "erfcx": (_erfcx,),
     "erfinv": (_erfinv,),
-    "lgamma": (_digamma,),
-    "tgamma": (lambda f, y, x: y * _digamma(f, x),),
+    "ndtr": (_density,),
+    "log_ndtr": (_log_ndtr,),
+    "ndtri": (_ndtri,),
+    "lgamma": (lambda f, x: f.digamma(x),),
+    "tgamma": (lambda f, y, x: y * f.digamma(x),),
+    "digamma": (lambda f, x: polygamma(f, 1, x),),
+    "i0": (i1,),
     "sigmoid": (_logistic,),
     "logit": (lambda x: 1 / (x * (1 - x)),),
     "softplus": (lambda f, x: f.sigmoid(x),),

@@ -32,11 +32,28 @@ def gelu_tanh_terms(x):
     return [sigmoid(u), x * sigmoid(u) * sigmoid(-u) * root * (1 + 3 * cubic * x * x)]
 
 
-def digamma_terms(x):
-    """The recurrence and the reflection subtract numbers as large as this logarithm."""
-    size = mp.log(13 + abs(x))
-    psi = mp.digamma(x) if x > 0 else mp.digamma(1 - x) - pi * mp.cospi(x) / mp.sinpi(x)
-    return [psi - size, size]
+def digamma(x):
+    return mp.digamma(x) if x > 0 else mp.digamma(1 - x) - pi * mp.cospi(x) / mp.sinpi(x)
+
+
+def trigamma(x):
+    return mp.psi(1, x) if x > 0 else (pi / mp.sinpi(x)) ** 2 - mp.psi(1, 1 - x)
+
+
+def log_ndtr_slope(x):
+    if x < -1e6:
+        return -x - 1 / x + 2 / x**3
+    return mp.npdf(min(x, 1000)) / mp.ncdf(min(x, 1000))
+
+
+def ndtri_slope(x):
+    """Newton's method on the logarithm of the nearer tail, which is concave."""
+    target = mp.log(min(x, 1 - x))
+    y, step = -mp.sqrt(-2 * target), 1
+    while abs(step) > 1e-15:
+        step = (target - mp.log(mp.ncdf(y))) / log_ndtr_slope(y)
+        y += step
+    return 1 / mp.npdf(y)
 
 
 def power(a, b):
@@ -104,8 +121,13 @@ EXACT = {
     "erfc": (lambda x: -2 / mp.sqrt(pi) * mp.exp(-x * x),),
     "erfcx": (erfcx_slope,),
     "erfinv": (lambda x: mp.sqrt(pi) / 2 * mp.exp(mp.erfinv(x) ** 2),),
-    "lgamma": (digamma_terms,),
-    "tgamma": (lambda x: [mp.gamma(x) * term for term in digamma_terms(x)],),
+    "ndtr": (lambda x: mp.npdf(min(abs(x), 1000)),),
+    "log_ndtr": (log_ndtr_slope,),
+    "ndtri": (ndtri_slope,),
+    "lgamma": (digamma,),
+    "tgamma": (lambda x: mp.gamma(x) * digamma(x),),
+    "digamma": (trigamma,),
+    "i0": (lambda x: mp.besseli(1, x),),
     "sigmoid": (lambda x: mp.sech(x / 2) ** 2 / 4,),
     "logit": (lambda x: 1 / (x * (1 - x)),),
     "softplus": (sigmoid,),
@@ -139,6 +161,7 @@ EXPONENTS = {
 
 # These scale their result, or another power, so they share its overflow and underflow.
 SCALED = ("div", "div_smith", "div_fast", "div_real", "exp2", "exp10", "pow", "pown", "tgamma")
+SCALED += ("i0",)
 
 # These have no derivative where this many of their first arguments are 0.
 KINKS = dict.fromkeys(("abs", "arg", "frexp", "mod"), 1)
@@ -175,7 +198,7 @@ def points(name, kind, count):
             x = reals(rng, np.finfo(dtype).dtype, 2 * count).view(dtype)
         else:
             x = reals(rng, dtype, count)
-            x = abs(x) if name in ("acosh", "logit") else x
+            x = abs(x) if name in ("acosh", "logit", "ndtri") else x
         found.append(x.astype(dtype))
     return found
 
@@ -243,6 +266,14 @@ EDGES = [
     ("abs", (0,), (0,)),
     ("abs", (-INF,), (-1,)),
     ("erfinv", (-1,), (INF,)),
+    *((name, (INF,), (0,)) for name in ("ndtr", "log_ndtr", "digamma")),
+    ("ndtr", (-INF,), (0,)),
+    ("log_ndtr", (-INF,), (INF,)),
+    ("ndtri", (0,), (INF,)),
+    ("ndtri", (1,), (INF,)),
+    ("digamma", (0,), (INF,)),
+    ("i0", (0,), (0,)),
+    ("i0", (-INF,), (-INF,)),
     ("hypot", (0, 0), (0, 0)),
     ("hypot", (3 * 7 * 2.0**123, 4 * 7 * 2.0**123), (0.6, 0.8)),
     ("logaddexp", (-INF, -INF), (0, 0)),

@@ -72,6 +72,9 @@ def test_rows(name):
         ("tanh", (1e30,), (0,)),
         ("gelu_tanh", (1e30,), (0,)),
         ("erfcx", (1e30,), (0,)),
+        ("log_ndtr", (-1e30,), (-1,)),
+        ("ndtri", (0.5,), (0,)),
+        ("i0", (0,), (0.5,)),
     ],
 )
 def test_second_derivatives(name, point, right):
