@@ -152,12 +152,12 @@ def test_so_is_the_second_derivative_and_what_was_allowed_stays_so():
     (slope,) = torch.autograd.grad(y, x, create_graph=True)
     assert [slope, *torch.autograd.grad(slope, x)] == [2, 2]
 
-    with exact("i0"):
-        y = x.i0()
-    with pytest.raises(InexactError, match="i1"):
+    with exact("special_i0e"):
+        y = torch.special.i0e(x)
+    with pytest.raises(InexactError, match="i1e"):
         y.backward()
-    with exact(["i0", "special_i1"]):
-        y = x.i0()
+    with exact(["special_i0e", "special_i1e"]):
+        y = torch.special.i0e(x)
     y.backward()
 
 

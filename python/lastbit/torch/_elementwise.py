@@ -200,10 +200,9 @@ FORMULAS: dict[str, Callable[..., Any]] = {
     "softplus_backward": lambda g, x, beta, threshold: torch.where(
         beta * x > threshold, g, g * (beta * x).sigmoid()
     ),
-    "digamma": lambda x: torch.where((x < 0) & (x == x.floor()), math.nan, _slope("lgamma", x)),
 }
 for _name, _function in FORMULAS.items():
-    formula(_name, integers=_name in ("deg2rad", "rad2deg", "digamma"))(_function)
+    formula(_name, integers=_name in ("deg2rad", "rad2deg"))(_function)
 
 
 def _sigmoid_slope(y: Any) -> Any:
