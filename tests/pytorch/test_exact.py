@@ -16,7 +16,7 @@ from helpers.manual import check_examples
 from helpers.numpy_checks import numbers
 from helpers.torch_checks import array, assert_bits, tensor
 from lastbit.torch import exact
-from lastbit.torch._elementwise import OWN_NAMES
+from lastbit.torch._aten.elementwise import OWN_NAMES
 
 INDEX, CLASSES = torch.tensor([2, 0, 2, 2, 1]), torch.tensor([1, -100, 3])
 WEIGHTS = torch.tensor([1, 2, 3, 4])

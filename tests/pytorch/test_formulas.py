@@ -15,7 +15,8 @@ from torch.autograd import gradcheck, gradgradcheck
 import lastbit
 from helpers.manual import check_examples
 from helpers.torch_checks import array, assert_bits
-from lastbit.torch import InexactError, _distances, _multilinear, exact
+from lastbit.torch import InexactError, exact
+from lastbit.torch._aten import distances, multilinear
 
 INF, NAN = math.inf, math.nan
 ORDERS = [0, 0.5, 1, 2, 3, INF]
@@ -123,9 +124,9 @@ def test_a_distance_is_the_norm_of_a_difference_in_any_batch(dtype, mode):
 @pytest.mark.parametrize("p", ORDERS)
 def test_the_gradient_of_a_distance_is_0_where_points_meet(p):
     x = torch.randint(3, (30, 2)).double()
-    for distances in (partial(F.pdist, p=p), lambda x: torch.cdist(x[:20], x[10:], p)):
+    for measure in (partial(F.pdist, p=p), lambda x: torch.cdist(x[:20], x[10:], p)):
         torch.testing.assert_close(
-            exact()(with_gradients)(distances, x), with_gradients(distances, x)
+            exact()(with_gradients)(measure, x), with_gradients(measure, x)
         )
 
 
@@ -166,7 +167,7 @@ def test_the_size_of_a_block_changes_no_bit(block, monkeypatch):
         )
 
     whole = results()
-    for module in (_distances, _multilinear):
+    for module in (distances, multilinear):
         monkeypatch.setattr(module, "BLOCK", block)
     for found, right in zip(results(), whole, strict=True):
         assert_bits(found, right)

@@ -10,8 +10,9 @@ import pytest
 import torch
 
 from helpers.torch_checks import assert_bits
-from lastbit.torch import _adam, _optimisers, _powers, _sgd, exact
-from lastbit.torch._powers import portable
+from lastbit.torch import exact
+from lastbit.torch._optim import adam, forms, powers, sgd
+from lastbit.torch._optim.powers import portable
 
 REALS = [torch.bfloat16, torch.float16, torch.float32, torch.float64]
 PLAIN, FOREACH, FUSED = {}, {"foreach": True}, {"fused": True}
@@ -20,7 +21,7 @@ PLAIN, FOREACH, FUSED = {}, {"foreach": True}, {"fused": True}
 @contextmanager
 def pytorchs_own_code():
     with exact():
-        _optimisers.take_over(False)
+        forms.take_over(False)
         yield
 
 
@@ -107,8 +108,8 @@ def test_adam_with_what_the_kernel_does_not_take():
 
 @pytest.mark.parametrize("form", [PLAIN, FOREACH, FUSED])
 def test_adam_is_one_call_which_autograd_notices(form, monkeypatch):
-    calls, operate = [], _adam.operate
-    monkeypatch.setattr(_adam, "operate", lambda *x: (calls.append(x[0]), operate(*x)))
+    calls, operate = [], adam.operate
+    monkeypatch.setattr(adam, "operate", lambda *x: (calls.append(x[0]), operate(*x)))
     w = torch.ones(4, 3, 1, 1).to(memory_format=torch.channels_last).requires_grad_()
     w.grad = torch.ones(4, 3, 1, 1)
     with exact():
@@ -169,8 +170,8 @@ def test_sgd_without_the_dispatcher(settings, dtype, monkeypatch):
         assert all(w._version >= 3 for w in weights)
         return weights + [x for w in weights for x in optimiser.state[w].values()]
 
-    calls, step = [], _sgd._step_one
-    monkeypatch.setattr(_sgd, "_step_one", lambda *x: calls.append(step(*x)))
+    calls, step = [], sgd._step_one
+    monkeypatch.setattr(sgd, "_step_one", lambda *x: calls.append(step(*x)))
     expected = moved(pytorchs_own_code)
     for form in (PLAIN, FOREACH, FUSED):
         assert_all(moved(exact, **form), expected)
@@ -209,8 +210,8 @@ def test_no_setting_goes_to_the_systems_pow(kind):
 
 
 def test_nor_do_adafactors_steps_and_counts(monkeypatch):
-    calls, power = set(), _powers._power
-    monkeypatch.setattr(_powers, "_power", lambda *x: calls.add(x) or power(*x))
+    calls, power = set(), powers._power
+    monkeypatch.setattr(powers, "_power", lambda *x: calls.add(x) or power(*x))
     trained(exact, "Adafactor")
     assert {(3, -0.8), (3, 0.5), (1100, 0.5)} <= calls
 

@@ -10,7 +10,8 @@ from torch import tensor
 
 from helpers.scatter_cases import CALLS, MEANS, RESAMPLINGS, SHAPE, SUMS, numbers, with_gradient
 from helpers.torch_checks import assert_bits, hash_of
-from lastbit.torch import _windows, exact
+from lastbit.torch import exact
+from lastbit.torch._aten import windows
 
 pytestmark = pytest.mark.filterwarnings("ignore:index_reduce")
 TYPES = [torch.bfloat16, torch.float16, torch.float32, torch.float64]
@@ -47,7 +48,7 @@ def test_the_layout_and_the_slices_change_no_bit(name, monkeypatch):
     last = x.contiguous(memory_format=torch.channels_last)
     with exact():
         right = with_gradient(CALLS[name], x)
-        monkeypatch.setattr(_windows, "TERMS_AT_ONCE", 20)
+        monkeypatch.setattr(windows, "TERMS_AT_ONCE", 20)
         for other in (last, x.repeat(1, 1, 1, 2)[..., 7:]):
             for found, expected in zip(with_gradient(CALLS[name], other), right, strict=True):
                 assert_bits(found, expected)

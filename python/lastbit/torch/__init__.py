@@ -4,8 +4,6 @@ Inside `with exact():`, an unchanged model runs on our kernels. The functions he
 with gradients, which work anywhere, under torch.compile too. docs/torch.md has the rest.
 """
 
-import importlib
-import pkgutil
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -26,9 +24,6 @@ from ._functions import solve_triangular as solve_triangular
 from ._functions import sum as sum
 from ._mode import InexactError as InexactError
 from ._survey import survey as survey
-
-for _module in pkgutil.iter_modules(__path__):  # Each registers its own rules.
-    importlib.import_module(f".{_module.name}", __name__)
 
 globals().update({name: _function(function) for name, function in NAMES.items()})
 

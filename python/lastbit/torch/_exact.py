@@ -16,8 +16,9 @@ from typing import Any, TypeVar, cast
 import torch
 from torch.optim.optimizer import _foreach_supported_types
 
+from . import _aten  # noqa: F401
 from ._dispatch import HAS_NODE_HOOKS, allow_here, allowed_here, claim, registrations
-from ._optimisers import take_over
+from ._optim.forms import take_over
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

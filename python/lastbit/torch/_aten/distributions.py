@@ -1,0 +1,148 @@
+"""Rules for the distributions that are made of uniform and normal numbers, on the host in f64.
+
+A method that takes rounds draws in each for the entries that are still pending, in C order.
+"""
+
+from functools import partial
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from .._operators import OPS
+from .._rules import formula
+
+drawn = partial(formula, precision=None)
+
+
+def _uniform(x: Tensor, generator: Any) -> Tensor:
+    """Strictly between 0 and 1."""
+    return torch.rand(x.shape, dtype=torch.float64, device="cpu", generator=generator)
+
+
+def _normal(x: Tensor, generator: Any) -> Tensor:
+    return torch.randn(x.shape, dtype=torch.float64, device="cpu", generator=generator)
+
+
+@drawn("cauchy")
+def _cauchy(x: Tensor, median: float = 0, sigma: float = 1, generator: Any = None) -> Any:
+    return (median + sigma * OPS.tanpi(_uniform(x, generator) - 0.5)).to(x)
+
+
+@drawn("log_normal")
+def _log_normal(x: Tensor, mean: float = 1, std: float = 2, generator: Any = None) -> Tensor:
+    return (mean + std * _normal(x, generator)).exp().to(x)
+
+
+@drawn("geometric", integers=True)
+def _geometric(x: Tensor, p: float, generator: Any = None) -> Tensor:
+    u = _uniform(x, generator)
+    return (u.log() / u.new_full((), -p).log1p()).ceil().to(x)
+
+
+@drawn("rrelu_with_noise")
+def _rrelu(
+    x: Tensor,
+    slopes: Tensor,
+    low: float = 1 / 8,
+    high: float = 1 / 3,
+    training: bool = False,
+    generator: Any = None,
+) -> Tensor:
+    if not training:
+        return torch.nn.functional.leaky_relu(x, (low + high) / 2)
+    return x * slopes.uniform_(low, high, generator=generator).masked_fill_(x > 0, 1)
+
+
+drawn("rrelu_with_noise_")(lambda x, *arguments: x.copy_(_rrelu(x, *arguments)))
+
+
+@formula("rrelu_with_noise_backward")
+def _rrelu_backward(
+    g: Tensor, x: Tensor, slopes: Tensor, low: float, high: float, training: bool, is_result: bool
+) -> Any:
+    if training:
+        return g * slopes
+    return torch.ops.aten.leaky_relu_backward(g, x, (low + high) / 2, is_result)
+
+
+def _parameters(x: Tensor, name: str, most: float) -> Tensor:
+    """A new vector on the host."""
+    values = x.flatten().to("cpu", torch.float64, copy=True)
+    if not ((values >= 0) & (values <= most)).all():
+        raise ValueError(f"{name} must be from 0 to {most:g}")
+    return values
+
+
+def _gamma(shapes: Tensor, generator: Any) -> Tensor:
+    """For shapes from 1 up, by the rejection method of Marsaglia and Tsang (2000)."""
+    found, pending = torch.empty_like(shapes), torch.arange(len(shapes), device="cpu")
+    while len(pending):
+        d = shapes[pending] - 1 / 3
+        z = _normal(d, generator)
+        root = 1 + z / (3 * d.sqrt())
+        v = root * root * root
+        found[pending] = d * v
+        bound = z * z / 2 + d * (1 - v + v.log())
+        pending = pending[(_uniform(d, generator).log() >= bound) | (v <= 0)]
+    return found
+
+
+def _log_gamma(x: Tensor, generator: Any) -> Tensor:
+    """A number of shape a is one of shape a + 1 times u^(1/a), which can underflow."""
+    shapes = _parameters(x, "a concentration", torch.finfo(torch.float64).max)
+    larger = _gamma(shapes + 1, generator)
+    return (larger.log() + _uniform(shapes, generator).log() / shapes).view(x.shape)
+
+
+@drawn("_standard_gamma")
+def _standard_gamma(x: Tensor, generator: Any = None) -> Tensor:
+    """As in PyTorch, these numbers and the next stay where their densities are finite."""
+    return _log_gamma(x, generator).exp().to(x).clamp(min=torch.finfo(x.dtype).tiny)
+
+
+@drawn("_sample_dirichlet")
+def _dirichlet(x: Tensor, generator: Any = None) -> Tensor:
+    limits = torch.finfo(x.dtype)
+    return _log_gamma(x, generator).softmax(-1).to(x).clamp(limits.tiny, 1 - limits.eps / 2)
+
+
+def _successes(trials: Tensor, p: Tensor, generator: Any) -> Tensor:
+    """How many of n uniform numbers are below p. The i-th least has a beta distribution, and
+    settles those on one side of it (Knuth, volume 2, 3.4.1). The arguments are used up."""
+    found = torch.zeros_like(p)
+    while len(pending := trials.nonzero()[:, 0]):
+        n, chance = trials[pending], p[pending]
+        i = (n / 2).ceil()
+        below = _gamma(i, generator)
+        middle = below / (below + _gamma(n - i + 1, generator))
+        is_success = (middle < chance) | (chance == 1)
+        found[pending] += i * is_success
+        trials[pending] = torch.where(is_success, n - i, i - 1)
+        above = torch.where(chance == 1, 1, (chance - middle) / (1 - middle))
+        p[pending] = torch.where(is_success, above, chance / middle)
+    return found
+
+
+@drawn("binomial")
+def _binomial(count: Tensor, p: Tensor, generator: Any = None) -> Tensor:
+    count, p = torch.broadcast_tensors(count, p)
+    trials = _parameters(count, "a number of trials", 2.0**63).floor()
+    return _successes(trials, _parameters(p, "a probability", 1), generator).view(p.shape).to(count)
+
+
+@drawn("poisson")
+def _poisson(rate: Tensor, generator: Any = None) -> Tensor:
+    """The events up to a time. The m-th comes at a gamma number, and if that is too late, the
+    earlier ones are uniform before it (Knuth, in the same place)."""
+    left = _parameters(rate, "a rate", 2.0**63)
+    found, earlier, chances = (torch.zeros_like(left) for _ in range(3))
+    while len(pending := left.nonzero()[:, 0]):
+        time = left[pending]
+        m = (time * 0.875).floor().clamp(min=1)
+        arrival = _gamma(m, generator)
+        is_early = arrival < time
+        found[pending] += m * is_early
+        left[pending] = (time - arrival) * is_early
+        earlier[pending], chances[pending] = (m - 1) * ~is_early, time / arrival
+    return (found + _successes(earlier, chances, generator)).view(rate.shape).to(rate)

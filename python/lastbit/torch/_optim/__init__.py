@@ -1,0 +1,1 @@
+"""The optimisers of torch.optim, which are Python above the dispatcher."""
