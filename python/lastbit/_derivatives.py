@@ -49,7 +49,8 @@ def _is_single(x: Term) -> bool:
 
 def _horner(x: Term, coefficients: Sequence[float]) -> Any:
     """The coefficients are in rising order."""
-    return reduce(lambda total, c: x.f.fma(total, x, c), reversed(coefficients))
+    falling: list[Any] = [*reversed(coefficients)]
+    return reduce(lambda total, c: x.f.fma(total, x, c), falling)
 
 
 def _cotangent_slopes(n: int) -> list[float]:

@@ -125,9 +125,7 @@ def test_a_distance_is_the_norm_of_a_difference_in_any_batch(dtype, mode):
 def test_the_gradient_of_a_distance_is_0_where_points_meet(p):
     x = torch.randint(3, (30, 2)).double()
     for measure in (partial(F.pdist, p=p), lambda x: torch.cdist(x[:20], x[10:], p)):
-        torch.testing.assert_close(
-            exact()(with_gradients)(measure, x), with_gradients(measure, x)
-        )
+        torch.testing.assert_close(exact()(with_gradients)(measure, x), with_gradients(measure, x))
 
 
 def test_a_rounded_distance_still_finds_its_largest_difference():
