@@ -311,6 +311,11 @@ WINDOWS = {
     "hann": (cosines(0.5, -0.5), 4),
     "hamming": (cosines(0.54, -0.46), 4),
     "blackman": (cosines("0.42", "-0.5", "0.08"), 8),
+    # I0 multiplies its argument's error of up to 1.5 ulps by as much as beta.
+    "kaiser": (
+        lambda t: mpmath.besseli(0, 24 * mpmath.sqrt(t * (1 - t))) / mpmath.besseli(0, 12),
+        40,
+    ),
 }
 
 

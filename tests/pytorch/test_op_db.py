@@ -39,9 +39,9 @@ WITH_STATISTICS = """_batch_norm_with_update _native_batch_norm_legit native_bat
 TIED = "argsort kthvalue median mode msort nanmedian sort topk"
 
 # In f32 only these may be refused, on some samples or on all. The rest that have samples all run.
-LACKING = """digamma fft.fft fft.fft2 fft.fftn fft.hfft fft.hfft2 fft.hfftn fft.ifft fft.ifft2
-    fft.ifftn fft.ihfft fft.ihfft2 fft.ihfftn fft.irfft fft.irfft2 fft.irfftn fft.rfft fft.rfft2
-    fft.rfftn geqrf i0 igamma igammac linalg.cond linalg.det linalg.eig linalg.eigh linalg.eigvals
+LACKING = """fft.fft fft.fft2 fft.fftn fft.hfft fft.hfft2 fft.hfftn fft.ifft fft.ifft2 fft.ifftn
+    fft.ihfft fft.ihfft2 fft.ihfftn fft.irfft fft.irfft2 fft.irfftn fft.rfft fft.rfft2 fft.rfftn
+    geqrf igamma igammac linalg.cond linalg.det linalg.eig linalg.eigh linalg.eigvals
     linalg.eigvalsh linalg.householder_product linalg.inv linalg.inv_ex linalg.ldl_factor
     linalg.ldl_factor_ex linalg.ldl_solve linalg.lstsq linalg.lstsq.grad_oriented linalg.lu
     linalg.lu_factor linalg.lu_factor_ex linalg.lu_solve linalg.matrix_norm linalg.matrix_power
@@ -50,21 +50,17 @@ LACKING = """digamma fft.fft fft.fft2 fft.fftn fft.hfft fft.hfft2 fft.hfftn fft.
     linalg.polar linalg.qr linalg.slogdet linalg.solve linalg.solve_ex linalg.svd linalg.svdvals
     linalg.tensorinv linalg.tensorsolve logdet lu lu_solve matrix_exp
     nn.functional.linear_cross_entropy.chunked nn.functional.linear_cross_entropy.chunked_none
-    norm.nuc ormqr pca_lowrank pinverse polygamma.polygamma_n_0 polygamma.polygamma_n_1
-    polygamma.polygamma_n_2 polygamma.polygamma_n_3 polygamma.polygamma_n_4 signal.windows.kaiser
-    sparse.mm.reduce sparse.sampled_addmm special.airy_ai special.bessel_j0 special.bessel_j1
-    special.bessel_y0 special.bessel_y1 special.chebyshev_polynomial_t
-    special.chebyshev_polynomial_u special.chebyshev_polynomial_v special.chebyshev_polynomial_w
-    special.hermite_polynomial_h special.hermite_polynomial_he special.i0e special.i1 special.i1e
-    special.laguerre_polynomial_l special.legendre_polynomial_p special.log_ndtr
-    special.modified_bessel_i0 special.modified_bessel_i1 special.modified_bessel_k0
-    special.modified_bessel_k1 special.ndtri special.polygamma.special_polygamma_n_0
-    special.scaled_modified_bessel_k0 special.scaled_modified_bessel_k1
-    special.shifted_chebyshev_polynomial_t special.shifted_chebyshev_polynomial_u
-    special.shifted_chebyshev_polynomial_v special.shifted_chebyshev_polynomial_w
-    special.spherical_bessel_j0 special.zeta stft svd svd_lowrank to_sparse
-    torch.ops.aten._scaled_dot_product_flash_attention_for_cpu"""
-RUNNING = 560
+    norm.nuc ormqr pca_lowrank pinverse sparse.mm.reduce sparse.sampled_addmm special.airy_ai
+    special.bessel_j0 special.bessel_j1 special.bessel_y0 special.bessel_y1
+    special.chebyshev_polynomial_t special.chebyshev_polynomial_u special.chebyshev_polynomial_v
+    special.chebyshev_polynomial_w special.hermite_polynomial_h special.hermite_polynomial_he
+    special.i0e special.i1e special.laguerre_polynomial_l special.legendre_polynomial_p
+    special.modified_bessel_k0 special.modified_bessel_k1 special.scaled_modified_bessel_k0
+    special.scaled_modified_bessel_k1 special.shifted_chebyshev_polynomial_t
+    special.shifted_chebyshev_polynomial_u special.shifted_chebyshev_polynomial_v
+    special.shifted_chebyshev_polynomial_w special.spherical_bessel_j0 special.zeta stft svd
+    svd_lowrank to_sparse torch.ops.aten._scaled_dot_product_flash_attention_for_cpu"""
+RUNNING = 574
 
 WANTED = os.environ.get("LASTBIT_OP_DB")
 OPS = {op.full_name: op for op in op_db}
@@ -200,6 +196,12 @@ def ignored_results(name, sample, dtype):
         return (1, 2)  # The means and scales are in f32, as PyTorch has them on CUDA.
     if name == "nn.functional.interpolate.inter-area" and dtype == torch.float64:
         return (0,)  # PyTorch's weights are rounded to f32, and test_scatters.py allows for that.
+    # PyTorch's trigamma has nine digits, and is finite at its poles. test_special.py checks ours.
+    if name == "digamma" and dtype == torch.float64:
+        return (1,)
+    if "polygamma" in name and sample.args[0] < 2:
+        is_at_pole = ((sample.input <= 0) & (sample.input % 1 == 0)).any()
+        return (1 - sample.args[0],) if dtype == torch.float64 or is_at_pole else ()
     if name == "nn.functional.hardsigmoid" and dtype == torch.float64:
         return (1,)  # PyTorch's 1/6 is rounded to f32.
     return ()

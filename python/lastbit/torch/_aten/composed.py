@@ -55,3 +55,8 @@ def _mvlgamma(x: Tensor, p: int) -> Tensor:
     for j in range(p):
         total += (x - j / 2).lgamma()
     return total
+
+
+# PyTorch has these under two names each.
+formula("special_modified_bessel_i0", integers=True, precision=None)(lambda x: x.i0())
+formula("special_modified_bessel_i1", integers=True, precision=None)(lambda x: torch.special.i1(x))
