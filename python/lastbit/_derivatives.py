@@ -12,7 +12,7 @@ a branch that is not chosen still has a gradient of 0 times its own, which may b
 import math
 from collections.abc import Callable, Sequence
 from functools import reduce
-from operator import mul
+from operator import add, mul
 from typing import Any
 
 from ._terms import Functions, Term, value_of
@@ -69,10 +69,9 @@ def polygamma(f: Functions, n: int, x: Term) -> Term:
     z = f.where(is_left, 1 - x, x)
     w = 1 / (z + steps)
     series = [b * math.comb(2 * k + n - 1, n - 1) for k, b in enumerate(BERNOULLI, 1)]
-    size = reduce(mul, [w] * n, f.fma(w, f.fma(w, _horner(w * w, series), n / 2), 1) / n)
-    for k in reversed(range(steps)):
-        size = size + reduce(mul, [1 / (z + k)] * (n + 1))
-    size = float(math.factorial(n)) * size
+    rest = reduce(mul, [w] * n, f.fma(w, f.fma(w, _horner(w * w, series), n / 2), 1) / n)
+    terms = (reduce(mul, [1 / (z + k)] * (n + 1)) for k in reversed(range(steps)))
+    size: Term = float(math.factorial(n)) * (reduce(add, terms) + rest)
 
     left = f.where(is_left, x, 0.25)  # so that the side which is not chosen has no pole
     cosecant = math.pi / f.sinpi(left)
@@ -83,8 +82,7 @@ def polygamma(f: Functions, n: int, x: Term) -> Term:
 def i1(f: Functions, y: Term, x: Term) -> Term:
     """From y = I0(x), by Perron's continued fraction for I1 / I0, which is slowest near |x| = 15:
     x / (2 + a - 3a / (3 + 2a - 5a / (4 + 2a - ...))), with a = |x|."""
-    x = _clamped(f, x, 1000)
-    a = f.copysign(1, x) * x
+    a = f.copysign(1, x) * _clamped(f, x, 1000)
     twice, k = a + a, 0 * a
     for n in reversed(range(2, 22 if _is_single(x) else 48)):
         k = (2 * n - 1) * a / (twice + (n + 1) - k)
