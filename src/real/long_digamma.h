@@ -83,13 +83,14 @@ INLINE void mw_inverse(multiword *x, const multiword *m, int e)
 /* psi(1 + z) - log z, for z = 2^e m. */
 INLINE void mw_stirling(multiword *sum, const multiword *m, int e)
 {
-    multiword inverse, v, term;
+    multiword inverse, v, term, whole;
     mw_inverse(&inverse, m, e);
     mw_mul(&v, &inverse, &inverse);
     mw_set(sum, DIGAMMA_LIMBS, 0, 0);
     for (int i = COUNT(bernoulli_ratios) - 2; i >= 0; i -= 2) {
         mw_set(&term, DIGAMMA_LIMBS, PICK(lb_f32_bits_, lb_f64_bits_)(bernoulli_ratios[i]), 0);
-        mw_divide(&term, (unsigned)bernoulli_ratios[i + 1]);
+        mw_set(&whole, 1, PICK(lb_f32_bits_, lb_f64_bits_)(bernoulli_ratios[i + 1]), 0);
+        mw_divide(&term, whole.limb[0]);
         mw_add(sum, &term, 1);
         mw_times(sum, &v);
     }
