@@ -14,6 +14,7 @@ OF_INTEGERS = {
     "add": "(u64){a} + {b}",
     "sub": "(u64){a} - {b}",
     "neg": "-(u64){a}",
+    "abs": "{a} < 0 ? -(u64){a} : (u64){a}",
     "mul.lo": "(u64){a} * {b}",
     "mul.hi": "({W}){a} * {b} >> {N}",
     "mul.wide": "(u64){a} * {b}",

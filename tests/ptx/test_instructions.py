@@ -22,6 +22,7 @@ CASES = """
 add.s32 %r, 0x7fffffff, 1                                         | 80000000
 sub.s64 %d, 1, 2                                                  | ffffffffffffffff
 neg.s16 %h, 1                                                     | ffff
+abs.s32 %r, -5                                                    | 5
 mul.lo.s32 %r, 65537, 65537                                       | 20001
 mul.hi.s64 %d, -1, 2                                              | ffffffffffffffff
 mul.hi.u32 %r, 0xffffffff, 0xffffffff                             | fffffffe
