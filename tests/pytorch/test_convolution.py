@@ -79,6 +79,15 @@ def test_it_is_the_product_with_the_unfolded_image():
         assert torch.equal(function(x, weight, bias).flatten(2), product)
 
 
+def test_time_may_come_first():
+    tensors = [torch.randint(9, s).float().requires_grad_() for s in ((9, 2, 3), (3, 3, 4), (4,))]
+    expected = with_gradients(lambda *xs: F.conv_tbc(*xs, 2), tensors)
+    with exact():
+        assert all(
+            map(torch.equal, with_gradients(lambda *xs: F.conv_tbc(*xs, 2), tensors), expected)
+        )
+
+
 def test_a_stream_can_be_taken_in_pieces():
     torch.manual_seed(0)
     x, weight = torch.randn(1, 70, 50), torch.randn(70, 70, 4)

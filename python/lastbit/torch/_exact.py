@@ -139,9 +139,9 @@ class exact:
     """Inside this context, PyTorch's operators on the calling thread run on lastbit's kernels.
 
     Their results and their gradients then do not depend on the processor, the threads, the batch or
-    its padding. docs/torch.md has each formula. An operator that only moves or compares data is
+    its padding. docs/formulas.md has each formula. An operator that only moves or compares data is
     left to PyTorch. Any other that touches floats raises InexactError, unless `allow` names it, as
-    in `allow=["aten::convolution"]`.
+    in `allow=["aten::linalg_inv_ex"]`.
 
     It is also a decorator, of generators and coroutines too. While it is open, functions from
     torch.compile run eagerly.

@@ -120,6 +120,14 @@ def _convolution(
 frequent("_convolution _convolution.deprecated")(lambda *arguments: _convolution(*arguments[:9]))
 
 
+@kernel("conv_tbc")
+def _with_time_first(x: Tensor, weight: Tensor, bias: Tensor, pad: int = 0) -> Tensor:
+    y = _convolution(
+        x.permute(1, 2, 0), weight.permute(2, 1, 0), bias, [1], [pad], [1], False, [0], 1
+    )
+    return y.permute(2, 0, 1).contiguous()
+
+
 def _weight_gradient(g: Tensor, x: Tensor, to: Tensor, w: Window, groups: int) -> None:
     """The samples stand for channels, and the results' gradients for taps."""
     x, g, to = (
