@@ -110,7 +110,7 @@ ties: build
 
 # After adding a public name: the list that keeps it from ever disappearing.
 symbols: build
-	nm -D --defined-only -j $(BUILD)/liblastbit*.so | grep -E '^\w+$$' | LC_ALL=C sort -u -o tests/data/symbols.txt - tests/data/symbols.txt
+	nm -D --defined-only -j $(filter-out %_blas.so %_linalg.so,$(wildcard $(BUILD)/liblastbit*.so)) | grep -E '^\w+$$' | LC_ALL=C sort -u -o tests/data/symbols.txt - tests/data/symbols.txt
 
 # Everything that needs an NVIDIA GPU: docs/contributing/gpu_check.md has the steps and these
 # variables. It installs nothing. A step's own target allows it ten times as long.

@@ -14,7 +14,7 @@ add_custom_command(OUTPUT generated.stamp BYPRODUCTS ${generated}
     COMMENT "Expanding the registry")
 add_custom_target(lastbit_generated DEPENDS generated.stamp)
 
-add_library(lastbit arrays/run.c narrow/exported.c runtime/selftest.c
+add_library(lastbit arrays/run.c narrow/exported.c runtime/exported.c runtime/selftest.c
     runtime/settings.c runtime/status.c runtime/$<IF:$<PLATFORM_ID:WASI>,one_thread,threads>.c)
 add_library(lastbit::lastbit ALIAS lastbit)
 lastbit_target(lastbit)
@@ -52,12 +52,6 @@ target_sources(lastbit PRIVATE ${requests} operations/copy.c operations/run.c ru
 file(GLOB device_plans CONFIGURE_DEPENDS device/*.c)
 list(APPEND device_plans ${requests})
 
-if(LASTBIT_BLAS)
-    lastbit_library(blas blas/errors.c blas/solves.c)
-    lastbit_library(linalg blas/errors.c blas/products.c)
-    target_link_libraries(lastbit_blas PRIVATE ${CMAKE_DL_LIBS})
-    target_link_libraries(lastbit_linalg PRIVATE ${CMAKE_DL_LIBS})
-endif()
 if(LASTBIT_LIBM)
     add_subdirectory(libm)
 endif()
@@ -68,7 +62,8 @@ if(CMAKE_CUDA_COMPILER AND LASTBIT_CUDA)
     add_subdirectory(cuda)
 endif()
 
-# Compiles some of liblastbit's sources for one build.
+# Compiles some sources for one build. They go into liblastbit, unless a folder names another owner.
+set(owner lastbit)
 function(lastbit_objects target build)
     cmake_parse_arguments(PARSE_ARGV 2 unit "" "" "SOURCES;DEFINE;FLAGS")
     add_library(${target} OBJECT ${unit_SOURCES})
@@ -78,7 +73,7 @@ function(lastbit_objects target build)
     # Lane values wider than a register are passed only inside a unit, so their ABI is no concern.
     target_compile_options(${target} PRIVATE ${LASTBIT_FLAGS_${build}} ${unit_FLAGS}
         -fno-trapping-math -Wno-psabi)
-    target_sources(lastbit PRIVATE $<TARGET_OBJECTS:${target}>)
+    target_sources(${owner} PRIVATE $<TARGET_OBJECTS:${target}>)
     if(TARGET lastbit_${build}_intrinsics AND unit_DEFINE)
         target_precompile_headers(${target} REUSE_FROM lastbit_${build}_intrinsics)
     endif()

@@ -1,5 +1,6 @@
-/* A bad argument goes to a handler of the program's or of its BLAS's. This library defines none,
-   since that would take over the errors of every other BLAS and LAPACK routine.
+/* A bad argument goes to a handler of the program's or of its BLAS's. liblastbit_blas defines none,
+   since where it is preloaded that would take over the errors of every other BLAS and LAPACK
+   routine. Only libblas.so.3 has them, from handlers.c.
 
    A bad size in a CBLAS call reaches xerbla_ in Netlib's BLAS, OpenBLAS and BLIS alike, and a
    program may have replaced that handler in order to recover. All three also export a cblas_xerbla
@@ -14,57 +15,48 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <lastbit/types.h>
+
 #define OPTIONAL __attribute__((weak, visibility("default")))
 
-OPTIONAL void xerbla_(char *name, const int *position, size_t name_length);
+OPTIONAL void xerbla_(char *name, const int *position, size_t length);
+OPTIONAL void xerbla_64_(char *name, const int64_t *position, size_t length);
 OPTIONAL void cblas_xerbla(int position, const char *name, const char *format, ...);
 
-/* These are Netlib's. While the first is set, its cblas_xerbla exchanges the positions of m and n.
-   While the second is set, its xerbla_ passes the error on to cblas_xerbla. */
-OPTIONAL extern int RowMajorStrg, CBLAS_CallFromC;
+/* Netlib's CBLAS has these, and shares ours if both are loaded. While the first is set, its
+   cblas_xerbla exchanges the positions of m and n. While the second is set, its xerbla_ passes the
+   error on to cblas_xerbla. */
+OPTIONAL int RowMajorStrg, CBLAS_CallFromC;
 
-/* The bad argument's position in the CBLAS call, from 1. Fortran's calls lack the first. */
-static int position_of(enum routine routine, lb_status status)
+/* LAPACK cuts a name at this length. */
+enum { LONGEST_NAME = 32 };
+
+void lb_blas_print_error(const char *name, size_t length, int64_t position)
 {
-    enum { MOST = 14 };
-    static const lb_status arguments[][MOST] = {
-        [TRSV] = {LB_BAD_LAYOUT, LB_BAD_UPLO, LB_BAD_TRANS, LB_BAD_DIAG, LB_BAD_N, LB_BAD_A,
-                  LB_BAD_LDA, LB_BAD_X, LB_BAD_INCX},
-        [TPSV] = {LB_BAD_LAYOUT, LB_BAD_UPLO, LB_BAD_TRANS, LB_BAD_DIAG, LB_BAD_N, LB_BAD_A,
-                  LB_BAD_X, LB_BAD_INCX},
-        [TBSV] = {LB_BAD_LAYOUT, LB_BAD_UPLO, LB_BAD_TRANS, LB_BAD_DIAG, LB_BAD_N, LB_BAD_K,
-                  LB_BAD_A, LB_BAD_LDA, LB_BAD_X, LB_BAD_INCX},
-        [TRSM] = {LB_BAD_LAYOUT, LB_BAD_SIDE, LB_BAD_UPLO, LB_BAD_TRANS, LB_BAD_DIAG, LB_BAD_M,
-                  LB_BAD_N, /* alpha */ LB_SUCCESS, LB_BAD_A, LB_BAD_LDA, LB_BAD_B, LB_BAD_LDB},
-        [GEMM] = {LB_BAD_LAYOUT, LB_BAD_TRANS, LB_BAD_TRANSB, LB_BAD_M, LB_BAD_N, LB_BAD_K,
-                  /* alpha */ LB_SUCCESS, LB_BAD_A, LB_BAD_LDA, LB_BAD_B, LB_BAD_LDB,
-                  /* beta */ LB_SUCCESS, LB_BAD_C, LB_BAD_LDC},
-        [GEMV] = {LB_BAD_LAYOUT, LB_BAD_TRANS, LB_BAD_M, LB_BAD_N, /* alpha */ LB_SUCCESS, LB_BAD_A,
-                  LB_BAD_LDA, LB_BAD_X, LB_BAD_INCX, /* beta */ LB_SUCCESS, LB_BAD_Y, LB_BAD_INCY},
-        [POTRF] = {LB_BAD_LAYOUT, LB_BAD_UPLO, LB_BAD_N, LB_BAD_A, LB_BAD_LDA}};
-    int i = 0;
-    while (i < MOST - 1 && arguments[routine][i] != status)
-        i++;
-    return i + 1;
+    while (length > 0 && name[length - 1] == ' ')
+        length--;
+    fprintf(stderr, "lastbit: argument %lld of %.*s has an illegal value\n", (long long)position,
+            (int)length, name);
 }
 
-static void print(const char *name, int position)
+static bool has_wide_handler(int caller)
 {
-    fprintf(stderr, "lastbit: argument %d of %.*s has an illegal value\n", position,
-            (int)strcspn(name, " "), name);
+    return (caller == FORTRAN_64 || caller == CBLAS_64) && xerbla_64_;
 }
 
-/* xerbla_ takes a name such as "DTRSV ", in six characters. OpenBLAS's ignores the length and reads
-   up to a null, and BLIS's writes to the name, so a string literal will not do. */
-static void call_xerbla(const char *lower_case, int position)
+/* A handler gets a name in capitals, of six characters or more. OpenBLAS's ignores the length and
+   reads up to a null, and BLIS's writes to the name, so it gets a copy. */
+void lb_blas_xerbla(int caller, const char *name, size_t length, int position)
 {
-    char name[] = "      ";
-    for (int i = 0; i < 6 && lower_case[i] >= 'a'; i++)
-        name[i] = (char)(lower_case[i] - 'a' + 'A');
-    if (xerbla_)
-        xerbla_(name, &position, strlen(name));
+    char copy[LONGEST_NAME + 1] = "      ";
+    for (size_t i = 0; i < length && i < LONGEST_NAME; i++)
+        copy[i] = (char)(name[i] >= 'a' && name[i] <= 'z' ? name[i] - 'a' + 'A' : name[i]);
+    if (has_wide_handler(caller))
+        xerbla_64_(copy, &(int64_t){position}, strlen(copy));
+    else if (xerbla_)
+        xerbla_(copy, &position, strlen(copy));
     else
-        print(name, position);
+        lb_blas_print_error(copy, strlen(copy), position);
 }
 
 /* The program comes before this library in the search for a symbol, and its BLAS comes after. */
@@ -73,34 +65,23 @@ static bool wants_cblas_xerbla(void)
     return cblas_xerbla && (!xerbla_ || (void *)cblas_xerbla != dlsym(RTLD_NEXT, "cblas_xerbla"));
 }
 
-static void set_if_present(int *flag, int value)
+int lb_blas_report(int caller, const char *routine, int position)
 {
-    if (flag)
-        *flag = value;
-}
-
-void report_to_cblas(const char *name, enum routine routine, lb_status status)
-{
-    if (status == LB_SUCCESS)
-        return;
-    int position = position_of(routine, status);
-    set_if_present(&RowMajorStrg, 0);
+    char name[LONGEST_NAME];
+    snprintf(name, sizeof name, "cblas_%s", routine);
+    if (caller == FORTRAN || caller == FORTRAN_64 || has_wide_handler(caller)) {
+        lb_blas_xerbla(caller, routine, strlen(routine), position - 1);
+        return position - 1;
+    }
+    RowMajorStrg = 0;
     if (wants_cblas_xerbla()) {
         cblas_xerbla(position, name, "");
     } else if (xerbla_) {
-        set_if_present(&CBLAS_CallFromC, 1);
-        call_xerbla(name + strlen("cblas_"), position - 1);
-        set_if_present(&CBLAS_CallFromC, 0);
+        CBLAS_CallFromC = 1;
+        lb_blas_xerbla(caller, routine, strlen(routine), position - 1);
+        CBLAS_CallFromC = 0;
     } else {
-        print(name, position);
+        lb_blas_print_error(name, strlen(name), position);
     }
-}
-
-int report_to_fortran(const char *name, enum routine routine, lb_status status)
-{
-    if (status == LB_SUCCESS)
-        return 0;
-    int position = position_of(routine, status) - 1;
-    call_xerbla(name, position);
-    return position;
+    return position - 1;
 }

@@ -1,12 +1,19 @@
 /* BLAS's way of reporting a bad argument. */
 #pragma once
 
-#include <lastbit/lastbit.h>
+#include <stddef.h>
+#include <stdint.h>
 
-enum routine { TRSV, TPSV, TBSV, TRSM, GEMM, GEMV, POTRF };
+/* The interface by which a routine was called. */
+enum { FORTRAN, CBLAS, FORTRAN_64, CBLAS_64 };
 
-/* Each reports the argument that a status names, and does nothing on success. `name` is the
-   caller's own symbol, such as "cblas_dtrsv" for the first and "dtrsv_" for the second. The second
-   returns the argument's position. */
-void report_to_cblas(const char *name, enum routine routine, lb_status status);
-int report_to_fortran(const char *name, enum routine routine, lb_status status);
+/* Reports an argument of a routine such as "dtrsv" by its position in the CBLAS call, from 1.
+   Returns its position in the Fortran call, which has no layout. */
+__attribute__((cold)) int lb_blas_report(int caller, const char *routine, int position);
+
+/* The same with xerbla's own arguments: a name such as "DTRSV " that needs no null, and the
+   position in the Fortran call. */
+void lb_blas_xerbla(int caller, const char *name, size_t length, int position);
+
+/* What is done when there is no handler. */
+void lb_blas_print_error(const char *name, size_t length, int64_t position);

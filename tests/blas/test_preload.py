@@ -113,16 +113,3 @@ def test_every_option_means_what_it_means_to_openblas(shell, openblas):
     for name in NAMES:
         assert openblas.bound_to_us(result, "a.out", f"{name}_")
         assert openblas.bound_to_us(result, "a.out", f"cblas_{name}")
-
-
-def test_it_exports_the_solves_and_nothing_else(shell):
-    symbols = shell.run("nm", "-D", BUILD / "liblastbit_blas.so").stdout
-    expected = [f"cblas_{name}" for name in NAMES] + [f"{name}_" for name in NAMES]
-    assert sorted(re.findall(r" [TDB] (\w+)", symbols)) == sorted(expected)
-
-
-def test_the_products_have_a_library_of_their_own(shell):
-    symbols = shell.run("nm", "-D", LINALG).stdout
-    patterns = ("cblas_{}gemm", "cblas_{}gemv", "{}gemm_", "{}gemv_", "{}potrf_")
-    expected = [pattern.format(letter) for pattern in patterns for letter in "sdcz"]
-    assert sorted(re.findall(r" [TDB] (\w+)", symbols)) == sorted(expected)

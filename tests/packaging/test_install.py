@@ -53,9 +53,12 @@ def test_no_library_needs_openmp(shell, library):
 
 
 def test_no_symbol_has_gone(shell, library):
-    """`make symbols` adds new ones to the list."""
+    """`make symbols` adds new ones to the list. BLAS and LAPACK have tests of their own."""
     listed = (ROOT / "tests/data/symbols.txt").read_text().split()
-    table = shell.run("nm", "-D", "--defined-only", *library.parent.glob("liblastbit*.so")).stdout
+    ours = [
+        p for p in library.parent.glob("liblastbit*.so") if not re.search("blas|linalg", p.name)
+    ]
+    table = shell.run("nm", "-D", "--defined-only", *ours).stdout
     assert set(re.findall(r" [A-Za-z] (\w+)", table)) == {
         name for name in listed if HAS_CUDA or not name.startswith("lb_cuda_")
     }

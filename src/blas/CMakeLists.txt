@@ -1,0 +1,23 @@
+if(NOT LASTBIT_BLAS)
+    return()
+endif()
+
+# Every source of liblastbit_blas is in an object library, since other libraries have them too.
+lastbit_library(blas)
+set(owner lastbit_blas)
+set(named_by_blas -Wno-missing-prototypes) # which are in the headers of the program that calls them
+lastbit_objects(lastbit_blas_routines baseline FLAGS ${named_by_blas}
+    SOURCES ${LASTBIT_GENERATED}/blas/entries.c auxiliary.c errors.c level2.c level3.c)
+target_link_libraries(lastbit_blas PRIVATE ${CMAKE_DL_LIBS} m)
+
+# Puts the whole BLAS into another library.
+function(lastbit_add_blas target)
+    get_target_property(objects lastbit_blas SOURCES)
+    target_sources(${target} PRIVATE ${objects})
+    target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS} m)
+endfunction()
+
+lastbit_library(linalg)
+lastbit_add_blas(lastbit_linalg)
+set(owner lastbit_linalg)
+lastbit_objects(lastbit_potrf baseline FLAGS ${named_by_blas} SOURCES ${LASTBIT_GENERATED}/blas/potrf_entries.c potrf.c)

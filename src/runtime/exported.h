@@ -1,0 +1,12 @@
+/* What liblastbit_blas needs of the runtime, so that its own kernels follow the same settings.
+   These are lb_chosen_build, lb_threads_for and lb_share_work. They are exported but private. */
+#pragma once
+
+#include <lastbit/types.h>
+
+#include "runtime/builds.h"
+#include "runtime/threads.h"
+
+LB_API enum lb_build lb_chosen_build_(void);
+LB_API int lb_threads_for_(double shares, double pieces);
+LB_API void lb_share_work_(lb_task *task, const void *context, size_t pieces, int threads);

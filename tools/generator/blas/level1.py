@@ -1,0 +1,5 @@
+"""The routines on vectors. BLAS checks none of their arguments."""
+
+from .rows import Routine
+
+ROUTINES: list[Routine] = []
