@@ -8,13 +8,16 @@
 #define SUM_KERNELS NAMED_FOR_BUILD(lb_sum_kernels_, LB_BUILD)
 extern const struct sum_kernels SUM_KERNELS;
 
-typedef scalar of_members[MOST_MEMBERS];
-
 struct job {
     struct norm p;
     lb_i64 first; /* member of the block */
     struct block b;
 };
+
+static scalar *statistic(const struct job *j, int k)
+{
+    return (scalar *)j->b.ledger->statistics[k];
+}
 
 static struct grid for_members(scalar *x) { return (struct grid){(char *)x, OWN_TYPE, {1, 0, 0}}; }
 
@@ -48,10 +51,10 @@ static real share_of(const struct job *j)
 }
 
 struct statistics {
-    of_members units, means, squares, scales;
+    scalar *units, *means, *squares, *scales;
 };
 
-static void measure(struct job *j, struct statistics *s, bool has_units)
+static void measure(struct job *j, const struct statistics *s, bool has_units)
 {
     if (is_centred(&j->p)) {
         const bool is_plain = !has_units && j->p.m == 1;
@@ -73,7 +76,8 @@ static void measure(struct job *j, struct statistics *s, bool has_units)
 static void normalise(struct job *j)
 {
     struct block *b = &j->b;
-    struct statistics s;
+    const struct statistics s = {statistic(j, 0), statistic(j, 1), statistic(j, 2),
+                                 statistic(j, 3)};
     for (lb_i64 i = 0; i < b->members; i++) {
         s.units[i] = 1;
         s.means[i] = 0;
@@ -107,7 +111,7 @@ static void normalise(struct job *j)
 
 static void normalise_as_given(struct job *j)
 {
-    of_members scales;
+    scalar *scales = statistic(j, 0);
     lb_gather_line(j->b.members, members_of(j, OF_VARIANCE), scales, OWN_TYPE);
     FOR_LANES(j->b.members, i, count, {
         store_some(scales + i, count,
@@ -121,7 +125,7 @@ static void normalise_as_given(struct job *j)
 /* The weight's gradient has no weight, so its h is dy. */
 static void differentiate(struct job *j)
 {
-    of_members of_hz, of_h;
+    scalar *of_hz = statistic(j, 0), *of_h = statistic(j, 1);
     const bool has_dx = j->p.operand[OF_OUT].type;
     j->b.input[IN_DY] = operand_or(j, OF_DY, NULL);
     j->b.input[SCALE] = operand_or(j, OF_SCALE, NULL);
@@ -153,6 +157,6 @@ LANE_KERNEL(lb_norm_kernel)(const struct problem *problem)
         else
             normalise(&j);
     }
-    free_aligned(j.b.room);
+    free_aligned(j.b.ledger);
     return LB_SUCCESS;
 }

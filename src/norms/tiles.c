@@ -36,8 +36,9 @@ bool lb_open_blocks(struct block *b, const struct norm *p, int type, const struc
     b->type = type;
     b->sums = sums;
     b->tile_size = least(b->members * size, goes_across ? 4 * tile_size : tile_size);
-    b->room = allocate_bytes((double)(ROOMS * room_size(b)));
-    return b->room;
+    b->ledger = allocate_bytes((double)sizeof *b->ledger + (double)(ROOMS * room_size(b)));
+    b->room = b->ledger ? (char *)(b->ledger + 1) : NULL;
+    return b->ledger;
 }
 
 /* A tile starts at number j of row i. */
@@ -152,8 +153,8 @@ static struct task sum_of(const struct block *b, int operation, lb_i64 n, const 
 }
 
 /* The sums' second step, for a member that the first has left in doubt. */
-static void sum_exactly(struct block *whole, const struct sweep *sweep, int operation, int member,
-                        int k, char *out)
+OUT_OF_LINE void sum_exactly(struct block *whole, const struct sweep *sweep, int operation,
+                             int member, int k, char *out)
 {
     struct block b = *whole;
     b.members = 1;
@@ -175,7 +176,7 @@ static void sum_exactly(struct block *whole, const struct sweep *sweep, int oper
 
 void lb_sum_tiles(struct block *b, const struct sweep *sweep, int operation, void *const out[])
 {
-    struct estimates estimates[MOST_SUMS];
+    struct estimates *estimates = b->ledger->estimates;
     struct task all = sum_of(b, operation, b->m * b->n, b->input, NULL);
     for (int k = 0; k < sweep->results; k++)
         b->sums->clear(&all, &estimates[k]);

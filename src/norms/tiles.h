@@ -9,7 +9,7 @@
 #include "norms/problem.h"
 #include "sums/kernels.h"
 
-enum { MOST_MEMBERS = PANEL_SUMS, MOST_SUMS = 2, SPARE_BYTES = 128 };
+enum { MOST_MEMBERS = PANEL_SUMS, MOST_SUMS = 2, MOST_STATISTICS = 4, SPARE_BYTES = 128 };
 
 /* The inputs of a sweep. The first two are always read as whole vectors. Those from UNIT on have
    one number for each member, in the working type. */
@@ -34,18 +34,25 @@ struct sweep {
     int results;
 };
 
+/* What is kept for each member. Beside the sums' own frames, it would not fit a small stack. */
+struct ledger {
+    struct estimates estimates[MOST_SUMS];
+    double statistics[MOST_STATISTICS][MOST_MEMBERS]; /* the caller's, in either precision */
+};
+
 struct block {
     lb_i64 members, m, n;
     struct grid input[INPUTS];
     int type; /* in which the work is done */
     const struct sum_kernels *sums;
-    char *room;
+    struct ledger *ledger;
+    char *room; /* which follows it */
     lb_i64 tile_size;
     struct tile tile; /* the latest */
     unsigned kept;    /* the inputs of which that has the whole */
 };
 
-/* Gives a block its shape and its room, which the caller frees. Returns false if there is none. */
+/* Gives a block its shape and its ledger, which the caller frees. Returns false if it cannot. */
 bool lb_open_blocks(struct block *b, const struct norm *p, int type,
                     const struct sum_kernels *sums);
 

@@ -8,7 +8,7 @@
 
 #include "optimisers/formulas.h"
 
-enum { BLOCK = 1024 };
+enum { BLOCK = 512 };
 enum { GRADIENT, WEIGHTS, MEAN, SQUARE, PEAK, ARRAYS };
 
 INLINE real as_stored(real x, int type)

@@ -44,36 +44,49 @@ INLINE void add_tile(struct estimates *e, int place, struct tiles at, int lines,
     }
 }
 
-/* A tile is as high as the buffer allows if it has few lines, which then share their cache lines.
- */
+/* A tile is as high as a buffer allows if it has few lines, which then share their cache lines.
+   There are no buffers if the numbers are read where they lie. */
 OUT_OF_LINE void add_pass_across(const struct task *t, struct factors f, struct estimates *e,
-                                 int place, bool careful)
+                                 int place, bool careful, struct buffers *b)
 {
     const struct terms of = terms_of(t);
     const int room = BUFFER_BYTES / working_size(of.wide);
     const int most_height = t->r.lines <= 16 ? room / 16 : TILE_HEIGHT;
-    const bool is_in_place = is_ready(f.x, f.x.line, of.wide) && is_ready(f.y, f.y.line, of.wide);
-    const int most_lines = is_in_place ? PANEL_SUMS : room / most_height;
-    buffer buffers[2];
+    const int most_lines = b ? room / most_height : PANEL_SUMS;
     for (int64_t i = 0; i < t->r.n; i += most_height) {
         int height = (int)least(most_height, t->r.n - i);
         for (int first = 0; first < t->r.lines; first += most_lines) {
             int lines = (int)least(most_lines, t->r.lines - first);
-            struct tiles at = {fetch_tile(moved(f.x, first, i), lines, height, of.wide, buffers),
-                               .height = height};
+            struct tiles at = {
+                fetch_tile(moved(f.x, first, i), lines, height, of.wide, buffer_in(b, 0)),
+                .height = height};
             at.y = reads_y(t->r.operation)
-                       ? fetch_tile(moved(f.y, first, i), lines, height, of.wide, buffers + 1)
+                       ? fetch_tile(moved(f.y, first, i), lines, height, of.wide, buffer_in(b, 1))
                        : at.x;
             WITH_TERMS(of, add_tile, e, place + first, at, lines, careful);
         }
     }
 }
 
+OUT_OF_LINE void add_gathered_pass(const struct task *t, struct factors f, struct estimates *e,
+                                   int place, bool careful)
+{
+    struct buffers b;
+    add_pass_across(t, f, e, place, careful, &b);
+}
+
 static void add_across(const struct task *t, struct estimates *e, bool careful)
 {
-    for (int part = 0; part < sums_in_line(t); part++)
-        for (int number = 0; number < passes_of(t->r.operation, t->r.type); number++)
-            add_pass_across(t, factors_of(t, part, number), e, place_of_part(part), careful);
+    const bool wide = terms_of(t).wide;
+    for (int part = 0; part < sums_in_line(t); part++) {
+        for (int number = 0; number < passes_of(t->r.operation, t->r.type); number++) {
+            const struct factors f = factors_of(t, part, number);
+            if (is_ready(f.x, f.x.line, wide) && is_ready(f.y, f.y.line, wide))
+                add_pass_across(t, f, e, place_of_part(part), careful, NULL);
+            else
+                add_gathered_pass(t, f, e, place_of_part(part), careful);
+        }
+    }
 }
 
 OUT_OF_LINE void estimate_across(const struct task *t, struct estimates *e)

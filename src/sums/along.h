@@ -66,16 +66,16 @@ INLINE tally fold_lanes(tally sum, const tally tallies[WIDTH], bool has_low)
 }
 
 /* Blocks keep the quick way's errors small, and keep a complex line in cache between its passes. */
-INLINE void add_line(tally sums[2][WIDTH], int k, const struct task *t, int line, struct terms of)
+INLINE void add_line(tally sums[][WIDTH], int k, const struct task *t, int line, struct terms of)
 {
     const int block = BUFFER_BYTES / working_size(of.wide), operation = t->r.operation;
-    buffer buffers[2];
+    struct buffers buffers;
     for (int64_t i = 0; i < t->r.n; i += block) {
         int n = (int)least(block, t->r.n - i);
         for (int part = 0; part < sums_in_line(t); part++) {
             for (int number = 0; number < passes_of(operation, t->r.type); number++) {
                 struct operands at = fetch_runs(factors_of(t, part, number), operation, line, i, n,
-                                                of.wide, buffers);
+                                                of.wide, &buffers);
                 add_run(&sums[part][k], !i && !number, at, n, of);
             }
         }
@@ -119,8 +119,8 @@ OUT_OF_LINE void add_numbers(tally *sum, struct operands at, int64_t n, struct t
 INLINE tally negated(tally t) { return (tally){-t.hi, -t.lo, t.error + UNDERFLOW_LOSS}; }
 
 /* With one factor moved on by a number, the even lanes hold the products of unlike parts. */
-static void add_complex_products(tally *re, tally *im, struct operands at, int64_t n,
-                                 bool conjugates, struct terms of)
+OUT_OF_LINE void add_complex_products(tally *re, tally *im, struct operands at, int64_t n,
+                                      bool conjugates, struct terms of)
 {
     const int64_t size = working_size(of.wide), block = 2 * BUFFER_BYTES / size;
     const mask odd = odd_lanes(), even = invert(odd);
@@ -138,7 +138,7 @@ static void add_complex_products(tally *re, tally *im, struct operands at, int64
     }
 }
 
-INLINE void add_contiguous_line(tally sums[2][WIDTH], int k, const struct task *t, int line,
+INLINE void add_contiguous_line(tally sums[][WIDTH], int k, const struct task *t, int line,
                                 struct terms of)
 {
     const int64_t parts = parts_of(t->r.type), size = parts * working_size(of.wide);
@@ -155,9 +155,20 @@ INLINE void add_contiguous_line(tally sums[2][WIDTH], int k, const struct task *
     }
 }
 
-OUT_OF_LINE void add_gathered_line(tally sums[2][WIDTH], int k, const struct task *t, int line)
+OUT_OF_LINE void add_gathered_line(tally sums[][WIDTH], int k, const struct task *t, int line)
 {
     WITH_TERMS(terms_of(t), add_line, sums, k, t, line);
+}
+
+/* Out of line, so that its spills are not on the stack beside a line's buffers. */
+OUT_OF_LINE void fold_lines(struct estimates *e, int place, tally sums[WIDTH], int lines,
+                            bool has_low)
+{
+    for (int k = lines; k < WIDTH; k++)
+        sums[k] = empty_tally();
+    store_tally(e, place,
+                has_low ? fold_lanes(load_tally(e, place), sums, true)
+                        : fold_lanes(load_tally(e, place), sums, false));
 }
 
 OUT_OF_LINE void estimate_along(const struct task *t, struct estimates *e)
@@ -166,7 +177,7 @@ OUT_OF_LINE void estimate_along(const struct task *t, struct estimates *e)
     const bool contiguous = is_contiguous(t, of);
     const bool has_low =
         of.wide || parts_of(t->r.type) == 2 || t->r.n > BUFFER_BYTES / working_size(false);
-    tally sums[2][WIDTH];
+    tally sums[sums_in_line(t)][WIDTH];
     for (int first = 0; first < t->r.lines; first += WIDTH) {
         int lines = (int)least(WIDTH, t->r.lines - first);
         for (int k = 0; k < lines; k++) {
@@ -175,13 +186,7 @@ OUT_OF_LINE void estimate_along(const struct task *t, struct estimates *e)
             else
                 add_gathered_line(sums, k, t, first + k);
         }
-        for (int part = 0; part < sums_in_line(t); part++) {
-            for (int k = lines; k < WIDTH; k++)
-                sums[part][k] = empty_tally();
-            int place = place_of_part(part) + first;
-            store_tally(e, place,
-                        has_low ? fold_lanes(load_tally(e, place), sums[part], true)
-                                : fold_lanes(load_tally(e, place), sums[part], false));
-        }
+        for (int part = 0; part < sums_in_line(t); part++)
+            fold_lines(e, place_of_part(part) + first, sums[part], lines, has_low);
     }
 }

@@ -56,32 +56,43 @@ static void deposit_run(exact_sum *s, struct bins *b, struct operands at, int n,
     }
 }
 
-OUT_OF_LINE void deposit_part(const struct task *t, int line, int part, exact_sum *s)
+OUT_OF_LINE void deposit_part(const struct task *t, int line, int part, exact_sum *s,
+                              struct buffers *b)
 {
     const struct terms of = {is_wide(t->r.type), adds_products(t->r.operation)};
     const int block = BUFFER_BYTES / working_size(of.wide);
-    buffer buffers[2];
     struct bins bins;
     bins.terms = bins.runs = 0;
     for (int number = 0; number < passes_of(t->r.operation, t->r.type); number++) {
         struct factors f = factors_of(t, part, number);
         for (int64_t i = 0; i < t->r.n && !stands_for_nan(s->seen); i += block) {
             int n = (int)least(block, t->r.n - i);
-            deposit_run(s, &bins, fetch_runs(f, t->r.operation, line, i, n, of.wide, buffers), n,
-                        of);
+            deposit_run(s, &bins, fetch_runs(f, t->r.operation, line, i, n, of.wide, b), n, of);
         }
     }
     if (bins.terms)
         empty_bins(&bins, s);
 }
 
+OUT_OF_LINE void deposit_gathered_part(const struct task *t, int line, int part, exact_sum *s)
+{
+    struct buffers b;
+    deposit_part(t, line, part, s, &b);
+}
+
 /* The lines and parts take turns, since they may share cache lines. */
 static void deposit(const struct task *t, struct line_list group, exact_sum sums[])
 {
     const int parts = sums_in_line(t), turn = lines_are_adjacent(&t->r) ? 1 << 10 : 1 << 14;
+    const bool is_in_place =
+        t->r.type == working_type(is_wide(t->r.type)) && t->r.x.element == 1 && t->r.y.element == 1;
     for (int64_t i = 0; i < t->r.n; i += turn) {
         struct task some = some_elements(t, i, turn);
-        for (int k = 0; k < group.count * parts; k++)
-            deposit_part(&some, group.lines[k / parts], k % parts, &sums[k]);
+        for (int k = 0; k < group.count * parts; k++) {
+            if (is_in_place)
+                deposit_part(&some, group.lines[k], 0, &sums[k], NULL);
+            else
+                deposit_gathered_part(&some, group.lines[k / parts], k % parts, &sums[k]);
+        }
     }
 }

@@ -12,6 +12,14 @@ typedef struct {
     _Alignas(64) char bytes[BUFFER_BYTES];
 } buffer;
 
+/* For the two factors. Softmax and the norms come with deep stacks, and their numbers are read
+   where they lie. So only a function that is apart from the loops has these in its frame. */
+struct buffers {
+    buffer of[2];
+};
+
+INLINE buffer *buffer_in(struct buffers *b, int k) { return b ? &b->of[k] : NULL; }
+
 /* One part of each element of a matrix of lines. The strides are in bytes. */
 struct numbers {
     const char *at;
@@ -144,9 +152,10 @@ struct operands {
 };
 
 INLINE struct operands fetch_runs(struct factors f, int operation, int64_t line, int64_t first,
-                                  int count, bool wide, buffer b[2])
+                                  int count, bool wide, struct buffers *b)
 {
-    const char *x = fetch_run(moved(f.x, line, first), count, wide, b);
+    const char *x = fetch_run(moved(f.x, line, first), count, wide, buffer_in(b, 0));
     return (struct operands){
-        x, reads_y(operation) ? fetch_run(moved(f.y, line, first), count, wide, b + 1) : x};
+        x,
+        reads_y(operation) ? fetch_run(moved(f.y, line, first), count, wide, buffer_in(b, 1)) : x};
 }

@@ -146,7 +146,8 @@ OUT_OF_LINE void sum_exactly(struct panel *p, int row, const struct sum_kernels 
     store_exact_results(&all, row, &sum);
 }
 
-OUT_OF_LINE void sum_exps(struct panel *p, const struct sum_kernels *kernels)
+/* Apart from its caller, so that the estimates have left the stack before the second step. */
+OUT_OF_LINE int estimate_rows(struct panel *p, const struct sum_kernels *kernels, int undecided[])
 {
     struct task all = sum_task(p, NULL, p->t->r.n);
     struct estimates e;
@@ -157,8 +158,13 @@ OUT_OF_LINE void sum_exps(struct panel *p, const struct sum_kernels *kernels)
         struct task block = sum_task(p, exps_place(p, 0, first), block_length(p->t, first));
         kernels->estimate(&block, &e);
     }
+    return kernels->decide(&all, &e, undecided);
+}
+
+static void sum_exps(struct panel *p, const struct sum_kernels *kernels)
+{
     int undecided[MOST_ROWS];
-    for (int k = kernels->decide(&all, &e, undecided); k--;)
+    for (int k = estimate_rows(p, kernels, undecided); k--;)
         sum_exactly(p, undecided[k], kernels);
 }
 

@@ -1,9 +1,24 @@
-/* Every row's cases give the bits of its specification and touch nothing else, on each back end
-   and with any number of threads. The arguments may name an operation and a type. */
+/* Every row's cases give the bits of its specification and touch nothing else, on each back end,
+   with any number of threads, and on a small stack. The arguments may name an operation and a type.
+ */
 #include "helpers/support.h"
 
+#include "helpers/small_stack.h"
 #include "operations/specifications.h"
 #include "operations/trials.h"
+
+struct attempt {
+    const struct trial *t;
+    struct test_case found;
+    lb_status status;
+};
+
+static void *make_attempt(void *attempt)
+{
+    struct attempt *a = attempt;
+    a->found = result_on_host(a->t, &a->status);
+    return NULL;
+}
 
 static void expect_specified(const struct trial *t)
 {
@@ -12,13 +27,13 @@ static void expect_specified(const struct trial *t)
     FOR_BACKENDS
     {
         for (int threads = 1; threads <= 3; threads += 2) {
-            lb_status status = LB_SUCCESS;
+            struct attempt a = {.t = t};
             lb_set_threads(threads);
-            struct test_case found = result_on_host(t, &status);
-            if (!agree(t, &found, &expected, lb_backend()))
+            on_small_stack(make_attempt, &a);
+            if (!agree(t, &a.found, &expected, lb_backend()))
                 fail_msg("with %d threads", threads);
-            assert_int_equal(status, specified);
-            free_case(&found);
+            assert_int_equal(a.status, specified);
+            free_case(&a.found);
         }
     }
     free_case(&expected);
