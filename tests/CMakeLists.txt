@@ -49,7 +49,7 @@ endforeach()
 file(GLOB specifications CONFIGURE_DEPENDS operations/specifications/*.c)
 target_sources(test_specifications PRIVATE ${specifications} operations/specifications.c operations/trials.c)
 # These spend their time in their own specifications, so the sanitizers watch only the library there.
-foreach(name products solves specifications)
+foreach(name level3 products solves specifications)
     target_compile_options(test_${name} PRIVATE $<$<BOOL:${LASTBIT_SANITIZE}>:-fno-sanitize=all -O2>)
 endforeach()
 set_tests_properties(arrays/test_digests.py pytorch/ solve/test_solves.c PROPERTIES COST 200) # the longest go first

@@ -48,7 +48,7 @@ INLINE int64_t add_products(const char *const rows[], int64_t offset, const elem
 /* A tile of `height` rows. If fewer `rows` exist, the last is repeated. The loop is unrolled so
    that a panel takes few enough turns for the processor to foresee the last. */
 INLINE void sum_tile(strided a, int64_t rows, const element *x, int64_t depth, int height,
-                     bool second, element tile[])
+                     bool second, bool resumes, element tile[])
 {
     const int64_t step = a.column * (int64_t)sizeof(stored);
     const char *row[MR];
@@ -60,6 +60,11 @@ INLINE void sum_tile(strided a, int64_t rows, const element *x, int64_t depth, i
         UNROLL
         for (int k = 0; k < LB_PARTS; k++)
             sum[r][k] = carry(K(0.0));
+    }
+    if (UNLIKELY(resumes)) {
+        UNROLL
+        for (int r = 0; r < height * LB_PARTS; r++)
+            sum[r / LB_PARTS][r % LB_PARTS] = carry(load_real((const char *)((real *)tile + r)));
     }
     int64_t offset = 0;
     for (; depth % TURN; depth--)
@@ -77,9 +82,9 @@ INLINE void sum_tile(strided a, int64_t rows, const element *x, int64_t depth, i
 /* Each copy of the loop has every register to itself. Fewer rows get a shorter tile. */
 #define TILE_KERNEL(name, thirds, second)                                             \
     static void name(const strided *a, int64_t rows, const element *x, int64_t depth, \
-                     element tile[])                                                  \
+                     bool resumes, element tile[])                                    \
     {                                                                                 \
-        sum_tile(*a, rows, x, depth, MR *(thirds) / 3, second, tile);                 \
+        sum_tile(*a, rows, x, depth, MR *(thirds) / 3, second, resumes, tile);        \
     }
 
 TILE_KERNEL(short_tile, 1, false)

@@ -31,10 +31,15 @@ INLINE int64_t height_for(int64_t rows)
 }
 
 typedef void tile_kernel(const strided *a, int64_t rows, const element *x, int64_t depth,
-                         element tile[]);
+                         bool resumes, element tile[]);
 
 #define TILE_KERNELS BUILT_AS(lb_tile_kernels_, LB_RESULT, LB_BUILD)
 extern HIDDEN tile_kernel *const TILE_KERNELS[LB_PARTS][3];
+
+INLINE tile_kernel *tile_kernel_for(int64_t rows, bool second)
+{
+    return TILE_KERNELS[LB_PARTS == 2 && second][(rows > MR / 3) + (rows > 2 * MR / 3)];
+}
 
 /* Sums the first `depth` products of each row, in order and starting from zero. It takes `rows`
    rows, or MR if that is less. The entries of a are the first factors, unless they are to be
@@ -46,6 +51,13 @@ INLINE void microkernel(strided a, int64_t rows, const element *x, int64_t depth
         for (int r = 0; r < MR * LB_PARTS; r++)
             store_real((char *)((real *)tile + r), K(0.0));
     else
-        TILE_KERNELS[LB_PARTS == 2 && second][(rows > MR / 3) + (rows > 2 * MR / 3)](&a, rows, x,
-                                                                                     depth, tile);
+        tile_kernel_for(rows, second)(&a, rows, x, depth, false, tile);
+}
+
+/* The same, starting from the sums that the tile holds. */
+INLINE void resume_microkernel(strided a, int64_t rows, const element *x, int64_t depth,
+                               bool second, element tile[MR])
+{
+    if (depth > 0)
+        tile_kernel_for(rows, second)(&a, rows, x, depth, true, tile);
 }

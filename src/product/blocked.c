@@ -7,9 +7,10 @@
    is a whole number of panels, and the tile of C is updated after each. */
 #include LB_LANES
 
-#include "matrix/pack_rows.h"
 #include "product/kernels.h"
 #include "product/macrokernel.h"
+#include "product/pack_factor.h"
+#include "product/triangular.h"
 
 enum {
     KC = (sizeof(stored) < 16 ? 2 : 1) * PANEL,
@@ -20,29 +21,11 @@ enum {
     SMALL_MATRIX = 32 << 10 /* bytes */
 };
 
-/* A block of B that is stored by rows is taken a few rows at a time, so that the reads follow them.
- */
-OUT_OF_LINE void pack_micro_panels(element *to, const input *at, const lb_view *v, int64_t depth,
-                                   int64_t columns)
+INLINE bool packs_a(const struct product *p)
 {
-    int64_t run = v->column == 1 && columns > NR ? STREAMS : depth;
-    for (int64_t p = 0; p < depth; p += run) {
-        element *x = to + p;
-        for (int64_t j = 0; j < columns; j += NR, x += panel_step(depth)) {
-            vectors some = {v->row, v->column, least(depth - p, run), least(columns - j, NR)};
-            for (int64_t q = 0; run < depth && q < run; q++)
-                prefetch_inputs(at, (p + run + q) * v->row + j, NR);
-            pack_vectors(x, at + p * v->row + j * v->column, some);
-            for (int64_t q = 0; LB_PARTS == 2 && v->conjugated && q < some.length; q++)
-                x[q] = conjugated_by(x[q], -1);
-        }
-    }
-}
-
-INLINE bool packs_a(const lb_product *s)
-{
+    const lb_product *s = &p->shape;
     bool is_small = s->n <= FEW_PANELS * NR && (s->a.column == 1 || s->m <= FEW_PANELS * NR);
-    return PAIRING > 1 || (LB_PARTS == 2 && s->a.conjugated) || !is_small;
+    return PAIRING > 1 || (LB_PARTS == 2 && s->a.conjugated) || p->form_a || !is_small;
 }
 
 /* The workspace holds the block of B, and then that of A. What suits a product suits its parts. */
@@ -51,16 +34,22 @@ INLINE int64_t packed_b_size(const lb_product *s)
     return rounded_up(least(s->n, NC), NR) * panel_step(least(s->k, KC));
 }
 
-static size_t workspace_size(const lb_product *s)
+static size_t workspace_size(const struct product *p)
 {
-    int64_t a_size = packs_a(s) ? least(s->m, MC) * pitch_for(least(s->k, KC)) : 0;
+    const lb_product *s = &p->shape;
+    if (HAS_FORMS && is_triangular(p->form_a))
+        return triangular_workspace_size(s);
+    int64_t a_size = packs_a(p) ? least(s->m, MC) * pitch_for(least(s->k, KC)) : 0;
     return aligned_size(packed_b_size(s) * (int64_t)sizeof(element) +
                         a_size * (int64_t)sizeof(stored));
 }
 
-INLINE void multiply_member(const lb_product *s, block *b, stored *c, element *packed_b,
+INLINE void multiply_member(const struct product *product, block *b, stored *c, element *packed_b,
                             stored *packed_a)
 {
+    const lb_product *s = &product->shape;
+    const factor left = factor_of(b->a, s->a, product->form_a),
+                 right = factor_of(b->b, transposed_view(s->b), product->form_b);
     region all = {s->m, s->n, s->lowest, s->highest};
     for (int64_t i = 0; i < s->m; i += MC) {
         for (int64_t p = 0; p < s->k; p += KC) {
@@ -72,15 +61,15 @@ INLINE void multiply_member(const lb_product *s, block *b, stored *c, element *p
             strided rows = {(const stored *)from, s->a.row, s->a.column};
             if (packed_a) {
                 rows = (strided){packed_a, pitch_for(b->depth), 1};
-                pack_rows(packed_a, rows.row, from, s->a.row, s->a.column, least(s->m - i, MC),
-                          b->depth, s->a.conjugated);
+                pack_factor((packing){packed_a, rows.row, false}, &left,
+                            (span){i, least(s->m - i, MC)}, (span){p, b->depth});
             }
             for (int64_t j = 0; j < s->n; j += NC) {
                 region r = part_at(all, i, j, MC, NC);
                 if (is_void(r))
                     continue;
-                pack_micro_panels(packed_b, b->b + p * s->b.row + j * s->b.column, &s->b, b->depth,
-                                  r.columns);
+                pack_factor((packing){packed_b, panel_step(b->depth), true}, &right,
+                            (span){j, r.columns}, (span){p, b->depth});
                 macrokernel(b, rows, packed_b, r, c + i * b->ldc + j);
             }
         }
@@ -91,30 +80,34 @@ INLINE void multiply_member(const lb_product *s, block *b, stored *c, element *p
    as it goes. Matrices with wide gaps between their lines are left alone. */
 INLINE int64_t fetched_by_a_tile(const lb_product *s)
 {
-    int64_t span = 1 + most((s->m - 1) * s->a.row + (s->k - 1) * s->a.column,
-                            (s->k - 1) * s->b.row + (s->n - 1) * s->b.column);
-    if (s->count == 1 || span > SMALL_MATRIX / (int64_t)sizeof(input) ||
-        span > 2 * s->k * most(s->m, s->n))
+    int64_t reach = 1 + most((s->m - 1) * s->a.row + (s->k - 1) * s->a.column,
+                             (s->k - 1) * s->b.row + (s->n - 1) * s->b.column);
+    if (s->count == 1 || reach > SMALL_MATRIX / (int64_t)sizeof(input) ||
+        reach > 2 * s->k * most(s->m, s->n))
         return 0;
-    return rounded_up(span, rounded_up(s->m, MR) * rounded_up(s->n, NR));
+    return rounded_up(reach, rounded_up(s->m, MR) * rounded_up(s->n, NR));
 }
 
 static void multiply_all(const struct product *p, void *workspace)
 {
     const lb_product *s = &p->shape;
+    if (HAS_FORMS && is_triangular(p->form_a)) {
+        multiply_triangular(p, workspace);
+        return;
+    }
     block b = {.alpha = {{-1}}, .ldc = s->c.row, .subtracts = s->subtracts, .swapped = s->swapped};
     if (!s->subtracts) {
         b.alpha = *(const stored *)p->alpha;
         b.beta = *(const stored *)p->beta;
     }
-    stored *packed_a = packs_a(s) ? (stored *)((element *)workspace + packed_b_size(s)) : NULL;
+    stored *packed_a = packs_a(p) ? (stored *)((element *)workspace + packed_b_size(s)) : NULL;
     b.fetched = fetched_by_a_tile(s);
     for (int64_t member = 0; member < s->count; member++) {
         b.a = (const input *)p->a + index_in(&s->a, 0, 0, member);
         b.b = (const input *)p->b + index_in(&s->b, 0, 0, member);
         b.next_a = s->a.stride;
         b.next_b = s->b.stride;
-        multiply_member(s, &b, (stored *)p->c + index_in(&s->c, 0, 0, member), workspace, packed_a);
+        multiply_member(p, &b, (stored *)p->c + index_in(&s->c, 0, 0, member), workspace, packed_a);
     }
 }
 

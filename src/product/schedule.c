@@ -41,7 +41,7 @@ const struct blocked_kernel *lb_blocked_kernel(int type) { return kernels_for(ty
 enum { SMALL_WORKSPACE = 24 << 10 };
 
 struct job {
-    struct product product;
+    struct product *product;
     const struct kernels *kernels;
     bool thin;
     int parts;
@@ -49,20 +49,25 @@ struct job {
     size_t size;
 };
 
-static int threads_for(const lb_product *s, const struct blocked_kernel *tile)
+static int threads_for(const struct product *p, const struct blocked_kernel *tile)
 {
+    const lb_product *s = &p->shape;
     double m = (double)s->m, n = (double)s->n, count = (double)s->count;
     double work = (m * n + 4 * (m + n)) * (double)s->k * count * (s->type >= LB_TYPE_CF32 ? 4 : 1);
     if (work < 2 * THREAD_SHARE)
         return 1;
-    double tiles = (double)rounded_up(s->m, tile->rows) * (double)rounded_up(s->n, tile->columns);
-    return lb_threads_for(work / THREAD_SHARE, tiles * count);
+    double rows = (double)rounded_up(s->m, tile->rows),
+           columns = (double)rounded_up(s->n, tile->columns);
+    if (is_triangular(p->form_a) || is_partial(s))
+        return lb_threads_for(work / 2 / THREAD_SHARE, is_partial(s) ? rows : columns);
+    return lb_threads_for(work / THREAD_SHARE, rows * columns * count);
 }
 
 /* A product is cut in two, and each half is cut again, until there are as many parts as threads.
    A cut goes between members if they divide evenly enough, and otherwise across the longer side of
    C, so that the parts pack as little as they can. It never goes across k. */
-static void keep_part(lb_product *s, const struct blocked_kernel *tile, int part, int parts)
+static void keep_part_by_halving(lb_product *s, const struct blocked_kernel *tile, int part,
+                                 int parts)
 {
     while (parts > 1 && has_entries(s)) {
         int half = parts / 2, from = part < half ? 0 : half, to = part < half ? half : parts;
@@ -81,27 +86,44 @@ static void keep_part(lb_product *s, const struct blocked_kernel *tile, int part
     }
 }
 
+/* A triangular product may be in place, so its columns are not cut across. */
+static void keep_part(struct product *p, const struct blocked_kernel *tile, int part, int parts)
+{
+    lb_product *s = &p->shape;
+    if (is_triangular(p->form_a))
+        keep_columns(s, start_of_part(s->n, tile->columns, part, parts),
+                     start_of_part(s->n, tile->columns, part + 1, parts));
+    else if (is_partial(s))
+        keep_share_of_triangle(s, part, parts);
+    else
+        keep_part_by_halving(s, tile, part, parts);
+}
+
+INLINE void run_kernel(const struct job *j, const struct product *p, size_t part)
+{
+    if (j->thin)
+        j->kernels->thin(p);
+    else
+        j->kernels->blocked->multiply(p, j->workspace + j->size * part);
+}
+
 static void run_part(const void *context, size_t part)
 {
     const struct job *j = context;
-    struct product p = j->product;
-    keep_part(&p.shape, j->kernels->blocked, (int)part, j->parts);
-    if (!has_entries(&p.shape))
-        return;
-    if (j->thin)
-        j->kernels->thin(&p);
-    else
-        j->kernels->blocked->multiply(&p, j->workspace + j->size * part);
+    struct product p = *j->product;
+    keep_part(&p, j->kernels->blocked, (int)part, j->parts);
+    if (has_entries(&p.shape))
+        run_kernel(j, &p, part);
 }
 
-static void run(const struct job *j)
+INLINE void run(const struct job *j)
 {
     if (j->parts > 1) {
         lb_share_work(run_part, j, (size_t)j->parts, j->parts);
         return;
     }
     fp_mode saved = enter_default_mode();
-    run_part(j, 0);
+    run_kernel(j, j->product, 0);
     restore_mode(saved);
 }
 
@@ -113,33 +135,55 @@ OUT_OF_LINE void run_on_stack(struct job *j)
     j->workspace = NULL;
 }
 
-static lb_status multiply(struct job *j)
+static void multiply_thin(struct product *p)
 {
-    lb_product *s = &j->product.shape;
-    j->kernels = kernels_for(s->type);
-    j->thin = s->k == 0 || least(s->m, s->n) <= (s->type >= LB_TYPE_CF32 ? THIN / 2 : THIN);
-    if (j->thin ? s->n <= s->m : s->c.column != 1)
-        transpose_product(&j->product);
-    j->parts = threads_for(s, j->kernels->blocked);
-    j->size = j->thin ? 0 : j->kernels->blocked->workspace_size(s);
-    size_t total = j->size * (size_t)j->parts;
+    if (p->form_b || (!p->form_a && p->shape.n <= p->shape.m))
+        transpose_product(p);
+    const struct kernels *k = kernels_for(p->shape.type);
+    run(&(struct job){p, k, .thin = true, .parts = threads_for(p, k->blocked)});
+}
+
+static lb_status multiply_blocked(struct product *p)
+{
+    if (is_triangular(p->form_b) || (!is_triangular(p->form_a) && p->shape.c.column != 1))
+        transpose_product(p);
+    const struct kernels *k = kernels_for(p->shape.type);
+    struct job j = {p, k, .parts = threads_for(p, k->blocked),
+                    .size = k->blocked->workspace_size(p)};
+    size_t total = j.size * (size_t)j.parts;
     if (total <= SMALL_WORKSPACE) {
-        (j->thin ? run(j) : run_on_stack(j));
+        run_on_stack(&j);
         return LB_SUCCESS;
     }
-    j->workspace = allocate_aligned(WORKSPACE_ALIGNMENT, total);
-    if (!j->workspace)
+    j.workspace = allocate_aligned(WORKSPACE_ALIGNMENT, total);
+    if (!j.workspace)
         return LB_NO_MEMORY;
-    run(j);
-    free_aligned(j->workspace);
+    run(&j);
+    free_aligned(j.workspace);
     return LB_SUCCESS;
+}
+
+static lb_status multiply(struct product *p)
+{
+    const lb_product *s = &p->shape;
+    const bool is_plain = !p->form_a && !p->form_b && !is_partial(s);
+    if (s->k > 0 && (!is_plain || least(s->m, s->n) > (s->type >= LB_TYPE_CF32 ? THIN / 2 : THIN)))
+        return multiply_blocked(p);
+    p->form_a = p->form_b = GENERAL;
+    multiply_thin(p);
+    return LB_SUCCESS;
+}
+
+void lb_multiply_(struct product *p)
+{
+    if (multiply(p) == LB_NO_MEMORY)
+        multiply_thin(p);
 }
 
 lb_status lb_cpu_gemm(const struct problem *p)
 {
-    struct job j;
-    j.product = product_of(&p->gemm);
-    return multiply(&j);
+    struct product product = product_of(&p->gemm);
+    return multiply(&product);
 }
 
 /* The checks compare no floating-point numbers, so they need no particular mode. */
@@ -149,7 +193,6 @@ lb_status lb_blas_gemm(const struct blas *r)
     lb_status status = gemm_from_blas(r, &g);
     if (status)
         return status;
-    struct job j;
-    j.product = product_of(&g);
-    return has_entries(&j.product.shape) ? multiply(&j) : LB_SUCCESS;
+    struct product p = product_of(&g);
+    return has_entries(&p.shape) ? multiply(&p) : LB_SUCCESS;
 }

@@ -12,6 +12,7 @@
 #endif
 
 #include "lanes/scalar.h"
+#include "product/factor.h"
 #include "product/thin_by_columns.h"
 #include "product/thin_by_rows.h"
 
@@ -110,10 +111,56 @@ static void multiply_rows(const struct product *p, const lb_product *s)
     }
 }
 
+/* Row i of a product whose A has a form, for up to PANEL columns from j on. The row of A is written
+   out a panel at a time. The results wait in a copy, since C may be B. */
+static void multiply_line(const struct product *p, int64_t i, int64_t j)
+{
+    lb_product s = p->shape;
+    const factor f = factor_of((const input *)p->a + s.a.first, s.a, p->form_a);
+    const int64_t end = is_lower(f.form) ? i + 1 : s.k;
+    keep_rows(&s, i, i + 1);
+    keep_columns(&s, j, least(j + PANEL, s.n));
+    stored a[PANEL], results[PANEL], *c = (stored *)p->c + s.c.first;
+    const int64_t inc = s.c.column;
+    for (int64_t e = 0; !s.clears && e < s.n; e++)
+        results[e] = c[e * inc];
+    s.a = s.c = (lb_view){.row = PANEL, .column = 1};
+    for (int64_t first = is_upper(f.form) ? i : 0; first < end; first += s.k) {
+        s.k = least(PANEL - first % PANEL, end - first);
+        for (int64_t q = 0; q < s.k; q++)
+            a[q] = entry_of(&f, i, first + q);
+        const input *b = (const input *)p->b + first * s.b.row;
+        multiply_rows(&(struct product){s, a, b, results, p->alpha, .beta = p->beta}, &s);
+        s.scales = s.clears = false;
+    }
+    for (int64_t e = 0; e < s.n; e++)
+        c[e * inc] = results[e];
+}
+
+/* A triangular product in place must take a row after all of those that read it. */
+COLD void multiply_each_row(const struct product *p)
+{
+    for (int64_t done = 0; done < p->shape.m; done++) {
+        const int64_t i = is_upper(p->form_a) ? done : p->shape.m - 1 - done;
+        lb_product s = p->shape;
+        for (int64_t j = 0; p->form_a && j < s.n; j += PANEL)
+            multiply_line(p, i, j);
+        if (p->form_a)
+            continue;
+        keep_rows(&s, i, i + 1);
+        keep_columns(&s, most(s.lowest, 0), least(s.highest + 1, s.n));
+        multiply_rows(p, &s);
+    }
+}
+
 thin_kernel BUILT(lb_thin_kernel_);
 
 void BUILT(lb_thin_kernel_)(const struct product *p)
 {
+    if (HAS_FORMS && (p->form_a || is_partial(&p->shape))) {
+        multiply_each_row(p);
+        return;
+    }
     for (int64_t i = 0; i < p->shape.m; i += TALLEST) {
         lb_product rows = p->shape;
         keep_rows(&rows, i, least(i + TALLEST, rows.m));

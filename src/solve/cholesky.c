@@ -58,22 +58,12 @@ static void solve_part(const void *context, size_t part)
     job->lanes->trsm(&l, &b, job->workspace + job->size * part);
 }
 
-/* The row at which a triangle's first `part` parts end, if the parts have equal areas. */
-static int64_t triangle_cut(const lb_product *s, int part, int parts)
-{
-    bool lower = s->highest == 0;
-    double share = (double)(lower ? part : parts - part) / parts;
-    int64_t rows = (int64_t)((double)s->m * __builtin_sqrt(share));
-    return lower ? rows : s->m - rows;
-}
-
 static void update_part(const void *context, size_t part)
 {
     const struct step *s = context;
     const struct job *job = s->job;
     struct product p = update_by_rows(&job->r, s->j);
-    keep_rows(&p.shape, triangle_cut(&p.shape, (int)part, s->parts),
-              triangle_cut(&p.shape, (int)part + 1, s->parts));
+    keep_share_of_triangle(&p.shape, (int)part, s->parts);
     job->blocked->multiply(&p, job->workspace + job->size * part);
 }
 
@@ -149,7 +139,7 @@ static size_t workspace_size(const struct job *job)
     if (n > PANEL) {
         struct product p = update_by_rows(&job->r, 0);
         size = most(size, (int64_t)job->lanes->workspace_size(PANEL, n - PANEL));
-        size = most(size, (int64_t)job->blocked->workspace_size(&p.shape));
+        size = most(size, (int64_t)job->blocked->workspace_size(&p));
     }
     return (size_t)size;
 }

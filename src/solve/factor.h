@@ -69,7 +69,7 @@ INLINE struct product update_after(const struct potrf *f, int64_t j)
                           .type = c.type,
                           .subtracts = true,
                           .swapped = true};
-    return (struct product){s, c.data, c.data, c.data, NULL, NULL};
+    return (struct product){s, c.data, c.data, .c = c.data};
 }
 
 /* The host's typed calls. */
