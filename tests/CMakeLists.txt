@@ -42,16 +42,17 @@ foreach(file ${files})
         set_tests_properties(${file} PROPERTIES LABELS "ptx;foreign" TIMEOUT 7200)
     elseif(file MATCHES "test_(portability|subproject|wheel)")
         set_tests_properties(${file} PROPERTIES LABELS rebuilds)
-    elseif(file MATCHES "^(blas|compilers|cuda|device|generator|headers|opencl|packaging|proofs|python|pytorch)/|test_(binding|compilers|exceptions|devices|digests|unloading)")
+    elseif(file MATCHES "^blas/.*py$|^(compilers|cuda|device|generator|headers|opencl|packaging|proofs|python|pytorch)/|test_(binding|compilers|exceptions|devices|digests|unloading)")
         set_tests_properties(${file} PROPERTIES LABELS foreign COST 100)
     endif()
 endforeach()
 file(GLOB specifications CONFIGURE_DEPENDS operations/specifications/*.c)
 target_sources(test_specifications PRIVATE ${specifications} operations/specifications.c operations/trials.c)
 # These spend their time in their own specifications, so the sanitizers watch only the library there.
-foreach(name level3 products solves specifications)
+foreach(name level1 level2 level3 products solves specifications)
     target_compile_options(test_${name} PRIVATE $<$<BOOL:${LASTBIT_SANITIZE}>:-fno-sanitize=all -O2>)
 endforeach()
+target_link_options(test_level2 PRIVATE LINKER:--no-as-needed) # it finds the BLAS's routines by name
 set_tests_properties(arrays/test_digests.py pytorch/ solve/test_solves.c PROPERTIES COST 200) # the longest go first
 
 add_subdirectory(lanes)

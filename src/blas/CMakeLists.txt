@@ -8,6 +8,15 @@ set(owner lastbit_blas)
 set(named_by_blas -Wno-missing-prototypes) # which are in the headers of the program that calls them
 lastbit_objects(lastbit_blas_routines baseline FLAGS ${named_by_blas}
     SOURCES ${LASTBIT_GENERATED}/blas/entries.c auxiliary.c errors.c level2.c level3.c)
+lastbit_objects(lastbit_blas_vectors baseline
+    SOURCES kernels.c level1.c matrices.c rotations.c sums.c vectors.c)
+foreach(type f32 f64 cf32 cf64)
+    lastbit_matrix_kernels(blas ${type} kernels/typed.c)
+endforeach()
+foreach(build ${LASTBIT_BUILDS})
+    lastbit_objects(lastbit_${build}_quick_sum ${build} SOURCES kernels/quick_sum.c
+        DEFINE LB_BITS=64 LB_BUILD=${build} LB_LANES="lanes/${LASTBIT_LANES_${build}}.h")
+endforeach()
 target_link_libraries(lastbit_blas PRIVATE ${CMAKE_DL_LIBS} m)
 
 # Puts the whole BLAS into another library.

@@ -1,5 +1,6 @@
 /* What liblastbit_blas needs of the runtime, so that its own kernels follow the same settings.
-   These are lb_chosen_build, lb_threads_for and lb_share_work. They are exported but private. */
+   These are builds.h's and threads.h's functions without the last underscore. They are exported but
+   private. */
 #pragma once
 
 #include <lastbit/types.h>
@@ -9,4 +10,5 @@
 
 LB_API enum lb_build lb_chosen_build_(void);
 LB_API int lb_threads_for_(double shares, double pieces);
+LB_API int lb_exchange_local_threads_(int count);
 LB_API void lb_share_work_(lb_task *task, const void *context, size_t pieces, int threads);
