@@ -18,6 +18,8 @@
    <lastbit/solve.h> has the triangular solves, and <lastbit/products.h> has matrix products and
    Cholesky.
 
+   <lastbit/fft.h> has the Fourier transforms.
+
    <lastbit/request.h> has one general call for all of those on strided tensors, and for attention
    and the layer and RMS norms.
 
@@ -28,6 +30,7 @@
 
 #include <lastbit/accumulator.h>
 #include <lastbit/arrays.h>
+#include <lastbit/fft.h>
 #include <lastbit/generic.h>
 #include <lastbit/narrow.h>
 #include <lastbit/products.h>

@@ -23,4 +23,5 @@ static const struct shape {
 #include "operations/shapes/scans.inc"
 #include "operations/shapes/scatters.inc"
 #include "operations/shapes/sums.inc"
+#include "operations/shapes/transforms.inc"
 };

@@ -22,6 +22,8 @@ TYPE_RULES: dict[str, Callable[[str], tuple[str, ...]]] = {
     "same_or_wide": lambda t: (t, _wide(t)),
     "rounded": lambda t: (t, *(COMPLEX if TYPES[t].parts == 2 else REAL)),
     "real": lambda t: (t.removeprefix("c"), *REAL),
+    "complex": lambda t: (f"c{t}",),
+    "part": lambda t: (t.removeprefix("c"),),
     "mask": lambda t: ("bool", t, "f32"),
     "i64": lambda t: ("i64",),
 }

@@ -1,0 +1,9 @@
+target_sources(lastbit PRIVATE plan.c requests.c)
+lastbit_lane_kernels(fft kernel.c)
+
+# The loops are unrolled and vectorised by hand, so more optimisation only takes longer.
+foreach(build ${LASTBIT_BUILDS})
+    foreach(target lastbit_${build}_fft_f32 lastbit_${build}_fft_f64)
+        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2> -fno-tree-vectorize -fno-tree-slp-vectorize)
+    endforeach()
+endforeach()
