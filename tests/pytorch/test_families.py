@@ -21,10 +21,10 @@ TRAINED = {
     "train-lstm": "220f73f2a2b3b652",
 }
 REAL = {
-    "microsoft/resnet-50": "",
-    "google/vit-base-patch16-224": "",
-    "openai/whisper-tiny": "",
-    "facebook/wav2vec2-base-960h": "",
+    "microsoft/resnet-50": "5f0440ab562094ed",
+    "google/vit-base-patch16-224": "80cb12747b7437a1",
+    "openai/whisper-tiny": "1b1d7e38e3f08356",
+    "facebook/wav2vec2-base-960h": "964ad31c90c4bdc0",
 }
 HASHES = SMALL | TRAINED | REAL
 MODELS = [*SMALL, *(pytest.param(name, marks=downloads) for name in REAL)]

@@ -2,6 +2,7 @@
 other roles."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import torch
@@ -14,6 +15,10 @@ from .._rules import frequent, kernel
 
 Sizes = Sequence[int]
 
+# A network's layers come back with the same shapes, and working on those takes longer than a small
+# layer's arithmetic.
+_remembered = lru_cache(1024)
+
 
 class Window(NamedTuple):
     """Along each of three axes."""
@@ -23,30 +28,44 @@ class Window(NamedTuple):
     dilation: tuple[int, ...]
 
 
-def _window(axes: int, stride: Sizes, padding: Sizes, dilation: Sizes) -> Window:
+@_remembered
+def _window_of(axes: int, stride: Sizes, padding: Sizes, dilation: Sizes) -> Window:
     def along_three(given: Sizes, neutral: int) -> tuple[int, ...]:
         return (neutral,) * (3 - axes) + tuple(given) * (axes if len(given) == 1 else 1)
 
     return Window(along_three(stride, 1), along_three(padding, 0), along_three(dilation, 1))
 
 
-def _in_groups(x: Tensor, axis: int, groups: int) -> Tensor:
-    """A view with the groups first, and then two axes and three of space."""
-    shape, strides = list(x.shape), list(x.stride())
-    shape[axis] //= groups
-    lacking = 5 - x.ndim
-    return x.as_strided(
-        (groups, *shape[:2], *(1,) * lacking, *shape[2:]),
-        (shape[axis] * strides[axis], *strides[:2], *(0,) * lacking, *strides[2:]),
+def _window(x: Tensor, stride: Sizes, padding: Sizes, dilation: Sizes) -> Window:
+    return _window_of(x.ndim - 2, tuple(stride), tuple(padding), tuple(dilation))
+
+
+@_remembered
+def _grouped(shape: Sizes, strides: Sizes, axis: int, groups: int) -> tuple[Sizes, Sizes]:
+    two = [n // groups if i == axis else n for i, n in enumerate(shape[:2])]
+    lacking = 5 - len(shape)
+    return (
+        (groups, *two, *(1,) * lacking, *shape[2:]),
+        (two[axis] * strides[axis], *strides[:2], *(0,) * lacking, *strides[2:]),
     )
 
 
-def _empty(like: Tensor, shape: Sizes, *inputs: Tensor) -> Tensor:
-    """In the working type. As in PyTorch, its channels are last if those of any input are."""
-    formats = [suggest_memory_format(x) for x in inputs if not x.is_contiguous() or 1 in x.shape]
-    last = [f for f in formats if f != torch.contiguous_format]
-    chosen = last[0] if last else torch.contiguous_format
-    return torch.empty(shape, dtype=wide(like.dtype), device=like.device, memory_format=chosen)
+def _in_groups(x: Tensor, axis: int, groups: int) -> Tensor:
+    """A view with the groups first, and then two axes and three of space."""
+    return x.as_strided(*_grouped(x.shape, x.stride(), axis, groups))
+
+
+@_remembered
+def _format_of(shape: Sizes, strides: Sizes) -> torch.memory_format:
+    return suggest_memory_format(torch.empty_strided(shape, strides, device="meta"))
+
+
+def _empty(shape: Sizes, x: Tensor, weight: Tensor) -> Tensor:
+    """In the working type. As in PyTorch, its channels are last if those of either input are."""
+    chosen = _format_of(x.shape, x.stride())
+    if chosen == torch.contiguous_format:
+        chosen = _format_of(weight.shape, weight.stride())
+    return torch.empty(shape, dtype=wide(x.dtype), device=x.device, memory_format=chosen)
 
 
 def _widened(x: Tensor) -> Tensor:
@@ -68,30 +87,31 @@ def _convolve(
     operate("convolution", operands, *w.stride, *w.padding, *w.dilation, transposed)
 
 
+@_remembered
 def _result_shape(
-    x: Tensor, weight: Tensor, w: Window, transposed: bool, extra: Sizes, groups: int
-) -> list[int]:
+    x: Sizes, weight: Sizes, w: Window, transposed: bool, extra: Sizes, groups: int
+) -> Sizes:
     """It raises an error for whatever PyTorch might refuse, and PyTorch then has its say."""
-    axes = x.ndim - 2
-    channels = (weight.shape[0], weight.shape[1] * groups)
+    axes = len(x) - 2
+    channels = (weight[0], weight[1] * groups)
     results, inputs = channels[::-1] if transposed else channels
     extra = tuple(extra) * (axes if len(extra) == 1 else 1)
-    shape = [x.shape[0], results]
-    is_valid = 1 <= axes <= 3 and weight.ndim == x.ndim and x.shape[1] == inputs and groups > 0
-    is_valid &= len(weight) >= groups and len(weight) % groups == 0 and min(w.padding) >= 0
+    shape = [x[0], results]
+    is_valid = 1 <= axes <= 3 and len(weight) == len(x) and x[1] == inputs and groups > 0
+    is_valid &= weight[0] >= groups and weight[0] % groups == 0 and min(w.padding) >= 0
     is_valid &= min(w.stride + w.dilation) > 0 and all(len(along) == 3 for along in w)
-    is_valid &= all(x.shape[2:]) or not x.shape[0] or not x.shape[1]
+    is_valid &= all(x[2:]) or not x[0] or not x[1]
     for i in range(-axes, 0) if is_valid else ():
-        stride, span = w.stride[i], w.dilation[i] * (weight.shape[i] - 1) + 1 - 2 * w.padding[i]
+        stride, span = w.stride[i], w.dilation[i] * (weight[i] - 1) + 1 - 2 * w.padding[i]
         if transposed:
             is_valid &= 0 <= extra[i] < max(stride, w.dilation[i])
-            shape.append((x.shape[i] - 1) * stride + span + extra[i])
+            shape.append((x[i] - 1) * stride + span + extra[i])
         else:
-            shape.append((x.shape[i] - span) // stride + 1)
-        is_valid &= shape[-1] > 0 and weight.shape[i] > 0
+            shape.append((x[i] - span) // stride + 1)
+        is_valid &= shape[-1] > 0 and weight[i] > 0
     if not is_valid:
-        raise Unserved(f"its shapes {tuple(x.shape)} and {tuple(weight.shape)} make no convolution")
-    return shape
+        raise Unserved(f"its shapes {tuple(x)} and {tuple(weight)} make no convolution")
+    return tuple(shape)
 
 
 @frequent("convolution")
@@ -106,12 +126,11 @@ def _convolution(
     output_padding: Sizes,
     groups: int,
 ) -> Tensor:
-    window = _window(x.ndim - 2, stride, padding, dilation)
-    shape = _result_shape(x, weight, window, transposed, output_padding, groups)
+    window = _window(x, stride, padding, dilation)
+    shape = _result_shape(x.shape, weight.shape, window, transposed, tuple(output_padding), groups)
     if not x.shape[1]:
-        shape[1] = 0  # as in PyTorch
-        return x.new_empty(shape)
-    y = _empty(x, shape, x, weight)
+        return x.new_empty(shape[0], 0, *shape[2:])  # as in PyTorch
+    y = _empty(shape, x, weight)
     bias = bias if bias is None else _widened(bias)
     _convolve(_widened(x), _widened(weight), bias, y, window, transposed, groups)
     return convert(y, x.dtype)
@@ -150,9 +169,9 @@ def _convolution_backward(
     groups: int,
     wanted: Sequence[bool],
 ) -> Any:
-    window, g = _window(x.ndim - 2, stride, padding, dilation), _widened(g)
-    of_x = _empty(x, x.shape, x, weight) if wanted[0] else None
-    of_weight = _empty(x, weight.shape, x, weight) if wanted[1] else None
+    window, g = _window(x, stride, padding, dilation), _widened(g)
+    of_x = _empty(x.shape, x, weight) if wanted[0] else None
+    of_weight = _empty(weight.shape, x, weight) if wanted[1] else None
     if of_x is not None and of_x.numel():
         _convolve(g, _widened(weight), None, of_x, window, not transposed, groups)
     if of_weight is not None and of_weight.numel():
