@@ -1,7 +1,7 @@
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter Development.Module NumPy)
 Python3_add_library(_core MODULE WITH_SOABI
     dlpack.c errstate.c exact.c intercept.c loop.c module.c powers.c promotion.c sums.c
-    tensor_calls.c ufuncs.c warnings.c xla.c ${LASTBIT_GENERATED}/operations/rows.c
+    tensor_calls.c transforms.c ufuncs.c warnings.c xla.c ${LASTBIT_GENERATED}/operations/rows.c
     tensors/axes.c tensors/map.c tensors/run.c)
 lastbit_target(_core)
 set_target_properties(_core PROPERTIES C_VISIBILITY_PRESET hidden)
@@ -30,7 +30,7 @@ else()
     set(package ${PROJECT_BINARY_DIR}/package/lastbit)
     set_target_properties(${modules} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
     file(MAKE_DIRECTORY ${package})
-    file(GLOB files CONFIGURE_DEPENDS lastbit/*.py lastbit/torch lastbit/jax)
+    file(GLOB files CONFIGURE_DEPENDS lastbit/*.py lastbit/fft lastbit/jax lastbit/torch)
     foreach(file ${files} ${LASTBIT_GENERATED}/include ${generated_python})
         cmake_path(GET file FILENAME name)
         file(CREATE_LINK ${file} ${package}/${name} SYMBOLIC)

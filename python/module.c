@@ -9,6 +9,7 @@
 #include "statuses.h"
 #include "sums.h"
 #include "tensor_calls.h"
+#include "transforms.h"
 #include "ufuncs.h"
 #include "xla.h"
 
@@ -32,6 +33,38 @@ static PyObject *set_threads(PyObject *Py_UNUSED(self), PyObject *argument)
 {
     int count = 0;
     return PyArg_Parse(argument, "i", &count) ? none_or_error(lb_set_threads(count)) : NULL;
+}
+
+/* Sets the calling thread's own count, or 0 for none, and returns the one that it replaces. */
+static PyObject *exchange_local_threads(PyObject *Py_UNUSED(self), PyObject *argument)
+{
+    static _Thread_local int current;
+    int count = 0;
+    if (!PyArg_Parse(argument, "i", &count))
+        return NULL;
+    const lb_status status = lb_set_local_threads(count);
+    if (status)
+        return error_for(status);
+    const int before = current;
+    current = count;
+    return PyLong_FromLong(before);
+}
+
+/* The processor's exception flags, as NumPy numbers them. They are cleared. */
+static PyObject *take_flags(PyObject *Py_UNUSED(self), PyObject *Py_UNUSED(nothing))
+{
+    return PyLong_FromLong(PyUFunc_getfperr());
+}
+
+/* (name, flags): whatever np.errstate asks for. */
+static PyObject *give_warnings(PyObject *Py_UNUSED(self), PyObject *arguments)
+{
+    const char *name = NULL;
+    int flags = 0;
+    if (!PyArg_ParseTuple(arguments, "si", &name, &flags) ||
+        PyUFunc_GiveFloatingpointErrors(name, flags) < 0)
+        return NULL;
+    Py_RETURN_NONE;
 }
 
 /* (stack, lower): zeros in the other triangle of each square matrix, in C order. np.tril copies. */
@@ -61,11 +94,16 @@ static PyMethodDef methods[] = {
     {"set_backend", set_backend, METH_O, "Choose a back end. No result depends on it."},
     {"threads", threads, METH_NOARGS, "How many threads a large contiguous call may use."},
     {"set_threads", set_threads, METH_O, "Allow this many threads. No result depends on it."},
+    {"_exchange_local_threads", exchange_local_threads, METH_O, NULL},
+    {"_take_flags", take_flags, METH_NOARGS, NULL},
+    {"_give_warnings", give_warnings, METH_VARARGS, NULL},
     {"_keep_triangles", keep_triangles, METH_VARARGS, NULL},
     {"_reduce_lines", reduce_lines, METH_VARARGS, NULL},
     {"_reduce_plainly", reduce_plainly, METH_VARARGS, NULL},
     {"_merge_accumulators", merge_accumulators, METH_VARARGS, NULL},
     {"_round_accumulators", round_accumulators, METH_VARARGS, NULL},
+    {"_scale_for", scale_for, METH_VARARGS, NULL},
+    {"_transform_plainly", FAST(transform_plainly), NULL},
     {"_dlpack_type", dlpack_type, METH_O, NULL},
     {"_dlpack_view", dlpack_view, METH_VARARGS, NULL},
     {"_dlpack_relabel", dlpack_relabel, METH_VARARGS, NULL},

@@ -7,6 +7,7 @@ docstring gives its bound in each type.
 import typing
 
 from . import _core, _methods
+from . import fft as fft
 from ._cast import cast as cast
 from ._cholesky import cho_solve as cho_solve
 from ._cholesky import cholesky as cholesky
