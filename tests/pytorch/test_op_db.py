@@ -39,9 +39,7 @@ WITH_STATISTICS = """_batch_norm_with_update _native_batch_norm_legit native_bat
 TIED = "argsort kthvalue median mode msort nanmedian sort topk"
 
 # In f32 only these may be refused, on some samples or on all. The rest that have samples all run.
-LACKING = """fft.fft fft.fft2 fft.fftn fft.hfft fft.hfft2 fft.hfftn fft.ifft fft.ifft2 fft.ifftn
-    fft.ihfft fft.ihfft2 fft.ihfftn fft.irfft fft.irfft2 fft.irfftn fft.rfft fft.rfft2 fft.rfftn
-    geqrf igamma igammac linalg.cond linalg.det linalg.eig linalg.eigh linalg.eigvals
+LACKING = """geqrf igamma igammac linalg.cond linalg.det linalg.eig linalg.eigh linalg.eigvals
     linalg.eigvalsh linalg.householder_product linalg.inv linalg.inv_ex linalg.ldl_factor
     linalg.ldl_factor_ex linalg.ldl_solve linalg.lstsq linalg.lstsq.grad_oriented linalg.lu
     linalg.lu_factor linalg.lu_factor_ex linalg.lu_solve linalg.matrix_norm linalg.matrix_power
@@ -58,9 +56,9 @@ LACKING = """fft.fft fft.fft2 fft.fftn fft.hfft fft.hfft2 fft.hfftn fft.ifft fft
     special.modified_bessel_k0 special.modified_bessel_k1 special.scaled_modified_bessel_k0
     special.scaled_modified_bessel_k1 special.shifted_chebyshev_polynomial_t
     special.shifted_chebyshev_polynomial_u special.shifted_chebyshev_polynomial_v
-    special.shifted_chebyshev_polynomial_w special.spherical_bessel_j0 special.zeta stft svd
+    special.shifted_chebyshev_polynomial_w special.spherical_bessel_j0 special.zeta svd
     svd_lowrank to_sparse torch.ops.aten._scaled_dot_product_flash_attention_for_cpu"""
-RUNNING = 574
+RUNNING = 593
 
 WANTED = os.environ.get("LASTBIT_OP_DB")
 OPS = {op.full_name: op for op in op_db}
@@ -120,6 +118,8 @@ def into_out(op, arguments, options):
     out = tree_map_only(torch.Tensor, torch.empty_like, op(*arguments, **options))
     if op.full_name in WITH_STATISTICS.split():  # so that ours and PyTorch's get the same types
         out = tuple(y.to(arguments[0].dtype) for y in out)
+    if op.full_name in ("fft.ihfft2", "fft.ihfftn"):  # PyTorch forgets `out` if there is one axis.
+        out = op(*arguments, **options).clone()  # test_fourier.py checks ours.
     op(*arguments, **options, out=out)
     return tree_leaves(out)
 

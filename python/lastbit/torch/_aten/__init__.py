@@ -19,6 +19,7 @@ from . import (  # noqa: F401
     experts,
     filters,
     folds,
+    fourier,
     grids,
     histograms,
     indexing,
