@@ -8,10 +8,10 @@ enum { LB_FFT_GROUP = 64, LB_FFT_LARGEST_IN_THREAD = 9 };
 /* How a line of x becomes the input of a complex transform, and its results a line of y. */
 enum {
     LB_FFT_COMPLEX,
-    LB_FFT_EVEN_FROM_REAL,
-    LB_FFT_ODD_FROM_REAL,
-    LB_FFT_EVEN_TO_REAL,
-    LB_FFT_ODD_TO_REAL
+    LB_FFT_HALVED_FROM_REAL,
+    LB_FFT_WHOLE_FROM_REAL,
+    LB_FFT_HALVED_TO_REAL,
+    LB_FFT_WHOLE_TO_REAL
 };
 
 /* What fft_step_kernel does. The middle three are for Bluestein's method. */
@@ -30,5 +30,5 @@ typedef struct {
     lb_i64 rows; /* the length of the transforms that a stage joins */
     lb_fft_view x, y;
     lb_u64_ scale; /* its bits */
-    int form, flag, action, radix;
+    int form, flag, action, radix, generator;
 } lb_fft_launch;

@@ -48,6 +48,7 @@ static void stages(struct transform *t)
     for (int i = 0; i < t->radices.count; t->p.rows *= t->radices.each[i++]) {
         const int radix = t->p.radix = t->radices.each[i];
         const int threads = radix > LB_FFT_LARGEST_IN_THREAD ? radix / 2 + 1 : 1;
+        t->p.generator = threads > 1 ? generator_of(radix) : 0;
         launch(t, FFT_STAGE_KERNEL, t->p.m / radix * threads);
         void *results = t->other;
         t->other = t->work;
@@ -76,11 +77,11 @@ static lb_status transform(const struct fft *f, const struct launcher *l, int fo
 {
     struct transform t = {l, f, part_type(f->x.type), .p = {1, .n = n, .form = form}};
     lb_fft_launch *p = &t.p;
-    const bool is_halved = form == LB_FFT_EVEN_FROM_REAL || form == LB_FFT_EVEN_TO_REAL;
-    const lb_i64 m = p->m = length_of_stages(n, &t.radices);
+    const bool halves = form == LB_FFT_HALVED_FROM_REAL || form == LB_FFT_HALVED_TO_REAL;
+    const lb_i64 m = p->m = length_of_stages(n, form != LB_FFT_COMPLEX, &t.radices);
     const lb_i64 together = least(most(MOST_ENTRIES / m, 1), f->count);
     p->tangles = m;
-    p->chirp = p->tangles + (is_halved ? n / 2 + 1 : 0);
+    p->chirp = p->tangles + (halves ? n / 2 + 1 : 0);
     p->filter = p->chirp + (m > n ? n : 0);
     p->scale = lb_bits_in(t.type, is_unset(f->scale) ? 1 : f->scale);
     p->flag = f->inverse != 0;
@@ -119,13 +120,13 @@ lb_status lb_launch_fft(const struct problem *p, const struct launcher *l)
 lb_status lb_launch_rfft(const struct problem *p, const struct launcher *l)
 {
     const lb_i64 n = p->rfft.n;
-    return n % 2 ? transform(&p->fft, l, LB_FFT_ODD_FROM_REAL, n, p->rfft.m)
-                 : transform(&p->fft, l, LB_FFT_EVEN_FROM_REAL, n / 2, p->rfft.m);
+    return !is_halved(n, false) ? transform(&p->fft, l, LB_FFT_WHOLE_FROM_REAL, n, p->rfft.m)
+                                : transform(&p->fft, l, LB_FFT_HALVED_FROM_REAL, n / 2, p->rfft.m);
 }
 
 lb_status lb_launch_irfft(const struct problem *p, const struct launcher *l)
 {
     const lb_i64 n = p->irfft.n;
-    return n % 2 ? transform(&p->fft, l, LB_FFT_ODD_TO_REAL, n, n)
-                 : transform(&p->fft, l, LB_FFT_EVEN_TO_REAL, n / 2, n / 2);
+    return !is_halved(n, true) ? transform(&p->fft, l, LB_FFT_WHOLE_TO_REAL, n, n)
+                               : transform(&p->fft, l, LB_FFT_HALVED_TO_REAL, n / 2, n / 2);
 }

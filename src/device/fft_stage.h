@@ -35,17 +35,18 @@ INLINE void whole_butterfly(int radix, LB_GLOBAL const scalar *table, LB_GLOBAL 
         set_entry(to, at.target + q * at.count, x[q]);
 }
 
-INLINE void two_results(int radix, int q, LB_GLOBAL const scalar *table,
+INLINE void two_results(int radix, int generator, int q, LB_GLOBAL const scalar *table,
                         LB_GLOBAL const scalar *from, LB_GLOBAL scalar *to, butterfly_place at)
 {
     odd_sums block = odd_sums_from(twiddled(table, from, at, 0)), total = block;
     LB_ROLLED
-    for (int j = 1; 2 * j < radix; j++) {
+    for (int a = 1, j = 1; 2 * a < radix; a++) {
         pack sum = twiddled(table, from, at, j), difference = twiddled(table, from, at, radix - j);
         butterfly_of_two(&sum, &difference);
         block = with_term(block, sum, difference, entry_in(table, j * q % radix * at.count));
-        if (j % TERMS_IN_BLOCK == 0 || j == radix / 2) {
-            total = j > TERMS_IN_BLOCK ? with_block(total, block) : block;
+        j = radix > SMALL_RADIX ? j * generator % radix : j + 1;
+        if (a % TERMS_IN_BLOCK == 0 || a == radix / 2) {
+            total = a > TERMS_IN_BLOCK ? with_block(total, block) : block;
             block = odd_sums_from(pack_of(0, 0));
         }
     }
@@ -73,6 +74,6 @@ LB_KERNEL_OF(LB_FFT_GROUP, fft_stage_kernel)
     case 7: whole_butterfly(7, table, from, to, at); break;
     case 8: whole_butterfly(8, table, from, to, at); break;
     case 9: whole_butterfly(9, table, from, to, at); break;
-    default: two_results(p.radix, (int)(item / count), table, from, to, at);
+    default: two_results(p.radix, p.generator, (int)(item / count), table, from, to, at);
     } /* clang-format on */
 }

@@ -25,15 +25,15 @@ INLINE pack input_entry(lb_fft_launch p, LB_GLOBAL const scalar *table, LB_GLOBA
 {
     const lb_i64 here = index_in_line(p.x, line, j), there = index_in_line(p.x, line, p.n - j);
     const pack in = part_scales(1, p.form == LB_FFT_COMPLEX ? p.flag : !p.flag);
-    if (p.form == LB_FFT_EVEN_FROM_REAL)
+    if (p.form == LB_FFT_HALVED_FROM_REAL)
         return pack_of(x[here + j * p.x.step], x[here + (j + 1) * p.x.step]);
-    if (p.form == LB_FFT_ODD_FROM_REAL)
+    if (p.form == LB_FFT_WHOLE_FROM_REAL)
         return pack_of(x[here], 0);
-    if (p.form == LB_FFT_ODD_TO_REAL && !j)
+    if (p.form == LB_FFT_WHOLE_TO_REAL && (!j || 2 * j == p.n))
         return pack_of(x[2 * here], 0);
-    if (p.form == LB_FFT_ODD_TO_REAL && 2 * j > p.n)
+    if (p.form == LB_FFT_WHOLE_TO_REAL && 2 * j > p.n)
         return pack_conj(scaled_parts(entry_in(x, there), in));
-    if (p.form != LB_FFT_EVEN_TO_REAL)
+    if (p.form != LB_FFT_HALVED_TO_REAL)
         return scaled_parts(entry_in(x, here), in);
     const pack z = scaled_parts(entry_in(x, here), in),
                mirror = scaled_parts(entry_in(x, there), in);
@@ -54,20 +54,20 @@ INLINE void store_result(lb_fft_launch p, LB_GLOBAL const scalar *table,
     const real by = from_bits((word)p.scale);
     const lb_i64 here = index_in_line(p.y, line, k);
     pack z = result_entry(p, table, work, line, k < p.n ? k : 0);
-    if (p.form == LB_FFT_EVEN_TO_REAL) {
+    if (p.form == LB_FFT_HALVED_TO_REAL) {
         z = finished(z, part_scales(only_lane(by + by), 1));
         y[here + k * p.y.step] = only_lane(z.re);
         y[here + (k + 1) * p.y.step] = only_lane(z.im);
         return;
     }
-    if (p.form == LB_FFT_EVEN_FROM_REAL && k && k < p.n)
+    if (p.form == LB_FFT_HALVED_FROM_REAL && k && k < p.n)
         z = untangled(p, table, k, z, result_entry(p, table, work, line, p.n - k));
-    else if (p.form == LB_FFT_EVEN_FROM_REAL)
+    else if (p.form == LB_FFT_HALVED_FROM_REAL)
         z = make_cplx(k ? z.re - z.im : z.re + z.im, K(0.0));
-    else if (p.form == LB_FFT_ODD_FROM_REAL && !k)
+    else if (p.form == LB_FFT_WHOLE_FROM_REAL && (!k || 2 * k == p.n))
         z.im = K(0.0);
     z = finished(z, part_scales(only_lane(by), p.flag));
-    if (p.form == LB_FFT_ODD_TO_REAL)
+    if (p.form == LB_FFT_WHOLE_TO_REAL)
         y[here] = only_lane(z.re);
     else
         set_entry(y, here, z);

@@ -49,7 +49,7 @@ static entry *filter_of(lb_fft_plan *plan, const struct any_length *t)
 static bool plan_any_length(struct any_length *t, lb_fft_plan *plan, lb_i64 n)
 {
     struct radices r;
-    const lb_i64 m = length_of_stages(n, &r);
+    const lb_i64 m = length_of_stages(n, plan->operation != LB_FFT, &r);
     const struct circle c = new_circle(m);
     const bool has_core = c.points && plan_mixed_radix(&t->core, plan, &c, &r, m);
     free_aligned(c.points);

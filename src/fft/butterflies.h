@@ -63,7 +63,8 @@ INLINE void butterfly_of_eight(pack x[], multiplier w)
        cosines = x[0] + the sum of (x[j] + x[r - j]) Re w^(j q),
        sines = the sum of (x[j] - x[r - j]) Im w^(j q),
 
-   for j from 1 to (r - 1) / 2. The first block of terms starts from x[0], and the others from 0. */
+   for j from 1 to (r - 1) / 2, or above SMALL_RADIX, for as many powers of a generator. The first
+   block of terms starts from x[0], and the others from 0. */
 typedef struct {
     pack cosines, sines;
 } odd_sums;

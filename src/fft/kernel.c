@@ -15,7 +15,7 @@ enum { PACKS_ON_STACK = 20480 / sizeof(pack) };
 struct tables {
     struct any_length line;
     struct phase across;  /* which has no stages if the lines never go that way */
-    const entry *tangles; /* or null, unless the length is even and the transform real */
+    const entry *tangles; /* or null, unless the transform is real and halved */
 };
 
 /* One side of a job, whose elements are `parts` scalars. */
@@ -116,13 +116,13 @@ static void run_line(const lb_fft_plan *plan, const scalar *x, scalar *y, bool f
     if (plan->operation == LB_FFT)
         complex_transform(&t->line, (const entry *)x, (entry *)y, scales, room);
     else if (plan->operation == LB_RFFT && t->tangles)
-        even_from_real(&t->line, t->tangles, (const entry *)x, (entry *)y, scales[1], room);
+        halved_from_real(&t->line, t->tangles, (const entry *)x, (entry *)y, scales[1], room);
     else if (plan->operation == LB_RFFT)
-        odd_from_real(&t->line, x, (entry *)y, scales[1], room);
+        whole_from_real(&t->line, x, (entry *)y, scales[1], room);
     else if (t->tangles)
-        even_to_real(&t->line, t->tangles, (const entry *)x, (entry *)y, flag, by, room);
+        halved_to_real(&t->line, t->tangles, (const entry *)x, (entry *)y, flag, by, room);
     else
-        odd_to_real(&t->line, (const entry *)x, y, flag, by, room);
+        whole_to_real(&t->line, (const entry *)x, y, flag, by, room);
 }
 
 INLINE lb_i64 room_for_line(const lb_fft_plan *plan)
@@ -197,7 +197,7 @@ static bool plan_across(struct phase *p, lb_fft_plan *plan)
     struct radices r;
     p->count = 0;
     if (PACK == 1 || plan->operation != LB_FFT || plan->n > LONGEST_ACROSS ||
-        !factorise(plan->n, &r) || !r.count)
+        !factorise(plan->n, false, &r) || !r.count)
         return true;
     const struct circle c = new_circle(plan->n);
     const bool is_ready = c.points && plan_phase(p, plan, &c, r.each, r.count, 0);
@@ -211,10 +211,11 @@ bool FOR_UNIT_(lb_fft_planner, LB_BITS, LB_BUILD)(lb_fft_plan *plan)
     struct tables *t = lb_fft_table(plan, 1, sizeof *t);
     if (!t)
         return false;
-    const bool is_halved = plan->operation != LB_FFT && plan->n % 2 == 0;
+    const bool halves =
+        plan->operation != LB_FFT && is_halved(plan->n, plan->operation == LB_IRFFT);
     plan->tables = t;
     plan->run = run;
-    t->tangles = is_halved ? tangles_of(plan, plan->n) : NULL;
-    return (t->tangles || !is_halved) && plan_across(&t->across, plan) &&
-           plan_any_length(&t->line, plan, is_halved ? plan->n / 2 : plan->n);
+    t->tangles = halves ? tangles_of(plan, plan->n) : NULL;
+    return (t->tangles || !halves) && plan_across(&t->across, plan) &&
+           plan_any_length(&t->line, plan, halves ? plan->n / 2 : plan->n);
 }

@@ -24,7 +24,7 @@ INLINE bool fuses(const struct radices *r, int first_count, lb_i64 n2)
 /* Roughly the time of a split after so many stages, where a small stage takes 8 for each pack. */
 static lb_i64 cost_of_split(const struct radices *r, int first_count, lb_i64 n)
 {
-    enum { SECOND_CACHE = 1 << 19, LONG_ROW = 512 };
+    enum { SCATTERED = 96 << 10, LONG_ROW = 512 };
     lb_i64 n1 = 1, costs[2] = {0, 0};
     for (int i = 0; i < r->count; i++) {
         n1 *= i < first_count ? r->each[i] : 1;
@@ -33,7 +33,7 @@ static lb_i64 cost_of_split(const struct radices *r, int first_count, lb_i64 n)
     const lb_i64 n2 = n / n1, size = (lb_i64)sizeof(entry);
     costs[0] += fuses(r, first_count, n2) ? 0 : n2 < PACK ? 8 : 4;
     costs[0] += n1 > 2 * PACKS_IN_CACHE ? 8 + n1 / 1024 : 0;
-    costs[0] += n * size > SECOND_CACHE && n1 * size < LONG_ROW ? 16 : 0;
+    costs[0] += n * size > SCATTERED && n1 * size < LONG_ROW ? 16 : 0;
     costs[1] += n1 < PACK ? 4 : 0;
     return packs_for(n2) * n1 * costs[0] + packs_for(n1) * n2 * costs[1];
 }
@@ -58,7 +58,7 @@ static bool plan_mixed_radix(struct mixed_radix *t, lb_fft_plan *plan, const str
         return false;
     const lb_i64 n1 = t->columns.length, n2 = n / n1;
     if (!fuses(r, split, n2))
-        t->width = least(most(PACKS_IN_CACHE / n1, 128 / (lb_i64)sizeof(pack)), packs_for(n2));
+        t->width = least(most(PACKS_IN_CACHE / n1, 256 / (lb_i64)sizeof(pack)), packs_for(n2));
     t->work = most(n2, PACK) * packs_for(n1);
     t->strip = most(n1, PACK) * least(t->width + !!t->width, packs_for(n2));
     t->room = t->work + t->strip + t->large;
@@ -112,7 +112,20 @@ static void first_phase(const struct mixed_radix *t, const entry *x, const pack 
 /* Whether the workspace's rows have no gaps, so that results may stay there. */
 INLINE bool is_dense(const struct mixed_radix *t)
 {
-    return t->n > 1 && t->columns.length % PACK == 0;
+    return t->rows.count && t->columns.length % PACK == 0;
+}
+
+/* For the length 1, or a large prime. */
+static void lone_butterfly(const struct mixed_radix *t, const entry *x, entry *y,
+                           const pack scales[2], pack *room)
+{
+    const pack in = scales[0], out = scales[1];
+    for (lb_i64 j = 0; j < t->n; j++)
+        room[j] = scaled_parts(spread(x + j), in);
+    if (t->n > 1)
+        large_butterfly((int)t->n, &t->columns.stages->large, (struct large_room){room, 1});
+    for (lb_i64 k = 0; k < t->n; k++)
+        y[k] = first_entry(finished(spread((const entry *)(room + k)), out));
 }
 
 /* y may be x. If it is null, the transform must be dense, and stays unfinished at the start of the
@@ -120,8 +133,8 @@ INLINE bool is_dense(const struct mixed_radix *t)
 static void mixed_radix_transform(const struct mixed_radix *t, const entry *x, entry *y,
                                   const pack scales[2], pack *work)
 {
-    if (t->n == 1) {
-        store_few(y, 1, finished(scaled_parts(spread(x), scales[0]), scales[1]));
+    if (t->n == 1 || (t->large && !t->rows.count)) {
+        lone_butterfly(t, x, y, scales, work);
         return;
     }
     const lb_i64 n1 = t->columns.length, n2 = t->rows.length;

@@ -33,19 +33,6 @@ static int32_t *reversed_digits(lb_fft_plan *plan, const int radices[], int coun
     return places;
 }
 
-static entry *roots_of_radix(lb_fft_plan *plan, const struct circle *c, int radix)
-{
-    const int rows = radix > SMALL_RADIX ? rows_of_roots(radix) : 1;
-    const int columns = columns_of_roots(radix);
-    entry *roots = lb_fft_table(plan, rows * columns, sizeof *roots);
-    for (int j = 1; roots && j <= rows; j++)
-        for (int q = 0; q < columns; q++)
-            roots[(j - 1) * columns + q] = 2 * j <= radix && 2 * q <= radix
-                                               ? root_on(c, c->n / radix * (j * q % radix))
-                                               : (entry){0, 0};
-    return roots;
-}
-
 /* A row has `columns` consecutive k, or is one k if that is 0. */
 static entry *twiddles_of(lb_fft_plan *plan, const struct circle *c, const struct stage *s,
                           lb_i64 columns)
@@ -78,9 +65,10 @@ static bool plan_phase(struct phase *p, lb_fft_plan *plan, const struct circle *
         const int radix = radices[i];
         *s = (struct stage){&loops_by_radix[radix > SMALL_RADIX ? LARGE : radix], radix, rows,
                             p->length / rows / radix, .span = rows * packs_for(most(columns, 1))};
-        s->roots = roots_of_radix(plan, c, radix);
+        for (int k = 0; radix <= SMALL_RADIX && k <= radix / 2; k++)
+            s->roots[k] = root_on(c, c->n / radix * k);
         s->twiddles = twiddles_of(plan, c, s, columns);
-        if (!s->roots || !s->twiddles)
+        if (!s->twiddles || (radix > SMALL_RADIX && !plan_large_radix(&s->large, plan, c, radix)))
             return false;
     }
     p->places = columns ? reversed_digits(plan, radices, count, p->length)

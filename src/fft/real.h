@@ -1,5 +1,5 @@
-/* One transform from or to real numbers, on the CPU. An even length takes a complex transform of
-   half that length, and `untangle`. An odd one takes the complex transform itself. */
+/* One transform from or to real numbers, on the CPU. It is either a complex transform of half the
+   length with `untangle`, or one of the whole length. */
 #pragma once
 
 #include "fft/bluestein.h"
@@ -15,18 +15,12 @@ static entry *tangles_of(lb_fft_plan *plan, lb_i64 n)
     return tangles;
 }
 
-/* Entries 1 to h - 1, into another array. */
+/* Entries 1 to h - 1, into another array. A halved transform has at least a pack of pairs. */
 static void untangle_line(const entry *tangles, lb_i64 h, const entry *from, entry *to, pack in,
                           pack out)
 {
     const lb_i64 pairs = h / 2;
-    for (lb_i64 k = 1; pairs < PACK && k <= pairs; k++) {
-        pack a = scaled_parts(spread(from + k), in), b = scaled_parts(spread(from + h - k), in);
-        untangle(&a, &b, multiplier_at(tangles + k));
-        store_few(to + k, 1, finished(a, out));
-        store_few(to + h - k, 1, finished(b, out));
-    }
-    for (lb_i64 v = 0; pairs >= PACK && v < packs_for(pairs); v++) {
+    for (lb_i64 v = 0; v < packs_for(pairs); v++) {
         const lb_i64 k = 1 + column_of(v, pairs), mirror = h - k - (PACK - 1);
         pack a = scaled_parts(load_pack(from + k), in);
         pack b = scaled_parts(reversed(load_pack(from + mirror)), in);
@@ -38,8 +32,8 @@ static void untangle_line(const entry *tangles, lb_i64 h, const entry *from, ent
 
 /* Each of these has room for the complex transform, and then for a line of its length. */
 
-static void even_from_real(const struct any_length *t, const entry *tangles, const entry *x,
-                           entry *y, pack out, pack *room)
+static void halved_from_real(const struct any_length *t, const entry *tangles, const entry *x,
+                             entry *y, pack out, pack *room)
 {
     const pack plain = part_scales(1, false);
     const bool stays = !t->chirp && is_dense(&t->core);
@@ -50,8 +44,8 @@ static void even_from_real(const struct any_length *t, const entry *tangles, con
     store_few(y + t->n, 1, finished(pack_of(z->re - z->im, 0), out));
 }
 
-static void even_to_real(const struct any_length *t, const entry *tangles, const entry *x, entry *y,
-                         bool conjugates, scalar by, pack *room)
+static void halved_to_real(const struct any_length *t, const entry *tangles, const entry *x,
+                           entry *y, bool conjugates, scalar by, pack *room)
 {
     const pack plain = part_scales(1, false);
     entry *z = (entry *)(room + t->room);
@@ -60,26 +54,27 @@ static void even_to_real(const struct any_length *t, const entry *tangles, const
     complex_transform(t, z, y, (pack[]){plain, part_scales(2 * by, true)}, room);
 }
 
-static void odd_from_real(const struct any_length *t, const scalar *x, entry *y, pack out,
-                          pack *room)
+static void whole_from_real(const struct any_length *t, const scalar *x, entry *y, pack out,
+                            pack *room)
 {
     entry *z = (entry *)(room + t->room);
     for (lb_i64 j = 0; j < t->n; j++)
         z[j] = (entry){x[j], 0};
     complex_transform(t, z, z, (pack[]){part_scales(1, false), out}, room);
-    z->im = 0;
+    z[0].im = z[t->n % 2 ? 0 : t->n / 2].im = 0;
     memcpy(y, z, (size_t)(t->n / 2 + 1) * sizeof *y);
 }
 
-static void odd_to_real(const struct any_length *t, const entry *x, scalar *y, bool conjugates,
-                        scalar by, pack *room)
+static void whole_to_real(const struct any_length *t, const entry *x, scalar *y, bool conjugates,
+                          scalar by, pack *room)
 {
     entry *z = (entry *)(room + t->room);
-    z[0] = (entry){x->re, 0};
-    for (lb_i64 k = 1; 2 * k < t->n; k++) {
+    for (lb_i64 k = 1; 2 * k <= t->n; k++) {
         z[k] = x[k];
         z[t->n - k] = (entry){x[k].re, -x[k].im};
     }
+    z[0].re = x->re;
+    z[0].im = z[t->n % 2 ? 0 : t->n / 2].im = 0;
     complex_transform(t, z, z, (pack[]){part_scales(1, !conjugates), part_scales(by, false)}, room);
     for (lb_i64 j = 0; j < t->n; j++)
         y[j] = z[j].re;

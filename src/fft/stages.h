@@ -46,7 +46,10 @@ struct stage {
     lb_i64 span;   /* along: the packs in those rows. Across: the rows again */
     /* Across, radix - 1 for each k. Along, as many packs for each pack of a transform. */
     const entry *twiddles;
-    const entry *roots; /* as large_butterfly.h lays them out */
+    union {
+        entry roots[SMALL_RADIX / 2 + 1]; /* w^k, for the root of order `radix` */
+        struct large_radix large;
+    };
 };
 
 /* Where a butterfly's numbers come from and go to, and what happens on the way. */
@@ -63,13 +66,13 @@ enum way { FIRST, ACROSS, ALONG, LAST };
 
 INLINE pack load_leg(enum way way, struct legs l, int j)
 {
-    const pack x = load_pack(l.from + j * l.from_step);
+    const pack x = load_once(l.from + j * l.from_step);
     if (way == FIRST)
         return scaled_parts(x, l.scales);
     if (j == 0)
         return x;
     return pack_times(x, way == ACROSS ? multiplier_at(l.twiddles + j - 1)
-                                       : multiplier_in(load_pack(l.twiddles + (j - 1) * PACK)));
+                                       : multiplier_in(load_once(l.twiddles + (j - 1) * PACK)));
 }
 
 INLINE void store_leg(enum way way, struct legs l, int q, pack y)
@@ -108,7 +111,7 @@ INLINE void run_butterfly(int radix, enum way way, const struct stage *s, struct
     if (radix == LARGE) {
         for (int j = 0; j < s->radix; j++)
             room.at[j] = load_leg(way, l, j);
-        large_butterfly(s->radix, s->roots, room);
+        large_butterfly(s->radix, &s->large, room);
         for (int q = 0; q < s->radix; q++)
             store_leg(way, l, q, room.at[q]);
         return;

@@ -18,6 +18,7 @@
    The rest is for CPUs, whose memory holds the type `entry`.
 
    load_pack(p), store_pack(p, a)
+   load_once(p)                         load_pack, where a compiler would load it for each use
    load_few(p, n), store_few(p, n, a)   the first n <= PACK numbers. The others load as zeros.
    spread(p)                            the number at p, in every place
    first_entry(a)                       a's first number
@@ -135,6 +136,15 @@ INLINE void transpose(pack a[])
         transpose_whole_blocks(a + i, IN_BLOCK);
 }
 #endif
+
+INLINE pack load_once(const entry *from)
+{
+    pack a = load_pack(from);
+#if defined(TO_MASK) && defined(__x86_64__)
+    __asm__("" : "+v"(a));
+#endif
+    return a;
+}
 
 INLINE multiplier multiplier_at(const entry *p)
 {

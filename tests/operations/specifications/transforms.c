@@ -1,5 +1,6 @@
 /* The transforms' order of operations, as docs/fft.md has it. tests/fft judges their accuracy. */
 #include "operations/specifications/steps.h"
+#include "runtime/counts.h"
 
 /* The precision of the problem at hand. Doubles hold floats too. */
 static const struct type *t;
@@ -71,13 +72,27 @@ static void eight(const number x[], double half_root, number y[])
         y[q] = times_add(terms[q % 4], (q % 2 ? half_root : 1) * (q < 4 ? 1 : -1), even[q % 4]);
 }
 
+/* The j of an odd butterfly's terms, in order. Only a generator's powers get through without a 1. */
+static void list_terms(int r, int list[])
+{
+    for (int g = 2, a = 1; a < r - 1; a++) {
+        list[a] = r <= 13 ? a + 1 : list[a - 1] * g % r;
+        if (list[a] == 1) {
+            g++;
+            a = 0;
+        }
+    }
+}
+
 /* The root of order r is w[step]. */
-static number odd_result(int r, int q, const number x[], const number *w, lb_i64 step)
+static number odd_result(int r, const int list[], int q, const number x[], const number *w,
+                         lb_i64 step)
 {
     number cosines = 0, sines = 0;
-    for (int first = 1; 2 * first < r; first += 4) {
-        number c = first == 1 ? x[0] : 0, s = 0;
-        for (int j = first; j < first + 4 && 2 * j < r; j++) {
+    for (int first = 0; first < r / 2; first += 4) {
+        number c = first == 0 ? x[0] : 0, s = 0;
+        for (int a = first; a < first + 4 && a < r / 2; a++) {
+            const int j = list[a];
             c = times_add(plus(x[j], x[r - j]), creal(w[j * q % r * step]), c);
             s = times_add(minus(x[j], x[r - j]), cimag(w[j * q % r * step]), s);
         }
@@ -89,7 +104,8 @@ static number odd_result(int r, int q, const number x[], const number *w, lb_i64
     return q ? plus(cosines, turned(sines)) : cosines;
 }
 
-static void butterfly(int r, const number x[], const number *w, lb_i64 step, number y[])
+static void butterfly(int r, const int list[], const number x[], const number *w, lb_i64 step,
+                      number y[])
 {
     if (r == 4)
         four(x[0], x[1], x[2], x[3], y);
@@ -97,7 +113,7 @@ static void butterfly(int r, const number x[], const number *w, lb_i64 step, num
         eight(x, creal(w[step]), y);
     else
         for (int q = 0; q < r; q++)
-            y[q] = r == 2 ? times_add(x[1], q ? -1 : 1, x[0]) : odd_result(r, q, x, w, step);
+            y[q] = r == 2 ? times_add(x[1], q ? -1 : 1, x[0]) : odd_result(r, list, q, x, w, step);
 }
 
 /* The radix of the next stage, when the stages still to come make up `left`. */
@@ -116,23 +132,28 @@ static lb_i64 next_radix(lb_i64 left)
 static void run_stages(number *z, lb_i64 n)
 {
     const number *w = roots_of(n);
-    number *next = allocate((size_t)n, sizeof *next), x[251], y[251];
+    number *next = allocate((size_t)n, sizeof *next), *x = allocate(2 * 1021, sizeof *x),
+           *y = x + 1021;
     for (lb_i64 length = 1; length < n;) {
         const int r = (int)next_radix(n / length);
         const lb_i64 apart = n / length / r;
+        int list[1021] = {1};
+        if (r % 2)
+            list_terms(r, list);
         for (lb_i64 k = 0; k < length; k++)
             for (lb_i64 m = 0; m < apart; m++) {
                 for (int j = 0; j < r; j++) {
                     x[j] = z[(k * r + j) * apart + m];
                     x[j] = j && length > 1 ? times(x[j], w[j * k * apart]) : x[j];
                 }
-                butterfly(r, x, w, n / r, y);
+                butterfly(r, list, x, w, n / r, y);
                 for (int q = 0; q < r; q++)
                     next[(k + q * length) * apart + m] = y[q];
             }
         memcpy(z, next, (size_t)n * sizeof *z);
         length *= r;
     }
+    free(x);
     free(next);
 }
 
@@ -161,12 +182,18 @@ static void bluestein(number *z, lb_i64 n)
     free(a);
 }
 
-static void transform(number *z, lb_i64 n)
+static bool is_direct(lb_i64 n, bool is_real)
 {
-    lb_i64 left = n;
-    while (left > 1 && next_radix(left) <= 251)
-        left /= next_radix(left);
-    (left == 1 ? run_stages : bluestein)(z, n);
+    lb_i64 p = 1;
+    for (lb_i64 left = n; left > 1; left /= p)
+        p = next_radix(left);
+    const lb_i64 d = ilogb((double)n) + 1, limit = 2 * d * least(d, 11) << is_real;
+    return p <= 1021 && (p < 128 || p <= limit || p * p <= 2 * n);
+}
+
+static void transform(number *z, lb_i64 n, bool is_real)
+{
+    (is_direct(n, is_real) ? run_stages : bluestein)(z, n);
 }
 
 static void untangle(number *z, lb_i64 h)
@@ -178,6 +205,14 @@ static void untangle(number *z, lb_i64 h)
         z[k] = plus(b, term);
         z[h - k] = conj(minus(a, term));
     }
+}
+
+/* The imaginary parts that are 0 in the transform of n real numbers. */
+static void make_ends_real(number *z, lb_i64 n)
+{
+    z[0] = creal(z[0]);
+    if (n % 2 == 0)
+        z[n / 2] = creal(z[n / 2]);
 }
 
 static number *start(const struct fft *f, lb_i64 n)
@@ -195,7 +230,7 @@ lb_status specify_fft(const struct problem *p)
     number *z = start(f, f->n);
     for (lb_i64 j = 0; j < f->n; j++)
         z[j] = conjugated_if(f->inverse, get(&f->x, j, 0));
-    transform(z, f->n);
+    transform(z, f->n, false);
     for (lb_i64 k = 0; k < f->n; k++)
         put(&f->y, k, 0, times_add(conjugated_if(f->inverse, z[k]), scale_of(f), 0));
     free(z);
@@ -205,18 +240,19 @@ lb_status specify_fft(const struct problem *p)
 lb_status specify_rfft(const struct problem *p)
 {
     const struct rfft *f = &p->rfft;
-    const lb_i64 n = f->n % 2 ? f->n : f->n / 2;
+    const bool is_whole = f->n % 2 || f->n <= 64;
+    const lb_i64 n = is_whole ? f->n : f->n / 2;
     number *z = start(&p->fft, n);
     for (lb_i64 j = 0; j < n; j++)
-        z[j] = f->n % 2 ? CMPLX(creal(get(&f->x, j, 0)), 0)
+        z[j] = is_whole ? CMPLX(creal(get(&f->x, j, 0)), 0)
                         : CMPLX(creal(get(&f->x, 2 * j, 0)), creal(get(&f->x, 2 * j + 1, 0)));
-    transform(z, n);
-    if (f->n % 2 == 0) {
+    transform(z, n, true);
+    if (!is_whole) {
         untangle(z, n);
         z[n] = minus(creal(z[0]), cimag(z[0]));
         z[0] = plus(creal(z[0]), cimag(z[0]));
     }
-    z[0] = creal(z[0]);
+    make_ends_real(z, f->n);
     for (lb_i64 k = 0; k < f->m; k++)
         put(&f->y, k, 0, times_add(conjugated_if(f->conjugate, z[k]), scale_of(&p->fft), 0));
     free(z);
@@ -226,22 +262,23 @@ lb_status specify_rfft(const struct problem *p)
 lb_status specify_irfft(const struct problem *p)
 {
     const struct irfft *f = &p->irfft;
-    const lb_i64 n = f->n % 2 ? f->n : f->n / 2;
+    const bool is_whole = f->n % 2 || f->n <= 64 || !is_direct(f->n / 2, true);
+    const lb_i64 n = is_whole ? f->n : f->n / 2;
     number *z = start(&p->fft, n);
-    const double scale = rounded(scale_of(&p->fft) * (f->n % 2 ? 1 : 2));
+    const double scale = rounded(scale_of(&p->fft) * (is_whole ? 1 : 2));
     for (lb_i64 k = 0; k < f->m; k++)
         z[k] = conjugated_if(!f->conjugate, get(&f->x, k, 0));
-    z[0] = creal(z[0]);
-    if (f->n % 2 == 0) {
+    make_ends_real(z, f->n);
+    if (!is_whole) {
         untangle(z, n);
         z[0] = times_add(plus(CMPLX(creal(z[0]), -creal(z[0])), CMPLX(creal(z[n]), creal(z[n]))),
                          0.5, 0);
     }
     for (lb_i64 k = f->m; k < n; k++)
         z[k] = conj(z[n - k]);
-    transform(z, n);
+    transform(z, n, true);
     for (lb_i64 j = 0; j < f->n; j++) {
-        const double x = f->n % 2 ? creal(z[j]) : j % 2 ? -cimag(z[j / 2]) : creal(z[j / 2]);
+        const double x = is_whole ? creal(z[j]) : j % 2 ? -cimag(z[j / 2]) : creal(z[j / 2]);
         put(&f->y, j, 0, fused(t, x, scale, 0));
     }
     free(z);

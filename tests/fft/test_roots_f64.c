@@ -1,0 +1,2 @@
+#define LB_BITS 64
+#include "fft/roots_checks.h"
