@@ -58,7 +58,7 @@ static bool plan_mixed_radix(struct mixed_radix *t, lb_fft_plan *plan, const str
         return false;
     const lb_i64 n1 = t->columns.length, n2 = n / n1;
     if (!fuses(r, split, n2))
-        t->width = least(most(PACKS_IN_CACHE / n1, 256 / (lb_i64)sizeof(pack)), packs_for(n2));
+        t->width = least(most(PACKS_IN_CACHE / n1, ROW_PACKS), packs_for(n2));
     t->work = most(n2, PACK) * packs_for(n1);
     t->strip = most(n1, PACK) * least(t->width + !!t->width, packs_for(n2));
     t->room = t->work + t->strip + t->large;

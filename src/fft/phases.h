@@ -9,6 +9,9 @@
 /* What the stages of one block may touch, for it to stay in the first cache. */
 enum { PACKS_IN_CACHE = 16384 / sizeof(pack) };
 
+/* What a strip takes from each row at least, so that memory comes in runs of a few lines. */
+enum { ROW_PACKS = 256 / sizeof(pack) };
+
 struct phase {
     int count;
     lb_i64 length; /* the product of the radices */

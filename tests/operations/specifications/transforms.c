@@ -72,7 +72,8 @@ static void eight(const number x[], double half_root, number y[])
         y[q] = times_add(terms[q % 4], (q % 2 ? half_root : 1) * (q < 4 ? 1 : -1), even[q % 4]);
 }
 
-/* The j of an odd butterfly's terms, in order. Only a generator's powers get through without a 1. */
+/* The j of an odd butterfly's terms, in order. Only a generator's powers get through without a 1.
+ */
 static void list_terms(int r, int list[])
 {
     for (int g = 2, a = 1; a < r - 1; a++) {
