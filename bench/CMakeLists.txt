@@ -20,6 +20,10 @@ add_executable(sum_bench sums.c)
 lastbit_target(sum_bench)
 target_link_libraries(sum_bench PRIVATE lastbit_tools)
 
+add_library(fft_loops MODULE fft_loops.c)
+lastbit_target(fft_loops)
+target_link_libraries(fft_loops PRIVATE lastbit)
+
 find_package(CLBlast QUIET)
 if(TARGET clblast AND TARGET lastbit_opencl)
     add_executable(opencl_bench opencl.c)

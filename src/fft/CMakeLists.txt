@@ -2,8 +2,11 @@ target_sources(lastbit PRIVATE plan.c requests.c)
 lastbit_lane_kernels(fft kernel.c)
 
 # The loops are unrolled and vectorised by hand, so more optimisation only takes longer.
+if(NOT LASTBIT_SANITIZE)
+    set(level $<$<CONFIG:Release>:-O2>)
+endif()
 foreach(build ${LASTBIT_BUILDS})
     foreach(target lastbit_${build}_fft_f32 lastbit_${build}_fft_f64)
-        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2> -fno-tree-vectorize -fno-tree-slp-vectorize)
+        target_compile_options(${target} PRIVATE ${level} -fno-tree-vectorize -fno-tree-slp-vectorize)
     endforeach()
 endforeach()

@@ -89,9 +89,10 @@ struct constants {
 
 INLINE struct constants constants_of(int radix, const struct stage *s)
 {
+    const int half = radix / 2;
     struct constants c;
     UNROLL
-    for (int k = 0; k <= radix / 2; k++)
+    for (int k = 0; k <= half; k++)
         c.w[k] = multiplier_at(s->roots + k);
     return c;
 }

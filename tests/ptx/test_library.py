@@ -29,7 +29,8 @@ def test_the_command_finds_the_recorded_digests(shell):
     """A share of the run takes one type of each."""
 
     def verify(row):
-        words = f"verify {row.name} {'f32' * (SHARE > 1)} --backend cuda --threads 1"
+        kind = "f32" if "f32" in row.types else row.types[0]
+        words = f"verify {row.name} {kind * (SHARE > 1)} --backend cuda --threads 1"
         count = 1 if SHARE > 1 else len(row.types)
         printed = shell.lastbit(words, env=DRIVER, timeout=3000)
         assert printed == f"cuda    {count} of {count} digests match the records\n"

@@ -14,12 +14,16 @@
 {LB_FFT, 9, {17 * 19}, 3, EVERY, MANY},
 {LB_FFT, 1, {131}, 1, EVERY, FEW},
 {LB_FFT, 11, {2 * 331}, 3, EVERY, MANY},
+/* On both sides of the limit of a radix. */
+{LB_FFT, 1, {8 * 263}, 1, EVERY, MANY},
+{LB_FFT, 1, {8 * 269}, 1, EVERY, MANY},
 /* Beyond the caches, and beyond the lines that go across a pack or are copied together. */
 {LB_FFT, 9, {8192}, 2, EVERY, MANY},
 {LB_FFT, 2, {1 << 16}, 1, EVERY, MANY},
 /* n, and for irfft m before it. The form sets m. */
 {LB_RFFT, 3, {400}, 2, EVERY, FEW},
 {LB_RFFT, 3, {45}, 1, EVERY, FEW},
+{LB_RFFT, 21, {12}, 6, EVERY, MANY},
 {LB_RFFT, 3, {2}, 2, EVERY, MANY},
 {LB_RFFT, 3, {64}, 2, EVERY, MANY},
 {LB_RFFT, 3, {66}, 2, EVERY, MANY},
@@ -29,6 +33,7 @@
 {LB_RFFT, 2, {9000}, 2, EVERY, MANY},
 {LB_IRFFT, 3, {0, 400}, 2, EVERY, FEW},
 {LB_IRFFT, 3, {0, 45}, 1, EVERY, FEW},
+{LB_IRFFT, 21, {0, 12}, 6, EVERY, MANY},
 {LB_IRFFT, 3, {0, 2}, 2, EVERY, MANY},
 {LB_IRFFT, 3, {0, 64}, 2, EVERY, MANY},
 {LB_IRFFT, 3, {0, 66}, 2, EVERY, MANY},
