@@ -14,6 +14,12 @@ if(TARGET lastbit_blas)
     target_link_libraries(blas_bench PRIVATE lastbit_peers)
     target_compile_definitions(blas_bench PRIVATE OUR_BLAS="$<TARGET_FILE:lastbit_blas>")
     add_dependencies(blas_bench lastbit_blas)
+
+    add_executable(lapack_bench lapack.c)
+    lastbit_target(lapack_bench)
+    target_link_libraries(lapack_bench PRIVATE lastbit_peers)
+    target_compile_definitions(lapack_bench PRIVATE OUR_LAPACK="$<TARGET_FILE:lastbit_linalg>")
+    add_dependencies(lapack_bench lastbit_linalg)
 endif()
 
 add_executable(sum_bench sums.c)

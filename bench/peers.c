@@ -56,6 +56,14 @@ const void *unity(const struct type *t)
     return t->bits < 64 ? (const void *)&narrow : &wide;
 }
 
+char *random_entries(const struct type *t, size_t count, double low, struct random *r)
+{
+    char *array = allocate(count, bytes_in(t));
+    for (size_t i = 0; i < count * (size_t)t->parts; i++)
+        set_part(t, array, i, nearest(t, draw_real(r, low, 1)));
+    return array;
+}
+
 /* A turn is a few runs of at least 0.1 ms, or one long one. */
 void take_turns(contender *run, const void *problem, int count, double seconds[])
 {

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 
+#include "numbers/random.h"
 #include "numbers/types.h"
 
 enum { MOST_PEERS = 7 };
@@ -24,6 +25,9 @@ char letter_of(const struct type *t);
 
 /* The number 1 as a factor for entries of a type. */
 const void *unity(const struct type *t);
+
+/* A new array, with parts between `low` and 1. */
+char *random_entries(const struct type *t, size_t count, double low, struct random *r);
 
 /* Runs each of so many contenders in turn, again and again, and gives the best time of each. */
 typedef void contender(int number, const void *problem);

@@ -27,22 +27,14 @@ struct problem {
     void *routines[1 + MOST_PEERS];
 };
 
-static char *random_array(const struct type *t, size_t count, double low, struct random *r)
-{
-    char *array = allocate(count, bytes_in(t));
-    for (size_t i = 0; i < count * (size_t)t->parts; i++)
-        set_part(t, array, i, nearest(t, draw_real(r, low, 1)));
-    return array;
-}
-
 /* The entries lie between `low` and 1. */
 static struct problem new_problem(struct problem p, double low)
 {
     struct random r = {1};
     size_t m = (size_t)p.m, n = (size_t)p.n, k = (size_t)p.k, count = (size_t)p.count;
-    p.a = random_array(p.t, count * m * k, low, &r);
-    p.b = random_array(p.t, count * k * n, low, &r);
-    p.c = random_array(p.t->bits == 16 ? &type_f32 : p.t, count * m * n, low, &r);
+    p.a = random_entries(p.t, count * m * k, low, &r);
+    p.b = random_entries(p.t, count * k * n, low, &r);
+    p.c = random_entries(p.t->bits == 16 ? &type_f32 : p.t, count * m * n, low, &r);
     for (int peer = 1; peer <= peer_count; peer++) {
         p.routines[peer] = routine_of(peer, "cblas_%cgem%c", letter_of(p.t), "mv"[p.is_vector]);
         if (!p.routines[peer])

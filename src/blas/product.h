@@ -41,6 +41,7 @@ INLINE struct product blas_product(int type, int64_t m, int64_t n, int64_t k, co
 
 INLINE void compute(struct product *p)
 {
+    turn_to_rows(p);
     if (has_entries(&p->shape))
         lb_multiply_(p);
 }

@@ -19,11 +19,37 @@ static const struct term {
 } terms[2][4] = {{{0, 0, 0, false}, {1, 0, 1, false}, {1, 1, 0, true}, {0, 1, 1, false}},
                  {{0, 0, 0, false}, {1, 1, 0, true}, {0, 1, 1, false}, {1, 0, 1, false}}};
 
-/* Adds the products of one row of the micro-panel with the entries that are `offset` bytes along
-   the rows. The empty assembly hides the offset from the compiler. That keeps it to one offset for
-   all of the rows, and makes it load an entry again where there is no register to keep it in. */
-INLINE int64_t add_products(const char *const rows[], int64_t offset, const element *x, int height,
-                            bool second, carried sum[][LB_PARTS])
+/* Where the next entry of each row is. A tile has a pointer for each row, and the entries are
+   `offset` bytes on. But x86-64 has too few registers for twelve, so a full tile of that height has
+   one for each three rows, which are `offset` bytes apart. */
+typedef struct {
+    const char *row[MR];
+    int64_t offset;
+    bool is_full;
+} cursor;
+
+INLINE const loose_scalar *entry_in(const cursor *c, int r)
+{
+    return (const loose_scalar *)(c->is_full ? c->row[r / 3] + r % 3 * c->offset
+                                             : c->row[r] + c->offset);
+}
+
+/* The empty assembly hides a value from the compiler, which would otherwise want a register for
+   each address that follows from it. */
+INLINE void advance(cursor *c, int64_t step)
+{
+    c->offset += c->is_full ? 0 : step;
+    UNROLL
+    for (int r = 0, n = c->is_full ? MR / 3 : 0; r < n; r++) {
+        c->row[r] += step;
+        __asm__("" : "+r"(c->row[r]));
+    }
+}
+
+/* Adds the products of one row of the micro-panel with the next entries. The assembly also makes
+   the compiler load an entry again where there is no register to keep it in. */
+INLINE void add_products(cursor *c, int64_t step, const element *x, int height, bool second,
+                         carried sum[][LB_PARTS])
 {
     carried lanes = carry(K(0.0));
     UNROLL
@@ -33,46 +59,45 @@ INLINE int64_t add_products(const char *const rows[], int64_t offset, const elem
     for (int k = 0; k < LB_PARTS * LB_PARTS; k++) {
         struct term t = terms[second][k];
         if (k == 0 || t.lanes != terms[second][k - 1].lanes) {
-            __asm__ volatile("" : "+r"(offset) : : "memory");
+            __asm__ volatile("" : "+r"(c->offset) : : "memory");
             lanes = carry(load_real((const char *)((const real *)x + t.lanes)));
         }
         UNROLL
         for (int r = 0; r < height; r++) {
-            real entry = splat(((const loose_scalar *)(rows[r] + offset))[t.entry]);
+            real entry = splat(entry_in(c, r)[t.entry]);
             sum[r][t.sum] = accumulate(sum[r][t.sum], entry, carried_value(lanes), t.negated);
         }
     }
-    return offset;
+    advance(c, step);
 }
 
 /* A tile of `height` rows. If fewer `rows` exist, the last is repeated. The loop is unrolled so
    that a panel takes few enough turns for the processor to foresee the last. */
 INLINE void sum_tile(strided a, int64_t rows, const element *x, int64_t depth, int height,
-                     bool second, bool resumes, element tile[])
+                     bool is_full, bool second, bool resumes, element tile[])
 {
     const int64_t step = a.column * (int64_t)sizeof(stored);
-    const char *row[MR];
+    cursor c = {.offset = is_full ? a.row * (int64_t)sizeof(stored) : 0, .is_full = is_full};
     carried sum[MR][LB_PARTS];
     UNROLL
-    for (int r = 0; r < height; r++) {
-        row[r] = (const char *)(a.at + least(r, rows - 1) * a.row);
-        __asm__("" : "+r"(row[r]));
-        UNROLL
-        for (int k = 0; k < LB_PARTS; k++)
-            sum[r][k] = carry(K(0.0));
+    for (int r = 0, n = is_full ? MR / 3 : height; r < n; r++) {
+        c.row[r] = (const char *)(a.at + (is_full ? 3 * r : least(r, rows - 1)) * a.row);
+        __asm__("" : "+r"(c.row[r]));
     }
+    UNROLL
+    for (int r = 0; r < height * LB_PARTS; r++)
+        sum[r / LB_PARTS][r % LB_PARTS] = carry(K(0.0));
     if (UNLIKELY(resumes)) {
         UNROLL
         for (int r = 0; r < height * LB_PARTS; r++)
             sum[r / LB_PARTS][r % LB_PARTS] = carry(load_real((const char *)((real *)tile + r)));
     }
-    int64_t offset = 0;
     for (; depth % TURN; depth--)
-        offset = add_products(row, offset, x++, height, second, sum) + step;
+        add_products(&c, step, x++, height, second, sum);
     for (const element *end = x + depth; x < end; x += TURN) {
         UNROLL
         for (int k = 0; k < TURN; k++)
-            offset = add_products(row, offset, x + k, height, second, sum) + step;
+            add_products(&c, step, x + k, height, second, sum);
     }
     UNROLL
     for (int r = 0; r < height * LB_PARTS; r++)
@@ -80,25 +105,35 @@ INLINE void sum_tile(strided a, int64_t rows, const element *x, int64_t depth, i
 }
 
 /* Each copy of the loop has every register to itself. Fewer rows get a shorter tile. */
-#define TILE_KERNEL(name, thirds, second)                                             \
-    static void name(const strided *a, int64_t rows, const element *x, int64_t depth, \
-                     bool resumes, element tile[])                                    \
-    {                                                                                 \
-        sum_tile(*a, rows, x, depth, MR *(thirds) / 3, second, resumes, tile);        \
+#define TILE_KERNEL(name, thirds, is_full, second)                                      \
+    static void name(const strided *a, int64_t rows, const element *x, int64_t depth,   \
+                     bool resumes, element tile[])                                      \
+    {                                                                                   \
+        sum_tile(*a, rows, x, depth, MR *(thirds) / 3, is_full, second, resumes, tile); \
     }
 
-TILE_KERNEL(short_tile, 1, false)
-TILE_KERNEL(middling_tile, 2, false)
-TILE_KERNEL(whole_tile, 3, false)
+TILE_KERNEL(short_tile, 1, false, false)
+TILE_KERNEL(middling_tile, 2, false, false)
+TILE_KERNEL(tall_tile, 3, false, false)
 #if LB_PARTS == 2
-TILE_KERNEL(short_second_tile, 1, true)
-TILE_KERNEL(middling_second_tile, 2, true)
-TILE_KERNEL(whole_second_tile, 3, true)
+TILE_KERNEL(short_second_tile, 1, false, true)
+TILE_KERNEL(middling_second_tile, 2, false, true)
+TILE_KERNEL(tall_second_tile, 3, false, true)
+#else
+TILE_KERNEL(full_tile, 3, true, false)
+
+static void full_or_tall_tile(const strided *a, int64_t rows, const element *x, int64_t depth,
+                              bool resumes, element tile[])
+{
+    (rows >= MR ? full_tile : tall_tile)(a, rows, x, depth, resumes, tile);
+}
 #endif
 
 tile_kernel *const TILE_KERNELS[LB_PARTS][3] = {
-    {short_tile, middling_tile, whole_tile},
-#if LB_PARTS == 2
-    {short_second_tile, middling_second_tile, whole_second_tile}
+#if LB_PARTS == 1
+    {short_tile, middling_tile, MR > 6 ? full_or_tall_tile : tall_tile},
+#else
+    {short_tile, middling_tile, tall_tile},
+    {short_second_tile, middling_second_tile, tall_second_tile}
 #endif
 };

@@ -6,11 +6,8 @@
    has a lane of its own, and so keeps the order of its terms. */
 #pragma once
 
-#include "matrix/element.h"
+#include "matrix/blocks.h"
 #include "runtime/platform.h"
-
-/* The tile takes three quarters of the registers on x86-64. */
-enum { MR = (sizeof(real) == 128 ? 12 : 6) / LB_PARTS };
 
 /* Entry (i, p) is at[i row + p column]. */
 typedef struct {

@@ -102,8 +102,8 @@ INLINE struct product product_of(const struct gemm *g)
                           .clears = beta == BY_ZERO,
                           .subtracts = false,
                           .swapped = false};
-    return (struct product){s,         g->a.data, g->b.data,
-                            g->c.data, alpha,     .beta = or_one(g->beta, g->c.type)};
+    return (struct product){
+        s, g->a.data, g->b.data, g->c.data, alpha, or_one(g->beta, g->c.type), GENERAL, GENERAL};
 }
 
 /* The host's typed calls. */

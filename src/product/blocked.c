@@ -13,8 +13,8 @@
 #include "product/triangular.h"
 
 enum {
-    KC = (sizeof(stored) < 16 ? 2 : 1) * PANEL,
-    NC = (256 << 10) / (KC * sizeof(stored)),
+    KC = BLOCK_TERMS,
+    NC = CACHED / KC / LANES * LANES,
     MC = 1032, /* a multiple of MR */
     /* Packing A does not pay if its rows will meet no more micro-panels than this. */
     FEW_PANELS = 4,
@@ -37,7 +37,7 @@ INLINE int64_t packed_b_size(const lb_product *s)
 static size_t workspace_size(const struct product *p)
 {
     const lb_product *s = &p->shape;
-    if (HAS_FORMS && is_triangular(p->form_a))
+    if (!IS_NARROW && is_triangular(p->form_a))
         return triangular_workspace_size(s);
     int64_t a_size = packs_a(p) ? least(s->m, MC) * pitch_for(least(s->k, KC)) : 0;
     return aligned_size(packed_b_size(s) * (int64_t)sizeof(element) +
@@ -91,7 +91,7 @@ INLINE int64_t fetched_by_a_tile(const lb_product *s)
 static void multiply_all(const struct product *p, void *workspace)
 {
     const lb_product *s = &p->shape;
-    if (HAS_FORMS && is_triangular(p->form_a)) {
+    if (!IS_NARROW && is_triangular(p->form_a)) {
         multiply_triangular(p, workspace);
         return;
     }

@@ -4,8 +4,8 @@
 #include "matrix/input.h"
 #include "product/product.h"
 
-/* Only the BLAS has forms, and it has no 16-bit types. */
-enum { HAS_FORMS = PAIRING == 1 };
+/* The 16-bit types have no forms, which only the BLAS uses. */
+enum { IS_NARROW = PAIRING > 1 };
 
 /* Term p of line i is at[i line + p term], where it is stored. A part of a product may begin
    further down than the factor does, so line i meets the diagonal at term i + shift. */

@@ -25,6 +25,35 @@ INLINE packing packing_from(packing k, int64_t i, int64_t p)
     return k;
 }
 
+/* A whole micro-panel whose terms are neighbours in memory, a register of lines at a time. Each
+   step takes a cache line's worth of each, and asks for the same terms of the next lines. */
+INLINE void transpose_micro_panel(real *to, const input *at, int64_t line, int64_t depth)
+{
+    enum { RUN = 64 / sizeof(input), TILE = TILE_LANES * PAIRING / LB_PARTS };
+    for (int64_t lane = 0; lane < NR; lane += REG_LANES) {
+        for (int64_t next = 0; next < depth; next += RUN) {
+            const int64_t p = least(next, depth - RUN);
+            const input *from = at + lane * line + p;
+            const scalar *rows[REG_LANES];
+            __asm__(""
+                    : "+r"(from), "+r"(line)); /* or the compiler would want a register for each */
+            UNROLL
+            for (int e = 0; e < REG_LANES; e++) {
+                rows[e] = (const scalar *)(from + e * line);
+                prefetch(rows[e], REG_LANES * line * (int64_t)sizeof(input));
+            }
+            UNROLL
+            for (int64_t q = 0; q < RUN; q += TILE) {
+                reg parts[TILE_LANES];
+                reg_load_tile(rows, q * LB_PARTS / PAIRING, 1, parts);
+                UNROLL
+                for (int k = 0; k < TILE_LANES * PAIRING; k++)
+                    reg_store((scalar *)(to + (p + q) * LB_PARTS + k) + lane, unpaired(parts, k));
+            }
+        }
+    }
+}
+
 /* If neighbouring lines are neighbours in memory, a few terms are taken at a time, so that the
    reads follow them. */
 OUT_OF_LINE void pack_micro_panels(element *to, int64_t step, const input *at, const factor *f,
@@ -37,7 +66,11 @@ OUT_OF_LINE void pack_micro_panels(element *to, int64_t step, const input *at, c
             vectors some = {f->term, f->line, least(depth - p, run), least(lines - j, NR)};
             for (int64_t q = 0; run < depth && q < run; q++)
                 prefetch_inputs(at, (p + run + q) * f->term + j, NR);
-            pack_vectors(x, at + p * f->term + j * f->line, some);
+            if (NR > 1 && f->term == 1 && some.count == NR &&
+                some.length >= 64 / (int64_t)sizeof(input))
+                transpose_micro_panel((real *)x, at + p + j * f->line, f->line, some.length);
+            else
+                pack_vectors(x, at + p * f->term + j * f->line, some);
             for (int64_t q = 0; LB_PARTS == 2 && f->conjugated && q < some.length; q++)
                 x[q] = conjugated_by(x[q], -1);
         }
@@ -106,7 +139,7 @@ OUT_OF_LINE void pack_with_form(packing k, const factor *f, span lines, span ter
 /* Nothing is read but what the form stores. What a triangle leaves out is unspecified. */
 INLINE void pack_factor(packing k, const factor *f, span lines, span terms)
 {
-    if (HAS_FORMS && f->form)
+    if (!IS_NARROW && f->form)
         pack_with_form(k, f, lines, terms);
     else
         pack_stored(k, f, lines, terms);

@@ -69,6 +69,14 @@ INLINE void transpose_product(struct product *p)
     s->swapped = !old.shape.swapped;
 }
 
+/* The CPU's kernels run along the rows of C. Where this is inlined after a product is made, it
+   costs nothing. */
+INLINE void turn_to_rows(struct product *p)
+{
+    if (p->shape.m > 1 && (p->shape.n == 1 || p->shape.c.column != 1))
+        transpose_product(p);
+}
+
 /* Each of these keeps the part from `first` up to `end`. */
 
 INLINE void keep_rows(lb_product *s, int64_t first, int64_t end)

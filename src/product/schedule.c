@@ -10,11 +10,12 @@
 #include "runtime/threads.h"
 
 #define INPUT_TYPES(X) X(bf16) X(f16) X(f32) X(f64) X(cf32) X(cf64)
-#define DECLARE_BUILD(build, name, bytes, type)  \
-    thin_kernel lb_thin_kernel_##type##_##build; \
+#define DECLARE_BUILD(build, name, bytes, type)                                     \
+    thin_kernel lb_thin_kernel_##type##_##build, lb_direct_kernel_##type##_##build; \
     extern const struct blocked_kernel lb_blocked_kernel_##type##_##build;
-#define LIST_BUILD(build, name, bytes, type) \
-    {lb_thin_kernel_##type##_##build, &lb_blocked_kernel_##type##_##build},
+#define LIST_BUILD(build, name, bytes, type)                             \
+    {lb_thin_kernel_##type##_##build, lb_direct_kernel_##type##_##build, \
+     &lb_blocked_kernel_##type##_##build},
 #define DECLARE(type) LB_BUILDS(DECLARE_BUILD, type)
 #define LIST(type) {LB_BUILDS(LIST_BUILD, type)},
 
@@ -22,7 +23,7 @@ INPUT_TYPES(DECLARE)
 
 /* The types are in the order of their LB_TYPE_ numbers. */
 static const struct kernels {
-    thin_kernel *thin;
+    thin_kernel *thin, *direct;
     const struct blocked_kernel *blocked;
 } kernels[][LB_BUILD_COUNT] = {INPUT_TYPES(LIST)};
 
@@ -135,6 +136,11 @@ OUT_OF_LINE void run_on_stack(struct job *j)
     j->workspace = NULL;
 }
 
+INLINE bool is_general(const struct product *p)
+{
+    return !p->form_a && !p->form_b && !is_partial(&p->shape);
+}
+
 static void multiply_thin(struct product *p)
 {
     if (p->form_b || (!p->form_a && p->shape.n <= p->shape.m))
@@ -163,14 +169,41 @@ static lb_status multiply_blocked(struct product *p)
     return LB_SUCCESS;
 }
 
-static lb_status multiply(struct product *p)
+OUT_OF_LINE lb_status multiply_in_parts(struct product *p)
 {
     const lb_product *s = &p->shape;
-    const bool is_plain = !p->form_a && !p->form_b && !is_partial(s);
+    const bool is_plain = is_general(p);
     if (s->k > 0 && (!is_plain || least(s->m, s->n) > (s->type >= LB_TYPE_CF32 ? THIN / 2 : THIN)))
         return multiply_blocked(p);
     p->form_a = p->form_b = GENERAL;
     multiply_thin(p);
+    return LB_SUCCESS;
+}
+
+/* The direct kernel reads B's rows all at once, and again for each few rows of A. None of these
+   products would repay a thread. */
+INLINE bool suits_direct(const lb_product *s)
+{
+    enum { SIDE = 64, STREAMS = 32, LENGTH = 1 << 12, ENTRIES = 1 << 13 };
+    if (s->type < LB_TYPE_F32 || s->c.column != 1 || s->k == 0 || s->k > PANEL || s->n > LENGTH ||
+        s->count > 1)
+        return false;
+    const bool is_small = s->n * s->k <= ENTRIES;
+    if (s->b.column != 1)
+        return s->m == 1 && is_small;
+    return s->m <= (s->type >= LB_TYPE_CF32 ? THIN
+                    : is_small              ? SIDE
+                                            : 16) &&
+           (is_small || s->k <= STREAMS);
+}
+
+INLINE lb_status multiply(struct product *p)
+{
+    if (!is_general(p) || !suits_direct(&p->shape))
+        return multiply_in_parts(p);
+    fp_mode saved = enter_default_mode();
+    kernels_for(p->shape.type)->direct(p);
+    restore_mode(saved);
     return LB_SUCCESS;
 }
 
@@ -183,6 +216,7 @@ void lb_multiply_(struct product *p)
 lb_status lb_cpu_gemm(const struct problem *p)
 {
     struct product product = product_of(&p->gemm);
+    turn_to_rows(&product);
     return multiply(&product);
 }
 
@@ -194,5 +228,6 @@ lb_status lb_blas_gemm(const struct blas *r)
     if (status)
         return status;
     struct product p = product_of(&g);
+    turn_to_rows(&p);
     return has_entries(&p.shape) ? multiply(&p) : LB_SUCCESS;
 }

@@ -10,12 +10,13 @@
  */
 #pragma once
 
+#include "matrix/unpack_lines.h"
 #include "product/macrokernel.h"
 #include "product/pack_factor.h"
 
 enum {
-    RESULT_ROWS = 4 * PANEL,
-    RESULT_COLUMNS = (256 << 10) / (PANEL * sizeof(stored)),
+    RESULT_ROWS = 8 * PANEL,
+    RESULT_COLUMNS = CACHED / PANEL,
     STRIP = 96 /* a multiple of MR and of SQUARE */
 };
 
@@ -128,9 +129,9 @@ INLINE void multiply_triangular_block(const struct product *product, const lb_pr
             add_rows(&p, &a, w, cuts[k], cuts[k + 1], packed, results + (cuts[k] - top));
     }
     for (int64_t m = 0; m < w.micro_panels; m++)
-        unpack_vectors(results + m * w.result_step,
-                       (stored *)product->c + index_in(&s->c, top, m * NR, 0),
-                       (vectors){s->c.row, s->c.column, end - top, least(s->n - m * NR, NR)});
+        unpack_lines(results + m * w.result_step,
+                     (stored *)product->c + index_in(&s->c, top, m * NR, 0),
+                     (vectors){s->c.row, s->c.column, end - top, least(s->n - m * NR, NR)});
 }
 
 OUT_OF_LINE void multiply_triangular(const struct product *p, void *workspace)

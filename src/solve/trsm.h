@@ -11,11 +11,12 @@
 #include "matrix/microkernel.h"
 #include "matrix/pack_lanes.h"
 #include "matrix/pack_rows.h"
+#include "matrix/unpack_lines.h"
 #include "solve/kernels.h"
 
 enum {
     MC = 132, /* a multiple of MR, and at least PANEL */
-    NC = 2048 / sizeof(stored),
+    NC = CACHED / PANEL,
     BLOCK_ROWS = 4 * PANEL
 };
 
@@ -139,7 +140,7 @@ static void solve_block(const struct triangle *l, const struct rhs *b, int64_t t
         }
     }
     for (int64_t m = 0; m < w.b_micro_panels; m++)
-        unpack_vectors(block + m * w.rows, rhs_at(b, m, top), rhs_vectors(b, m, rows));
+        unpack_lines(block + m * w.rows, rhs_at(b, m, top), rhs_vectors(b, m, rows));
 }
 
 static void trsm(const struct triangle *l, const struct rhs *b, void *workspace)

@@ -220,8 +220,7 @@ static void expect_specified(struct level3_call p, int threads)
    random one, so that eight have every layout, triangle and side. */
 static void expect_in_variants(int order, int other, int count, int threads)
 {
-    FOR_ROUTINES(routine, t)
-    {
+    FOR_ROUTINES (routine, t) {
         const int all = variants_of(routine), first = (int)draw_up_to(&source, 63);
         for (int i = 0; i < count && i < all; i++)
             expect_specified(new_call(routine, *t, order, other, (first + i) % all), threads);
@@ -255,7 +254,7 @@ TEST(across_panels_and_blocks)
         expect_in_variants(sizes[i][0], sizes[i][1], sizes[i][2], 1);
     for (int variant = 0; variant < 8; variant++) {
         const struct type *t = solve_types[variant / 2];
-        expect_specified(new_call(TRMM, t, 530, 2, variant % 2 * 2 + variant / 4 * 4), 1);
+        expect_specified(new_call(TRMM, t, 1030, 1, variant % 2 * 2 + variant / 4 * 4), 1);
         expect_specified(
             new_call(variant < 4 ? SYMM : SYRK, solve_types[variant % 2], 1040, 1, variant), 1);
     }
@@ -275,8 +274,7 @@ TEST(threads_share_the_work)
 TEST(zeros_subnormals_infinities_and_nans)
 {
     for (int i = 0; i < 16; i++)
-        FOR_ROUTINES(routine, t)
-        {
+        FOR_ROUTINES (routine, t) {
             struct level3_call p = new_call(routine, *t, i % 4 ? 15 + i : 131, 3,
                                             (int)draw_up_to(&source, 63) % variants_of(routine));
             make_untidy(p.t, p.a.array, &source);
@@ -302,17 +300,17 @@ TEST(the_other_triangle_is_never_read)
     char *pages = mmap(NULL, length, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     for (size_t i = 0; i < N; i++)
         assert_int_equal(mprotect(pages + (2 * i + 1) * page, page, PROT_READ | PROT_WRITE), 0);
-    FOR_ROUTINES(routine, t)
-    for (int variant = 0; variant < 8; variant++) {
-        const struct level3_call p = new_call(routine, *t, N, 9, variant);
-        struct level3_call fenced = p;
-        const bool ends_at_diagonal = (p.uplo == LB_LOWER) == (p.layout == LB_ROW_MAJOR);
-        *(has_side(&p) ? &fenced.a : &fenced.c) =
-            (struct matrix){{.start = pages + (ends_at_diagonal ? 2 * page - bytes_in(p.t) : page)},
-                            (int)(2 * page / bytes_in(p.t)) - 1};
-        FOR_BACKENDS { call_level3(&fenced); }
-        free_call(&p);
-    }
+    FOR_ROUTINES (routine, t)
+        for (int variant = 0; variant < 8; variant++) {
+            const struct level3_call p = new_call(routine, *t, N, 9, variant);
+            struct level3_call fenced = p;
+            const bool ends_at_diagonal = (p.uplo == LB_LOWER) == (p.layout == LB_ROW_MAJOR);
+            *(has_side(&p) ? &fenced.a : &fenced.c) = (struct matrix){
+                {.start = pages + (ends_at_diagonal ? 2 * page - bytes_in(p.t) : page)},
+                (int)(2 * page / bytes_in(p.t)) - 1};
+            FOR_BACKENDS { call_level3(&fenced); }
+            free_call(&p);
+        }
     munmap(pages, length);
 }
 

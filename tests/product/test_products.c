@@ -114,6 +114,18 @@ TEST(around_each_panel_and_each_block_of_terms)
     }
 }
 
+/* A product of one short panel is not packed. */
+TEST(around_the_limits_of_the_direct_kernel)
+{
+    static const int64_t sizes[][3] = {{64, 117, 65}, {65, 65, 3},  {16, 300, 32},
+                                       {17, 300, 33}, {1, 64, 128}, {1, 123, 61}};
+    for (size_t i = 0; i < LENGTH(sizes); i++)
+        expect_in_variants(
+            GEMM, (struct product_shape){sizes[i][0], sizes[i][1], sizes[i][2], 1, 11, false}, 1);
+    for (int64_t k = 1; k <= 17; k++)
+        expect_in_variants(GEMV, (struct product_shape){20 - k, 1, k, 1, 3, false}, 1);
+}
+
 TEST(around_each_block_of_rows_and_columns)
 {
     static const int64_t ends[] = {64, 128, 256, 512, 1024, 1032, 2048, 4096};
@@ -325,6 +337,7 @@ TEST(factors_at_odd_addresses)
 RUN_TESTS(cmocka_unit_test(every_option), cmocka_unit_test(factors_at_odd_addresses),
           cmocka_unit_test(sizes_of_zero), cmocka_unit_test(every_edge_of_a_tile),
           cmocka_unit_test(around_each_panel_and_each_block_of_terms),
+          cmocka_unit_test(around_the_limits_of_the_direct_kernel),
           cmocka_unit_test(around_each_block_of_rows_and_columns),
           cmocka_unit_test(threads_cut_rows_columns_or_members),
           cmocka_unit_test(zeros_subnormals_infinities_and_nans),

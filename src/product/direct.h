@@ -1,0 +1,130 @@
+/* The thin kernel for a product of one short panel. Nothing is packed: a tile of sums stays in
+   registers from its first term to its last, and goes straight to C. */
+#pragma once
+
+#include "matrix/blocks.h"
+#include "product/thin_by_columns.h"
+
+enum { DIRECT_ROWS = TALLEST > 1 ? 4 : 1 }; /* the most in a tile */
+
+INLINE multiplier multiplier_at(problem t, const input *a)
+{
+    const stored x = widened(a);
+    return multiplier_of(t.s->a.conjugated ? conjugate(x) : x, sign_for(t.s->b.conjugated),
+                         t.second);
+}
+
+/* Adds a register of sums to C. If `some` is not 0, it has only so many entries. */
+INLINE void add_to_c(problem t, reg sum, stored *c, int64_t some, bool clears)
+{
+    const int parts = (int)some * LB_PARTS;
+    const reg before = clears ? reg_splat(0) : some ? reg_load_first(c, parts) : reg_load(c);
+    const reg after = reg_canonical(add_sum(t, sum, before));
+    if (some)
+        reg_store_first(c, parts, after);
+    else
+        reg_store(c, after);
+}
+
+/* `width` registers of columns from j on, for a B that is stored by rows. In the last tile, the
+   last row of A fills up the height. */
+INLINE void direct_strip(problem t, int64_t j, int width, int64_t some)
+{
+    const lb_product s = *t.s;
+    for (int64_t top = 0; top < s.m; top += t.height) {
+        const input *a[DIRECT_ROWS], *b = t.b + j;
+        reg sum[DIRECT_ROWS][4];
+        UNROLL
+        for (int i = 0; i < t.height; i++) {
+            a[i] = t.a + least(top + i, s.m - 1) * s.a.row;
+            UNROLL
+            for (int e = 0; e < width; e++)
+                sum[i][e] = reg_splat(0);
+        }
+        int64_t at = 0, left = s.k;
+        do {
+            reg entries[4];
+            UNROLL
+            for (int64_t e = 0; e < width; e++)
+                entries[e] = some ? load_first_inputs(b, some) : load_inputs(b + e * REG_ROWS);
+            UNROLL
+            for (int i = 0; i < t.height; i++) {
+                const multiplier x = multiplier_at(t, a[i] + at);
+                UNROLL
+                for (int e = 0; e < width; e++)
+                    sum[i][e] = add_multiple(entries[e], x, sum[i][e], t.second);
+            }
+            at += s.a.column;
+            b += s.b.row;
+        } while (--left);
+        UNROLL
+        for (int i = 0; i < t.height; i++) {
+            if (top + i >= s.m)
+                break;
+            UNROLL
+            for (int64_t e = 0; e < width; e++)
+                add_to_c(t, sum[i][e], t.c + (top + i) * s.c.row + j + e * REG_ROWS, some,
+                         s.clears);
+        }
+    }
+}
+
+INLINE void direct_by_rows(problem t)
+{
+    const int width = t.height < 4 && TALLEST > 1 ? 4 : DIRECT_WIDTH;
+    const int64_t n = t.s->n, wide = (int64_t)width * REG_ROWS;
+    int64_t j = 0;
+    for (; j + wide <= n; j += wide)
+        direct_strip(t, j, width, 0);
+    if (width > 2 && j + 2 * (int64_t)REG_ROWS <= n) {
+        direct_strip(t, j, 2, 0);
+        j += 2 * (int64_t)REG_ROWS;
+    }
+    if (j + REG_ROWS <= n) {
+        direct_strip(t, j, 1, 0);
+        j += REG_ROWS;
+    }
+    if (j < n)
+        direct_strip(t, j, 1, n - j);
+}
+
+/* Adds the terms of the tile that begins with term p, but for the first `skipped`. */
+INLINE reg add_transposed(problem t, const scalar *const columns[], int64_t p, int64_t skipped,
+                          reg sum)
+{
+    reg tile[TILE_LANES];
+    reg_load_tile(columns, p * LB_PARTS, LB_PARTS, tile);
+    UNROLL
+    for (int k = 0; k < TILE_DEPTH; k++)
+        if (k >= skipped)
+            sum = add_multiple(tile[k], multiplier_at(t, t.a + (p + k) * t.s->a.column), sum,
+                               t.second);
+    return sum;
+}
+
+/* One row times a B that is stored by columns. The last tile of terms may overlap the one before
+ * it. */
+INLINE void direct_by_columns(problem t)
+{
+    const lb_product s = *t.s;
+    for (int64_t j = 0; j < s.n; j += REG_ROWS) {
+        const input *columns[REG_ROWS];
+        UNROLL
+        for (int e = 0; e < REG_ROWS; e++)
+            columns[e] = t.b + least(j + e, s.n - 1) * s.b.column;
+        reg sum = reg_splat(0);
+        int64_t p = 0;
+        for (; p + TILE_DEPTH <= s.k; p += TILE_DEPTH)
+            sum = add_transposed(t, (const scalar *const *)columns, p, 0, sum);
+        if (p > 0 && p < s.k)
+            sum = add_transposed(t, (const scalar *const *)columns, s.k - TILE_DEPTH,
+                                 p + TILE_DEPTH - s.k, sum);
+        for (int64_t q = 0; p == 0 && q < s.k; q++)
+            sum = add_multiple(gather(columns, q), multiplier_at(t, t.a + q * s.a.column), sum,
+                               t.second);
+        if (j + REG_ROWS <= s.n)
+            add_to_c(t, sum, t.c + j, 0, s.clears);
+        else
+            add_to_c(t, sum, t.c + j, s.n - j, s.clears);
+    }
+}
