@@ -2,7 +2,7 @@
 
    usage: blas_bench [ROUTINE] LIBRARY...
 
-   Every call is Fortran's, with increments of 1. The arrays come from malloc, as a program's do. */
+   Every call is Fortran's, with increments of 1. The arrays start at cache lines. */
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,12 +1,13 @@
-/* The sums of level 1, for elements of type T. */
+/* The sums of level 1, for elements of type T. Their estimates raise exceptions that the results do
+   not deserve, of which NumPy and Fortran programs would warn. So those are forgotten. */
 
 /* Sets the result, and says whether it is certain. */
 static inline bool TYPED(sum_quickly)(int operation, int64_t n, const T *x, const T *y, R *result)
 {
     const struct quick_sum s = {operation, sizeof(R) == 8, n * PARTS, x, y};
-    const fp_mode saved = enter_default_mode();
+    const fp_mode saved = hold_exceptions();
     const volatile R sum = (R)lb_quick_sums[lb_chosen_build_()](&s); /* before the mode changes */
-    restore_mode(saved);
+    release_exceptions(saved);
     *result = sum;
     return !isnan(*result);
 }
@@ -27,7 +28,9 @@ static void TYPED(reduce)(int operation, int64_t n, const T *x, int64_t incx, co
                           int64_t incy, int result_type, void *result)
 {
     const lb_reduction r = {operation, TYPE, result_type, 1, n, {0, incx}, {0, incy}, {0, 0}};
+    const fp_mode saved = hold_exceptions();
     (void)lb_reduce(&r, x, y, result);
+    release_exceptions(saved);
 }
 
 /* Each part of a complex product is a real one, with the parts of y in some order and signs. */
@@ -96,7 +99,7 @@ R BLAS(nrm2)(int64_t n, const T *x, int64_t incx)
 /* lb_reduce has no sum of sizes, so they go to an accumulator a few at a time. */
 R BLAS(asum)(int64_t n, const T *x, int64_t incx)
 {
-    enum { MOST = FEW / PARTS };
+    enum { MOST = 1024 / PARTS };
     R result = 0;
     T copy[MOST];
     if (n <= 0 || incx <= 0)

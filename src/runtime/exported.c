@@ -1,6 +1,7 @@
 #include "runtime/exported.h"
 
-enum lb_build lb_chosen_build_(void) { return lb_chosen_build(); }
+const atomic_int *const lb_build_in_use_ = &lb_build_in_use;
+
 int lb_threads_for_(double shares, double pieces) { return lb_threads_for(shares, pieces); }
 int lb_exchange_local_threads_(int count) { return lb_exchange_local_threads(count); }
 

@@ -34,14 +34,25 @@ OUT_OF_LINE void copy_entries(stored *to, int64_t to_inc, const stored *from, in
         to[i * to_inc] = from[i * from_inc];
 }
 
-/* Ends a panel for `count` entries of y, which are at most a register's worth. */
-OUT_OF_LINE void add_to_vector(stored *y, int64_t inc, int64_t count, const stored *alpha, reg sum)
+/* Ends some panels for `rows` entries of y. Each panel's sums begin so many registers apart. */
+OUT_OF_LINE void add_panels(const struct matrix_vector *p, int64_t first, int64_t rows,
+                            const reg *sums, int64_t panels, int64_t apart)
 {
-    stored copy[REG_ROWS], *at = inc == 1 ? y : copy;
-    if (inc != 1)
-        copy_entries(copy, 1, y, inc, count);
-    sum = add_multiple(sum, multiplier_of(*alpha, 1, true), load_entries(at, count), true);
-    store_entries(at, count, reg_canonical(sum));
-    if (inc != 1)
-        copy_entries(y, inc, copy, 1, count);
+    const multiplier alpha = multiplier_of(*(const stored *)p->alpha, 1, true);
+    const int64_t inc = p->incy;
+    stored *y = (stored *)p->y + first * inc, copy[REG_ROWS] = {0};
+    for (int64_t i = 0; i < rows; i += REG_ROWS, sums++) {
+        const int64_t count = least(rows - i, REG_ROWS);
+        const bool is_whole = inc == 1 && count == REG_ROWS;
+        if (inc != 1)
+            copy_entries(copy, 1, y + i * inc, inc, count);
+        stored *at = inc == 1 ? y + i : copy;
+        reg entries = is_whole ? reg_load(at) : load_entries(at, count);
+        for (int64_t k = 0; k < panels; k++)
+            entries = add_multiple(sums[k * apart], alpha, entries, true);
+        entries = reg_canonical(entries);
+        is_whole ? reg_store(at, entries) : store_entries(at, count, entries);
+        if (inc != 1)
+            copy_entries(y + i * inc, inc, copy, 1, count);
+    }
 }

@@ -9,16 +9,28 @@
 
 #include "blas/kernels/tiles.h"
 
-/* Each dot waits for its own last step, so a group has a few tiles side by side. */
-enum { ABREAST = !REG_BLOCKS ? 1 : REG_ROWS < 4 ? 4 : 16 / REG_ROWS, GROUP = ABREAST * REG_ROWS };
+/* Each sum and each dot waits for its own last step, so the processor needs many of them at once.
+   A group therefore has two halves, each of which is a tile or two wide. */
+enum { HALF = REG_BLOCKS && REG_ROWS < 8 ? 2 : 1, ABREAST = 2 * HALF, GROUP = ABREAST * REG_ROWS };
 
-/* A strip of rows, within a panel of columns. Rows count from the top of the strip. */
+/* The rows by which each column is fetched ahead. */
+enum { AHEAD = 4 * CACHE_LINE };
+
+/* The second half follows the first by some rows, so that it does not wait for the first's sums. If
+   all columns compete for the same sets of the cache, it also keeps clear of the first's lines. */
+INLINE int64_t lag_for(int64_t lda)
+{
+    return lda * (int64_t)sizeof(stored) % 2048 ? CACHE_LINE : AHEAD + 2 * CACHE_LINE;
+}
+
+/* A strip of rows, within a panel of columns. Rows count from the top of the strip. `down` must not
+   be a whole number of pages from `sums`, or each load from it would wait for the store before. */
 typedef struct {
     const struct matrix_vector *p;
     const stored *a;
     int64_t lda, top, rows;
     reg sums[STRIP / REG_ROWS];
-    packed_multiplier down[STRIP], across[PANEL]; /* x, for the strip and for the panel */
+    packed_multiplier across[PANEL], down[STRIP]; /* x, for the panel and for the strip */
 } strip;
 
 /* The tile at row i and column j, of which only a part may exist. */
@@ -53,85 +65,127 @@ OUT_OF_LINE reg plus_diagonal_tile(const strip *s, int64_t i, reg sum)
     return plus_terms(sum, tile, s->across + j % PANEL, count);
 }
 
-/* Whole tiles of a whole group. This is where the time goes. */
-OUT_OF_LINE void add_whole_tiles(strip *s, int64_t i, int64_t end, int64_t j, reg dots[ABREAST])
+/* Whole tiles, down half of a whole group. */
+typedef struct {
+    const stored *a;
+    const packed_multiplier *across;
+    int64_t lda, end;
+    int64_t jump; /* from `end` to the start of the next group */
+    reg dot[HALF], *dots;
+} half;
+
+/* Adds one register's rows. The dots are put away at the end of each panel. */
+INLINE void add_half(strip *s, half *h, int64_t i)
 {
-    const packed_multiplier *across = s->across + j % PANEL;
-    const int64_t lda = s->lda;
-    const stored *first = s->a + j * lda;
-    reg dot[ABREAST];
-    memcpy(dot, dots, sizeof dot);
-    for (reg *sums = s->sums + i / REG_ROWS; i < end; i += REG_ROWS, sums++) {
-        const stored *column = first + i;
-        reg sum = *sums, tile[REG_ROWS];
-        UNROLL
-        for (int t = 0; t < ABREAST; t++) {
-            UNROLL
-            for (int k = 0; k < REG_ROWS; k++) {
-                __asm__("" : "+r"(column)); /* or each column would want a register */
-                tile[k] = reg_load(column);
-                column += t + 1 < ABREAST || k + 1 < REG_ROWS ? lda : 0;
-            }
-            sum = plus_terms(sum, tile, across + t * REG_ROWS, REG_ROWS);
-            reg_transpose(tile, LB_PARTS);
-            dot[t] = plus_terms(dot[t], tile, s->down + i, REG_ROWS);
-        }
-        *sums = sum;
+    const packed_multiplier *across = h->across, *down = s->down + i;
+    const stored *column = h->a + i;
+    reg *sum = s->sums + (uint64_t)i / REG_ROWS, tiles[HALF][REG_ROWS];
+    const int64_t ahead = (AHEAD + (i + AHEAD < h->end ? 0 : h->jump)) * (int64_t)sizeof(stored);
+    __asm__("" : "+r"(across), "+r"(down)); /* or each address would want a register */
+    UNROLL
+    for (int k = 0; k < HALF * REG_ROWS; k++) {
+        column += k ? h->lda : 0;
+        __asm__("" : "+r"(column));
+        tiles[k / REG_ROWS][k % REG_ROWS] = reg_load(column);
+        if (sizeof(reg) == 64) /* a narrower one leaves no room among the loads */
+            prefetch(column, ahead);
     }
-    memcpy(dots, dot, sizeof dot);
+    reg more = *sum;
+    UNROLL
+    for (int t = 0; t < HALF; t++) {
+        more = plus_terms(more, tiles[t], across + t * REG_ROWS, REG_ROWS);
+        reg_transpose(tiles[t], LB_PARTS);
+    }
+    *sum = more;
+    UNROLL
+    for (int k = 0; k < HALF * REG_ROWS; k++)
+        h->dot[k % HALF] = add_multiple(tiles[k % HALF][k / HALF], load_multiplier(down + k / HALF),
+                                        h->dot[k % HALF], false);
+    if (UNLIKELY((i + REG_ROWS) % PANEL == 0)) {
+        UNROLL
+        for (int t = 0; t < HALF; t++) {
+            h->dots[i / PANEL * ABREAST + t] = h->dot[t];
+            h->dot[t] = reg_splat(0);
+        }
+    }
+}
+
+/* This is where the time goes. */
+OUT_OF_LINE void add_whole_tiles(strip *s, int64_t first, int64_t end, int64_t j, reg *dots)
+{
+    const int64_t lda = s->lda, lag = lag_for(lda);
+    half halves[2];
+    UNROLL
+    for (int t = 0; t < ABREAST; t++) {
+        half *h = halves + t / HALF;
+        const int64_t column = j + t * REG_ROWS;
+        if (t % HALF == 0)
+            *h = (half){s->a + column * lda,
+                        s->across + column % PANEL,
+                        lda,
+                        end,
+                        GROUP * lda + first - end,
+                        .dots = dots + t};
+        h->dot[t % HALF] = dots[first / PANEL * ABREAST + t];
+    }
+    for (int64_t i = first; i < end + lag; i += REG_ROWS) {
+        if (i < end)
+            add_half(s, halves, i);
+        if (i >= first + lag)
+            add_half(s, halves + 1, i - lag);
+    }
+    UNROLL
+    for (int t = 0; t < ABREAST; t++)
+        dots[end / PANEL * ABREAST + t] = halves[t / HALF].dot[t % HALF];
 }
 
 /* The rows from i up to `end`, in a group of so many tiles. */
-INLINE void add_rows(strip *s, int64_t i, int64_t end, int64_t j, int tiles, reg dots[ABREAST])
+INLINE void add_rows(strip *s, int64_t i, int64_t end, int64_t j, int tiles, reg *dots)
 {
     const int64_t whole = j + GROUP <= s->p->a.columns ? most(end / REG_ROWS * REG_ROWS, i) : i;
     if (i < whole)
         add_whole_tiles(s, i, whole, j, dots);
     for (i = whole; i < end; i += REG_ROWS)
         for (int t = 0; t < tiles; t++)
-            add_tile(s, i, j + t * REG_ROWS, dots + t);
+            add_tile(s, i, j + t * REG_ROWS, dots + i / PANEL * ABREAST + t);
 }
 
-INLINE void finish_rows(const struct matrix_vector *p, int64_t i, int64_t end, const reg sums[])
-{
-    for (; i < end; i += REG_ROWS)
-        add_to_vector((stored *)p->y + i * p->incy, p->incy, least(end - i, REG_ROWS), p->alpha,
-                      *sums++);
-}
-
-/* The group of columns from j on. */
+/* The group of columns from j on. Its corner is the square that it has on the diagonal. It has
+   ABREAST registers of dots for each panel of rows. */
 INLINE void add_group(strip *s, int64_t j)
 {
     const bool lower = !s->p->a.above;
     const int64_t last = least(j + GROUP, s->p->a.columns), corner = j - s->top;
+    const bool has_corner = corner >= 0 && corner < s->rows;
     const int tiles = (int)rounded_up(last - j, REG_ROWS);
-    const int64_t start = lower && corner > 0 ? corner / PANEL * PANEL : 0;
-    for (int64_t i = start; i < s->rows && (lower || i <= corner); i += PANEL) {
-        const int64_t end = least(i + PANEL, s->rows);
-        reg dots[ABREAST] = {0};
-        if (corner < i || corner >= end) {
-            add_rows(s, i, end, j, tiles, dots);
-            finish_rows(s->p, j, last, dots);
-            continue;
+    const int64_t first = lower && has_corner ? corner : 0;
+    const int64_t end = !lower && has_corner ? corner : s->rows;
+    reg dots[(STRIP / PANEL + 1) * ABREAST];
+    for (int64_t k = first / PANEL * ABREAST; k < (end / PANEL + 1) * ABREAST; k++)
+        dots[k] = reg_splat(0);
+    if (!has_corner) {
+        add_rows(s, 0, end, j, tiles, dots);
+    } else if (lower) {
+        reg *sums = s->sums + corner / REG_ROWS, *own = dots + corner / PANEL * ABREAST;
+        for (int t = 0; t < tiles; t++) {
+            for (int left = 0; left < t; left++)
+                add_tile(s, corner + t * REG_ROWS, j + left * REG_ROWS, own + left);
+            own[t] = plus_diagonal_tile(s, corner + t * REG_ROWS, sums[t]);
         }
-        reg *sums = s->sums + corner / REG_ROWS;
-        if (lower) {
-            for (int t = 0; t < tiles; t++) {
-                for (int left = 0; left < t; left++)
-                    add_tile(s, corner + t * REG_ROWS, j + left * REG_ROWS, dots + left);
-                dots[t] = plus_diagonal_tile(s, corner + t * REG_ROWS, sums[t]);
-            }
-            add_rows(s, corner + GROUP, end, j, tiles, dots);
-            finish_rows(s->p, j, last, dots);
-        } else {
-            add_rows(s, i, corner, j, tiles, dots);
-            for (int t = 0; t < tiles; t++) {
-                for (int above = 0; above < t; above++)
-                    add_tile(s, corner + above * REG_ROWS, j + t * REG_ROWS, dots + t);
-                sums[t] = plus_diagonal_tile(s, corner + t * REG_ROWS, dots[t]);
-            }
+        add_rows(s, corner + GROUP, end, j, tiles, dots);
+    } else {
+        reg *sums = s->sums + corner / REG_ROWS, *own = dots + corner / PANEL * ABREAST;
+        add_rows(s, 0, end, j, tiles, dots);
+        for (int t = 0; t < tiles; t++) {
+            for (int above = 0; above < t; above++)
+                add_tile(s, corner + above * REG_ROWS, j + t * REG_ROWS, own + t);
+            sums[t] = plus_diagonal_tile(s, corner + t * REG_ROWS, own[t]);
         }
     }
+    const int64_t ended = !lower && has_corner ? end / PANEL : rounded_up(end, PANEL);
+    if (ended > first / PANEL)
+        add_panels(s->p, j, last - j, dots + first / PANEL * ABREAST, ended - first / PANEL,
+                   ABREAST);
 }
 
 static void hermitian_product(const struct matrix_vector *p)
@@ -159,7 +213,7 @@ static void hermitian_product(const struct matrix_vector *p)
             /* In a lower triangle, the panel's own rows have ended as dots. */
             const int64_t left = lower ? most(panel + PANEL - s.top, 0) : 0;
             if (left < last_row)
-                finish_rows(p, s.top + left, s.top + last_row, s.sums + left / REG_ROWS);
+                add_panels(p, s.top + left, last_row - left, s.sums + left / REG_ROWS, 1, 0);
         }
     }
 }

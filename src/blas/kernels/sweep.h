@@ -8,27 +8,30 @@ enum step {
     SCALE,        /* y = by[0] y */
     EXCHANGE,
     ROTATE,   /* x = fma(by[0], x, by[1] y) and y = fma(by[3], y, by[2] x), in real numbers */
-    RANK_ONE, /* y = fma(by[1], fma(x, by[0], 0), y) */
+    RANK_ONE, /* y = fma(by[0], fma(x, by[1], 0), y) */
     RANK_TWO  /* and then the same with z, by[2] and by[3] */
 };
 
-/* `step` and `second` are constants for the compiler. The latter says whether x and z are the
-   second factors of a rank's product. */
+/* The registers in a turn of the loop. One test finds whether any of them needs its NaNs mended. */
+enum { TURN = REG_BLOCKS ? 4 : 1 };
+
+/* The first three are constants for the compiler. `second` says whether x and z are the second
+   factors of a rank's product. With `abreast`, y is TURN columns, and column k has by[1 + k]. */
 typedef struct {
     enum step step;
-    bool second;
+    bool second, abreast;
     stored *x, *y;
     const stored *z;
-    multiplier by[4];
+    int64_t ldy;
+    multiplier by[5];
 } sweep;
 
-INLINE reg plus_rank(const sweep *s, int rank, reg entries, reg y)
+INLINE reg plus_rank(const sweep *s, multiplier alpha, reg entries, multiplier by, reg y)
 {
-    const reg product = add_multiple(entries, s->by[2 * rank], reg_splat(0), s->second);
-    return add_multiple(product, s->by[2 * rank + 1], y, true);
+    return add_multiple(add_multiple(entries, by, reg_splat(0), s->second), alpha, y, true);
 }
 
-INLINE void take_step(const sweep *s, reg *x, reg *y, reg z)
+INLINE void take_step(const sweep *s, reg *x, reg *y, reg z, int column)
 {
     const reg old_x = *x, old_y = *y;
     switch (s->step) {
@@ -53,13 +56,10 @@ INLINE void take_step(const sweep *s, reg *x, reg *y, reg z)
         break;
 #endif
     default:
-        *y = plus_rank(s, 0, old_x, old_y);
-        *y = s->step == RANK_TWO ? plus_rank(s, 1, z, *y) : *y;
+        *y = plus_rank(s, s->by[0], old_x, s->by[1 + column], old_y);
+        *y = s->step == RANK_TWO ? plus_rank(s, s->by[2], z, s->by[3], *y) : *y;
     }
 }
-
-/* The registers in a turn of the loop. One test finds whether any of them needs its NaNs mended. */
-enum { TURN = REG_BLOCKS ? 4 : 1 };
 
 INLINE void mend_nans(reg r[], int width)
 {
@@ -73,13 +73,14 @@ INLINE void mend_nans(reg r[], int width)
 /* Does `width` registers of `count` entries each, from x[i] and y[j] on. */
 INLINE void sweep_registers(const sweep *s, int64_t i, int64_t j, int width, int64_t count)
 {
+    const int64_t x_step = s->abreast ? 0 : REG_ROWS, y_step = s->abreast ? s->ldy : REG_ROWS;
     reg x[TURN], y[TURN];
     UNROLL
     for (int k = 0; k < width; k++) {
-        y[k] = load_entries(s->y + j + k * REG_ROWS, count);
-        x[k] = s->step == SCALE ? y[k] : load_entries(s->x + i + k * REG_ROWS, count);
-        take_step(s, x + k, y + k,
-                  s->step == RANK_TWO ? load_entries(s->z + i + k * REG_ROWS, count) : y[k]);
+        y[k] = load_entries(s->y + j + k * y_step, count);
+        x[k] = s->step == SCALE ? y[k] : load_entries(s->x + i + k * x_step, count);
+        const reg z = s->step == RANK_TWO ? load_entries(s->z + i + k * x_step, count) : y[k];
+        take_step(s, x + k, y + k, z, s->abreast ? k : 0);
     }
     if (s->step != EXCHANGE)
         mend_nans(y, width);
@@ -87,26 +88,27 @@ INLINE void sweep_registers(const sweep *s, int64_t i, int64_t j, int width, int
         mend_nans(x, width);
     UNROLL
     for (int k = 0; k < width; k++)
-        store_entries(s->y + j + k * REG_ROWS, count, y[k]);
+        store_entries(s->y + j + k * y_step, count, y[k]);
     UNROLL
     for (int k = 0; k < width; k++)
         if (s->step == EXCHANGE || s->step == ROTATE)
-            store_entries(s->x + i + k * REG_ROWS, count, x[k]);
+            store_entries(s->x + i + k * x_step, count, x[k]);
 }
 
 /* The entries from i up to `end`. A long sweep first aligns y, since a store across two cache lines
    costs twice as much. */
 INLINE void sweep_entries(const sweep *s, int64_t i, int64_t end)
 {
+    const int narrowest = s->abreast ? TURN : 1;
     const int64_t before = (int64_t)(-(uintptr_t)(s->y + i) % sizeof(reg) / sizeof(stored));
     if (REG_BLOCKS > 1 && end - i >= 2 * TURN * REG_ROWS && before) {
-        sweep_registers(s, i, i, 1, before);
+        sweep_registers(s, i, i, narrowest, before);
         i += before;
     }
-    for (; TURN > 1 && i + TURN * REG_ROWS <= end; i += TURN * REG_ROWS)
+    for (; TURN > narrowest && i + TURN * REG_ROWS <= end; i += TURN * REG_ROWS)
         sweep_registers(s, i, i, TURN, REG_ROWS);
     for (; i + REG_ROWS <= end; i += REG_ROWS)
-        sweep_registers(s, i, i, 1, REG_ROWS);
+        sweep_registers(s, i, i, narrowest, REG_ROWS);
     if (i < end)
-        sweep_registers(s, i, i, 1, end - i);
+        sweep_registers(s, i, i, narrowest, end - i);
 }

@@ -3,15 +3,16 @@
 
 #include "blas/kernels/tiles.h"
 
-/* Each lane takes only the terms that are in its row of the triangle. */
-INLINE reg plus_triangle(const struct matrix *a, reg sum, const reg tile[REG_ROWS],
-                         const packed_multiplier *x, int64_t count, bool lower)
+/* Each lane takes only the terms that are in its row of the triangle. The other entries are cleared
+   first, since whatever they hold must not raise an exception. */
+INLINE reg plus_triangle(reg sum, const reg tile[REG_ROWS], const packed_multiplier *x,
+                         int64_t count, bool lower, bool unit)
 {
-    const reg one = LB_PARTS == 1 ? reg_splat(1) : reg_pairs(1, 0);
+    const reg zero = reg_splat(0), one = reg_pairs(1, LB_PARTS == 1);
     for (int k = 0; k < count; k++) {
         const int before = k * LB_PARTS, after = before + LB_PARTS;
-        const reg column =
-            a->unit ? reg_splice(before, tile[k], reg_splice(after, one, tile[k])) : tile[k];
+        const reg from_diagonal = reg_splice(after, unit ? one : tile[k], lower ? tile[k] : zero);
+        const reg column = reg_splice(before, lower ? zero : tile[k], from_diagonal);
         const reg more = add_multiple(column, load_multiplier(x + k), sum, false);
         sum = lower ? reg_splice(before, sum, more) : reg_splice(after, more, sum);
     }
@@ -25,6 +26,7 @@ static void triangular_product(const struct matrix_vector *p)
     const bool lower = !a.above != a.transposed;
     const stored *at = a.at;
     packed_multiplier x[PANEL];
+    reg sums[PANEL / REG_ROWS];
     pack_vector(x, p->x, p->incx, n, a.conjugated);
     for (int64_t i = 0; i < n; i += REG_ROWS) {
         const int64_t rows = least(n - i, REG_ROWS);
@@ -35,9 +37,10 @@ static void triangular_product(const struct matrix_vector *p)
                       a.transposed ? columns : rows, a.transposed ? rows : columns, tile);
             if (a.transposed)
                 reg_transpose(tile, LB_PARTS);
-            sum = i == j ? plus_triangle(&a, sum, tile, x + j, columns, lower)
+            sum = i == j ? plus_triangle(sum, tile, x + j, columns, lower, a.unit)
                          : plus_terms(sum, tile, x + j, columns);
         }
-        add_to_vector((stored *)p->y + i, 1, rows, p->alpha, sum);
+        sums[i / REG_ROWS] = sum;
     }
+    add_panels(p, 0, n, sums, 1, 0);
 }

@@ -3,28 +3,39 @@
 
 #include "blas/kernels/sweep.h"
 
-/* Updates the rows from `top` up to `bottom`, for which u[] has each term's contiguous entries. */
-INLINE void update_rows(const struct update *p, sweep s, const stored *const u[2], int64_t top,
-                        int64_t bottom, int64_t first, int64_t end)
+INLINE multiplier multiplier_for(const struct update *p, const sweep *s, int rank, int64_t j)
 {
-    const struct matrix a = p->a;
+    const stored v = ((const stored *)p->terms[rank].v)[j * p->terms[rank].incv];
+    return multiplier_of(p->conjugate_v ? conjugate(v) : v, sign_for(p->conjugate_u), s->second);
+}
+
+/* Updates the rows from `top` up to `bottom`, for which u[] has each term's contiguous entries. A
+   general matrix goes a few columns at a time, which share their loads of u and their loop. */
+INLINE void update_rows(const struct update *update, sweep s, const stored *const u[2], int64_t top,
+                        int64_t bottom, int64_t j, int64_t end)
+{
+    const struct update p = *update;
     const int rank = s.step == RANK_TWO ? 2 : 1;
-    const scalar sign_of_u = sign_for(p->conjugate_u);
-    const bool conjugate_v = p->conjugate_v;
-    const struct outer_product terms[2] = {p->terms[0], p->terms[rank - 1]};
     s.x = (stored *)u[0];
     s.z = u[rank - 1];
+    s.ldy = p.a.step;
     for (int r = 0; r < rank; r++)
-        s.by[2 * r + 1] = multiplier_of(*(const stored *)terms[r].alpha, 1, true);
-    end = least(end, bottom + a.above);
-    for (int64_t j = most(first, top - a.below); j < end; j++) {
-        for (int r = 0; r < rank; r++) {
-            const stored v = ((const stored *)terms[r].v)[j * terms[r].incv];
-            s.by[2 * r] = multiplier_of(conjugate_v ? conjugate(v) : v, sign_of_u, s.second);
-        }
-        s.y = (stored *)a.at + start_of_column(&a, j) + top;
-        sweep_entries(&s, most(top, j - a.above) - top, least(bottom, j + a.below + 1) - top);
-        if (LB_PARTS == 2 && a.hermitian && j >= top && j < bottom)
+        s.by[2 * r] = multiplier_of(*(const stored *)p.terms[r].alpha, 1, true);
+    s.abreast = true;
+    for (; TURN > 1 && rank == 1 && !p.a.hermitian && j + TURN <= end; j += TURN) {
+        UNROLL
+        for (int k = 0; k < TURN; k++)
+            s.by[1 + k] = multiplier_for(&p, &s, 0, j + k);
+        s.y = (stored *)p.a.at + j * s.ldy + top;
+        sweep_entries(&s, 0, bottom - top);
+    }
+    s.abreast = false;
+    for (j = most(j, top - p.a.below); j < least(end, bottom + p.a.above); j++) {
+        for (int r = 0; r < rank; r++)
+            s.by[2 * r + 1] = multiplier_for(&p, &s, r, j);
+        s.y = (stored *)p.a.at + start_of_column(&p.a, j) + top;
+        sweep_entries(&s, most(top, j - p.a.above) - top, least(bottom, j + p.a.below + 1) - top);
+        if (LB_PARTS == 2 && p.a.hermitian && j >= top && j < bottom)
             s.y[j - top].part[LB_PARTS - 1] = 0;
     }
 }
