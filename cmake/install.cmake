@@ -11,6 +11,9 @@ install(FILES LICENSE TYPE DOC)
 if(LASTBIT_COMMAND)
     install(TARGETS lastbit_command)
 endif()
+if(TARGET lastbit_system_blas)
+    install(TARGETS lastbit_system_blas DESTINATION ${CMAKE_INSTALL_LIBDIR}/lastbit)
+endif()
 
 # Relative paths keep the file right under `cmake --install --prefix`.
 file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})

@@ -146,6 +146,30 @@ static void audit_names(struct audit *a, const struct binary *root, bool blas_is
 
 static bool has_lastbit_inside(const struct binary *b) { return defines(b, "lb_scalar_build"); }
 
+/* Our libblas.so.3 and liblapack.so.3 have the system's names, and a private one of liblastbit's.
+ */
+static bool is_our_blas(const struct binary *b)
+{
+    for (const struct symbol *s = b->symbols; s < b->symbols + b->symbol_count; s++)
+        if (!s->is_defined && strcmp(s->name, "lb_build_in_use_") == 0)
+            return true;
+    return false;
+}
+
+static bool loads_our_blas(const struct binary *root)
+{
+    bool found = loads(root, "liblastbit_blas.*") || loads(root, "liblastbit_linalg.*");
+    for (const struct library *l = root->libraries; l < root->libraries + root->library_count;
+         l++) {
+        if (l->path && is_named(l->name, "libblas.so*")) {
+            struct binary blas = read_binary(l->path);
+            found |= is_our_blas(&blas);
+            free_binary(&blas);
+        }
+    }
+    return found;
+}
+
 static bool is_another_blas(const struct binary *b)
 {
     for (const struct symbol *s = b->symbols; s < b->symbols + b->symbol_count; s++)
@@ -207,8 +231,7 @@ static bool audit_file(const struct binary *root, const struct binary *b)
     if (is_blas)
         note(&a, OTHER_BLAS, "this file defines the BLAS's names");
     if (!is_blas || b == root) {
-        audit_names(&a, root,
-                    loads(root, "liblastbit_blas.*") || loads(root, "liblastbit_linalg.*"));
+        audit_names(&a, root, loads_our_blas(root));
         find_our_code(&a);
         visit_instructions(b, count_instruction, &a);
         end_function(&a);
@@ -238,7 +261,7 @@ int run_audit(const struct options *o)
     for (const struct library *l = root.libraries; l < root.libraries + root.library_count; l++) {
         if (l->path && !is_runtime(l->name)) {
             struct binary loaded = read_binary(l->path);
-            any |= audit_file(&root, &loaded);
+            any |= !is_our_blas(&loaded) && audit_file(&root, &loaded);
             others++;
             free_binary(&loaded);
         }

@@ -26,6 +26,18 @@ function(lastbit_add_blas target)
     target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS} m)
 endfunction()
 
+# The same with error handlers, to stand as the system's BLAS. It is in a folder of its own, so that
+# it is used only where it is chosen. $ORIGIN is the folder of a link to it, if there is one.
+if(BUILD_SHARED_LIBS)
+    add_library(lastbit_system_blas SHARED handlers.c)
+    lastbit_target(lastbit_system_blas)
+    lastbit_add_blas(lastbit_system_blas)
+    target_compile_options(lastbit_system_blas PRIVATE ${named_by_blas})
+    target_link_libraries(lastbit_system_blas PRIVATE lastbit)
+    set_target_properties(lastbit_system_blas PROPERTIES OUTPUT_NAME blas SOVERSION 3 C_VISIBILITY_PRESET hidden
+        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/blas INSTALL_RPATH "$ORIGIN/..;${CMAKE_INSTALL_FULL_LIBDIR}")
+endif()
+
 lastbit_library(linalg)
 lastbit_add_blas(lastbit_linalg)
 set(owner lastbit_linalg)

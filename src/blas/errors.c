@@ -28,15 +28,13 @@ OPTIONAL void cblas_xerbla(int position, const char *name, const char *format, .
    error on to cblas_xerbla. */
 OPTIONAL int RowMajorStrg, CBLAS_CallFromC;
 
-/* LAPACK cuts a name at this length. */
-enum { LONGEST_NAME = 32 };
-
 void lb_blas_print_error(const char *name, size_t length, int64_t position)
 {
-    while (length > 0 && name[length - 1] == ' ')
-        length--;
+    int shown = 0; /* a caller in C may end the name with a null, and leave out its length */
+    while (shown < LONGEST_NAME && (size_t)shown < length && name[shown] && name[shown] != ' ')
+        shown++;
     fprintf(stderr, "lastbit: argument %lld of %.*s has an illegal value\n", (long long)position,
-            (int)length, name);
+            shown, name);
 }
 
 static bool has_wide_handler(int caller)

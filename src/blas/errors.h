@@ -7,6 +7,9 @@
 /* The interface by which a routine was called. */
 enum { FORTRAN, CBLAS, FORTRAN_64, CBLAS_64 };
 
+/* LAPACK cuts a routine's name at this length. */
+enum { LONGEST_NAME = 32 };
+
 /* Reports an argument of a routine such as "dtrsv" by its position in the CBLAS call, from 1.
    Returns its position in the Fortran call, which has no layout. */
 __attribute__((cold)) int lb_blas_report(int caller, const char *routine, int position);

@@ -8,13 +8,7 @@
 
 LB_API void xerbla_(const char *name, const int *position, size_t length)
 {
-    enum { LONGEST = 32 }; /* in case a caller in C has left out the length */
-    const char *end = memchr(name, 0, length < LONGEST ? length : LONGEST);
-    lb_blas_print_error(name,
-                        end                ? (size_t)(end - name)
-                        : length < LONGEST ? length
-                                           : LONGEST,
-                        *position);
+    lb_blas_print_error(name, length, *position);
 }
 
 /* The program may have an xerbla_ of its own, and no cblas_xerbla. */

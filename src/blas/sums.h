@@ -97,27 +97,34 @@ R BLAS(nrm2)(int64_t n, const T *x, int64_t incx)
 }
 
 /* lb_reduce has no sum of sizes, so they go to an accumulator a few at a time. */
-R BLAS(asum)(int64_t n, const T *x, int64_t incx)
+static R TYPED(sum_of_sizes)(int64_t n, const T *x, int64_t incx)
 {
     enum { MOST = 1024 / PARTS };
-    R result = 0;
-    T copy[MOST];
-    if (n <= 0 || incx <= 0)
-        return result;
-    if ((incx == 1 || n <= MOST) &&
-        TYPED(sum_quickly)(LB_SUM, n, TYPED(gathered)(n, x, incx, copy), NULL, &result))
-        return result;
+    R sizes[MOST * PARTS], result = 0;
     REAL(lb_accumulator) sum;
     REAL(lb_accumulator_clear)(&sum);
+    const fp_mode saved = hold_exceptions();
     for (int64_t first = 0; first < n; first += MOST) {
-        const int64_t count = least(n - first, MOST);
-        R *sizes = (R *)copy;
-        for (int64_t i = 0; i < count * PARTS; i++)
+        const int64_t count = least(n - first, MOST) * PARTS;
+        for (int64_t i = 0; i < count; i++)
             sizes[i] = ABS(((const R *)(x + (first + i / PARTS) * incx))[i % PARTS]);
-        (void)REAL(lb_accumulator_add)(&sum, (size_t)(count * PARTS), sizes);
+        (void)REAL(lb_accumulator_add)(&sum, (size_t)count, sizes);
     }
     (void)REAL(lb_accumulator_round)(&sum, &result);
+    release_exceptions(saved);
     return result;
+}
+
+R BLAS(asum)(int64_t n, const T *x, int64_t incx)
+{
+    R result = 0;
+    T copy[FEW_TO_COPY / PARTS];
+    if (n <= 0 || incx <= 0)
+        return result;
+    if ((incx == 1 || TYPED(is_short)(n, false)) &&
+        TYPED(sum_quickly)(LB_SUM, n, TYPED(gathered)(n, x, incx, copy), NULL, &result))
+        return result;
+    return TYPED(sum_of_sizes)(n, x, incx);
 }
 
 #if PARTS == 1 && BITS == 32

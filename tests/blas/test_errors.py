@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from helpers.shell import BUILD
+from helpers.shell import BUILD, exports_of
 
 PROGRAM = Path(__file__).parent / "bad_argument.c"
 ALONE = [BUILD / "liblastbit_blas.so", f"-Wl,-rpath,{BUILD}"]
@@ -56,3 +56,22 @@ def test_without_a_handler_a_bad_argument_is_printed(shell, call, message):
     result = shell.run("./a.out", call)
     assert result.stderr == f"lastbit: {message} has an illegal value\n"
     assert result.stdout == "unchanged\n"
+
+
+@pytest.mark.parametrize(
+    ("flags", "out", "error"),
+    [
+        ([], "", "lastbit: argument 8 of DTRSV has an illegal value\n"),
+        (["-DOWN_XERBLA"], "xerbla_('DTRSV ', 8, 6)\n", ""),
+        (["-DOWN_XERBLA", "-DOWN_CBLAS_XERBLA"], "cblas_xerbla(9, 'cblas_dtrsv', '')\n", ""),
+    ],
+)
+def test_as_the_systems_blas_it_has_handlers_that_return(shell, netlib, flags, out, error):
+    shell.run("cc", *flags, PROGRAM, netlib.library)
+    result = shell.run("./a.out", "incx", env={"LD_LIBRARY_PATH": str(BUILD / "blas")})
+    assert (result.stdout, result.stderr) == (f"{out}unchanged\n", error)
+
+
+@pytest.mark.parametrize("name", ["liblastbit_blas.so", "liblastbit_linalg.so"])
+def test_a_library_that_may_be_preloaded_has_no_handler(shell, name):
+    assert not {"xerbla_", "xerbla_64_", "cblas_xerbla"} & exports_of(shell, BUILD / name)

@@ -229,7 +229,7 @@ TEST(every_short_length)
 TEST(around_each_block)
 {
     FOR_ROUTINES (t, kind)
-        for (N end = 256; end <= 2048; end *= 2)
+        for (N end = 256; end <= 4096; end *= 2)
             for (N i = 0; i < 6; i++)
                 expect_specified(
                     new_problem(t, kind, end - 1 + i / 2, 1 + i % 2, 1 - 2 * (i % 2), false), 1);
@@ -280,6 +280,26 @@ TEST(sums_that_are_hard_to_round)
     }
 }
 
+/* NumPy would turn such a flag into a warning. */
+TEST(a_sum_raises_no_exception_that_its_result_does_not_deserve)
+{
+    static const double numbers[] = {0, 1e-200, (double)INFINITY, (double)NAN};
+    for (int i = 0; i < 4 * 4 * 2; i++) {
+        struct problem p = new_problem(&type_f64, DOTU + i % 4, i < 16 ? 5 : 5000, 1, 1, false);
+        for (N k = 0; k < p.x.n; k++) {
+            put(p.t, p.x, k, numbers[i / 4 % 4]);
+            put(p.t, p.y, k, 1);
+        }
+        FOR_BACKENDS
+        {
+            feclearexcept(FE_ALL_EXCEPT);
+            call_routine(&p);
+            assert_int_equal(fetestexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW), 0);
+        }
+        expect_specified(p, 1);
+    }
+}
+
 double cblas_dsdot64_(N, P, N, P, N);
 float cblas_sdsdot64_(N, float, P, N, P, N);
 
@@ -314,11 +334,13 @@ static int start_mpfr(__attribute__((unused)) void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_short_length),
-                                       cmocka_unit_test(around_each_block),
-                                       cmocka_unit_test(an_increment_of_zero_repeats_an_entry),
-                                       cmocka_unit_test(threads_share_long_vectors),
-                                       cmocka_unit_test(sums_that_are_hard_to_round),
-                                       cmocka_unit_test(dsdot_and_sdsdot_are_rounded_once)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_short_length),
+        cmocka_unit_test(around_each_block),
+        cmocka_unit_test(an_increment_of_zero_repeats_an_entry),
+        cmocka_unit_test(threads_share_long_vectors),
+        cmocka_unit_test(sums_that_are_hard_to_round),
+        cmocka_unit_test(a_sum_raises_no_exception_that_its_result_does_not_deserve),
+        cmocka_unit_test(dsdot_and_sdsdot_are_rounded_once)};
     return cmocka_run_group_tests(tests, start_mpfr, NULL);
 }

@@ -98,6 +98,7 @@ def test_another_blas(shell):
     source = shell.write("a.c", "void dgemm_(void); int main(void) { dgemm_(); }")
     shell.run("gcc", source, "-l:libblas.so.3")
     assert "libblas.so.3: another BLAS" in findings(shell)
+    shell.lastbit("audit a.out", env={"LD_LIBRARY_PATH": str(BUILD / "blas")})
     shell.run("gcc", source, *SHARED)
     assert findings(shell) == {"a.out: another BLAS": {"dgemm_"}}
     shell.run("gcc", source, f"-L{BUILD}", f"-Wl,-rpath,{BUILD}", "-llastbit_linalg")

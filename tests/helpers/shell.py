@@ -70,6 +70,10 @@ class Shell:
         return copy.as_uri()
 
 
+def exports_of(shell, library):
+    return set(shell.run("nm", "-D", "--defined-only", "-j", library).stdout.split())
+
+
 def package_flags(shell, library, package):
     """pkg-config's flags for an installation, and the flag by which a program finds it."""
     places = {"PKG_CONFIG_PATH": f"{library.parent}/pkgconfig"}
