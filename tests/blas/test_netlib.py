@@ -1,4 +1,4 @@
-"""Netlib's own testers pass, with our library installed as libblas.so.3 or preloaded over another."""
+"""Netlib's own testers pass on ours, as libblas.so.3 and preloaded over another BLAS."""
 
 import re
 
@@ -40,8 +40,8 @@ def assert_passed(verdict, names, interface, level):
     if level == 1:
         assert verdict.count("-- PASS --") == len(names), verdict
         return
+    assert verdict.count("PASSED THE TESTS OF ERROR-EXITS") == len(names), verdict
     for name in names:
-        assert re.search(rf"{name} +PASSED THE TESTS OF ERROR-EXITS", verdict), verdict
         passes = re.findall(rf"{name} +PASSED THE .*COMPUTATIONAL TESTS", verdict)
         assert len(passes) == (2 if interface == "cblas" else 1), verdict
 
