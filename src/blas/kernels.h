@@ -65,8 +65,12 @@ struct blas_kernels {
     vector_kernel *rotate;       /* in the real types, by a 2 by 2 matrix, row by row */
     int64_t (*largest)(int64_t n, const void *x, int64_t inc);
     void (*update)(const struct update *u, int64_t first_column, int64_t end);
-    product_kernel *hermitian; /* of full storage */
-    /* The same for a triangle of up to PANEL rows, and a contiguous y. */
+    /* For full storage. With no workspace it takes all of the columns. With one it takes a panel of
+       them or more, and puts there the sums that `add_kept` then adds to y. The workspace has PANEL
+       entries for each pair of panels, and starts at a cache line. */
+    void (*hermitian)(const struct matrix_vector *p, int64_t first_column, int64_t end, void *kept);
+    void (*add_kept)(const struct matrix_vector *p, const void *kept);
+    /* For a triangle of up to PANEL rows, in full storage. */
     product_kernel *triangular;
     /* For any matrix. With no alpha, y = A y for a triangle, and x is the same vector. */
     product_kernel *plain;

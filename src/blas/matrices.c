@@ -37,11 +37,9 @@ static void add_block(int type, const struct matrix_vector *p, range rows, range
     const int64_t height = rows.end - rows.first, width = columns.end - columns.first;
     if (!height || !width)
         return;
-    const bool mirrored = p->a.hermitian && (rows.first > columns.first) != !p->a.above;
-    const bool turned = mirrored || p->a.transposed;
-    const int64_t down = turned ? p->a.step : 1, across = turned ? 1 : p->a.step;
+    const int64_t down = p->a.transposed ? p->a.step : 1, across = p->a.transposed ? 1 : p->a.step;
     const operand a = part_of_array(p->a.at, rows.first * down + columns.first * across, down,
-                                    across, mirrored != p->a.conjugated);
+                                    across, p->a.conjugated);
     const operand x = part_of_array(p->x, columns.first * p->incx, p->incx, 1, false);
     const operand y = part_of_array(p->y, rows.first * p->incy, p->incy, 1, false);
     struct product block =
@@ -62,24 +60,36 @@ static int threads_for(int type, const struct matrix *a, int64_t pieces)
 }
 
 struct shared {
-    int type;
+    const struct blas_kernels *kernels;
     const void *problem;
     int64_t parts;
+    void *workspace;
 };
 
-/* Each thread has some of y, so two of them read whatever is not in a square on the diagonal. */
-static void add_hermitian_part(const void *context, size_t part)
+/* The longest columns go first. */
+static void add_panel(const void *context, size_t part)
 {
     const struct shared *s = context;
     const struct matrix_vector *p = s->problem;
-    const range rows = {start_of_part(p->a.rows, PANEL, (int64_t)part, s->parts),
-                        start_of_part(p->a.rows, PANEL, (int64_t)part + 1, s->parts)};
-    const struct matrix_vector square = diagonal_block(s->type, *p, rows);
-    const int allowed = lb_exchange_local_threads_(1);
-    add_block(s->type, p, rows, (range){0, rows.first});
-    kernels_for(s->type)->hermitian(&square);
-    add_block(s->type, p, rows, (range){rows.end, p->a.rows});
-    (void)lb_exchange_local_threads_(allowed);
+    const int64_t first = (p->a.above ? s->parts - 1 - (int64_t)part : (int64_t)part) * PANEL;
+    s->kernels->hermitian(p, first, least(first + PANEL, p->a.columns), s->workspace);
+}
+
+/* Threads keep their panels' sums, which are then added in order. One thread needs no memory. */
+static void add_hermitian(int type, const struct matrix_vector *p)
+{
+    struct shared s = {kernels_for(type), p, rounded_up(p->a.columns, PANEL), NULL};
+    const int threads = threads_for(type, &p->a, s.parts);
+    if (threads > 1)
+        s.workspace =
+            allocate_bytes((double)s.parts * (double)s.parts * PANEL * element_size(type));
+    if (!s.workspace) {
+        s.kernels->hermitian(p, 0, p->a.columns, NULL);
+        return;
+    }
+    lb_share_work_(add_panel, &s, (size_t)s.parts, threads);
+    s.kernels->add_kept(p, s.workspace);
+    free_aligned(s.workspace);
 }
 
 void lb_blas_add_product(int type, const struct matrix_vector *p, const void *beta, bool is_full)
@@ -92,14 +102,8 @@ void lb_blas_add_product(int type, const struct matrix_vector *p, const void *be
         kernels->scal(&(struct vectors){rows, p->y, p->y, p->incy, p->incy, beta});
     if (scaling == BY_ZERO)
         kernels->clear(&(struct vectors){rows, p->y, p->y, p->incy, p->incy, beta});
-    if (scaling_by(p->alpha, type) != BY_ZERO) {
-        const int threads = is_full ? threads_for(type, &p->a, rows / PANEL) : 1;
-        if (threads > 1)
-            lb_share_work_(add_hermitian_part, &(struct shared){type, p, threads}, (size_t)threads,
-                           threads);
-        else
-            (is_full ? kernels->hermitian : kernels->plain)(p);
-    }
+    if (scaling_by(p->alpha, type) != BY_ZERO)
+        is_full ? add_hermitian(type, p) : kernels->plain(p);
     restore_mode(saved);
 }
 
@@ -159,8 +163,8 @@ static void update_part(const void *context, size_t part)
 {
     const struct shared *s = context;
     const struct update *u = s->problem;
-    kernels_for(s->type)->update(u, start_of_part(u->a.columns, 1, (int64_t)part, s->parts),
-                                 start_of_part(u->a.columns, 1, (int64_t)part + 1, s->parts));
+    s->kernels->update(u, start_of_part(u->a.columns, 1, (int64_t)part, s->parts),
+                       start_of_part(u->a.columns, 1, (int64_t)part + 1, s->parts));
 }
 
 void lb_blas_update(int type, const struct update *u)
@@ -169,7 +173,8 @@ void lb_blas_update(int type, const struct update *u)
     const int threads = threads_for(type, &u->a, u->a.columns);
     if (threads > 1) {
         const int64_t parts = (int64_t)threads * PARTS_FOR_THREAD;
-        lb_share_work_(update_part, &(struct shared){type, u, parts}, (size_t)parts, threads);
+        lb_share_work_(update_part, &(struct shared){kernels_for(type), u, parts, NULL},
+                       (size_t)parts, threads);
         return;
     }
     const fp_mode saved = enter_default_mode();

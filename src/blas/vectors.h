@@ -9,8 +9,8 @@
 /* With a negative increment, BLAS passes the lowest address, which is the last entry's. */
 #define FIRST(x, n, inc) ((x) + ((inc) < 0 ? (1 - (n)) * (inc) : 0))
 
-/* A thread needs to write about so many bytes to repay starting it. */
-enum { BYTES_FOR_THREAD = 2 << 20 };
+/* A thread needs to go through about so many bytes to repay starting it. */
+enum { BYTES_FOR_THREAD = 5 << 20 };
 
 void lb_blas_share_entries(vector_kernel *kernel, int type, const struct vectors *v);
 

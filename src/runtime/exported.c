@@ -3,7 +3,6 @@
 const atomic_int *const lb_build_in_use_ = &lb_build_in_use;
 
 int lb_threads_for_(double shares, double pieces) { return lb_threads_for(shares, pieces); }
-int lb_exchange_local_threads_(int count) { return lb_exchange_local_threads(count); }
 
 void lb_share_work_(lb_task *task, const void *context, size_t pieces, int threads)
 {

@@ -17,5 +17,4 @@ static inline enum lb_build lb_chosen_build_(void)
 }
 
 LB_API int lb_threads_for_(double shares, double pieces);
-LB_API int lb_exchange_local_threads_(int count);
 LB_API void lb_share_work_(lb_task *task, const void *context, size_t pieces, int threads);

@@ -242,11 +242,12 @@ TEST(an_increment_of_zero_repeats_an_entry)
             expect_specified(new_problem(t, kind, 1 + 40 * i, i % 3 / 2, i % 3 % 2, false), 1);
 }
 
-/* A second thread starts at 4 MiB. */
+/* Each thread needs 5 MiB of a vector. */
 TEST(threads_share_long_vectors)
 {
-    for (enum kind kind = AXPY; kind <= ROT; kind++) {
-        struct problem p = new_problem(&type_cf64, kind, 400003, kind == SWAP ? -1 : 1, 1, false);
+    static const enum kind kinds[] = {AXPY, SWAP, ROT};
+    for (size_t i = 0; i < LENGTH(kinds); i++) {
+        struct problem p = new_problem(&type_cf64, kinds[i], 1000003, i == 1 ? -1 : 1, 1, false);
         p.alpha = 0.375;
         expect_specified(p, 3);
     }

@@ -236,21 +236,33 @@ TEST(around_each_panel)
                 expect_specified(new_problem(t, kind, 140, sizes[i % LENGTH(sizes)], false), 1);
 }
 
-/* A strip has 8 KiB, and a second thread starts at 4 MiB. */
-TEST(several_strips_and_threads)
+/* A strip has 8 KiB. */
+TEST(several_strips)
 {
     FOR_TYPES (t) {
         const N strip = 8192 / (N)bytes_in(t);
         for (int i = 0; i < 4; i++)
+            expect_specified(new_problem(t, i < 2 ? HEMV : TRMV, 0, strip + 141, false), 1);
+        for (int i = 0; i < 8; i++)
             expect_specified(
-                new_problem(t, i < 2 ? HEMV : TRMV, 0, t == &type_cf64 ? 901 : strip + 141, false),
-                i < 2 ? 3 : 1);
-        expect_specified(new_problem(t, GERC, 2 * strip + 3, 390, false), 3);
+                new_problem(t, GERC, i % 2 ? 9 : 2 * strip + 3, i % 2 ? 2 * strip + 3 : 9, false),
+                1);
     }
-    expect_specified(new_problem(&type_cf64, HER2, 0, 900, false), 3);
-    expect_specified(new_problem(&type_cf64, HPR, 0, 900, false), 3);
+    for (int i = 0; i < 4; i++)
+        expect_specified(new_problem(&type_cf64, i < 2 ? HER2 : HPR, 0, 550, false), 1);
+}
+
+/* Each thread needs 5 MiB of the matrix. */
+TEST(threads)
+{
+    for (int i = 0; i < 2; i++)
+        expect_specified(new_problem(&type_cf64, HEMV, 0, 1411, false), 3);
+    expect_specified(new_problem(&type_f64, HEMV, 0, 1630, false), 2);
+    expect_specified(new_problem(&type_f64, GERU, 1300, 1531, false), 3);
+    expect_specified(new_problem(&type_cf64, HPR2, 0, 1150, false), 2);
 }
 
 RUN_TESTS(cmocka_unit_test(every_small_size),
           cmocka_unit_test(zeros_subnormals_infinities_and_nans),
-          cmocka_unit_test(around_each_panel), cmocka_unit_test(several_strips_and_threads))
+          cmocka_unit_test(around_each_panel), cmocka_unit_test(several_strips),
+          cmocka_unit_test(threads))

@@ -29,6 +29,7 @@ typedef struct {
     const struct matrix_vector *p;
     const stored *a;
     int64_t lda, top, rows;
+    reg *kept;
     reg sums[STRIP / REG_ROWS];
     packed_multiplier across[PANEL], down[STRIP]; /* x, for the panel and for the strip */
 } strip;
@@ -150,6 +151,31 @@ INLINE void add_rows(strip *s, int64_t i, int64_t end, int64_t j, int tiles, reg
             add_tile(s, i, j + t * REG_ROWS, dots + i / PANEL * ABREAST + t);
 }
 
+enum { PANEL_REGS = PANEL / REG_ROWS };
+
+/* Ends some panels of terms for the entries of y from `first` up to `end`. */
+INLINE void end_panels(const strip *s, int64_t first, int64_t end, const reg *sums,
+                       int64_t first_panel, int64_t count)
+{
+    if (!s->kept) {
+        add_panels(s->p, first, end - first, sums, count, ABREAST);
+        return;
+    }
+    const int64_t panels = rounded_up(s->p->a.rows, PANEL);
+    for (int64_t i = first; i < end; i += REG_ROWS, sums++)
+        for (int64_t k = 0; k < count; k++)
+            s->kept[(i / PANEL * panels + first_panel + k) * PANEL_REGS + i % PANEL / REG_ROWS] =
+                sums[k * ABREAST];
+}
+
+static void add_kept(const struct matrix_vector *p, const void *kept)
+{
+    const int64_t n = p->a.rows, panels = rounded_up(n, PANEL);
+    for (int64_t k = 0; k < panels; k++)
+        add_panels(p, k * PANEL, least(n - k * PANEL, PANEL),
+                   (const reg *)kept + k * panels * PANEL_REGS, panels, PANEL_REGS);
+}
+
 /* The group of columns from j on. Its corner is the square that it has on the diagonal. It has
    ABREAST registers of dots for each panel of rows. */
 INLINE void add_group(strip *s, int64_t j)
@@ -184,24 +210,26 @@ INLINE void add_group(strip *s, int64_t j)
     }
     const int64_t ended = !lower && has_corner ? end / PANEL : rounded_up(end, PANEL);
     if (ended > first / PANEL)
-        add_panels(s->p, j, last - j, dots + first / PANEL * ABREAST, ended - first / PANEL,
-                   ABREAST);
+        end_panels(s, j, last, dots + first / PANEL * ABREAST, (s->top + first) / PANEL,
+                   ended - first / PANEL);
 }
 
-static void hermitian_product(const struct matrix_vector *p)
+static void hermitian_product(const struct matrix_vector *p, int64_t first_column,
+                              int64_t end_column, void *kept)
 {
     const int64_t n = p->a.rows;
     const bool lower = !p->a.above;
     const stored *x = p->x;
     strip s;
     s.p = p;
+    s.kept = kept;
     s.lda = p->a.step;
-    for (s.top = 0; s.top < n; s.top += STRIP) {
+    for (s.top = lower ? first_column : 0; s.top < (lower ? n : end_column); s.top += STRIP) {
         s.a = (const stored *)p->a.at + s.top;
         s.rows = least(n - s.top, STRIP);
         pack_vector(s.down, x + s.top * p->incx, p->incx, s.rows, !p->a.conjugated);
-        for (int64_t panel = lower ? 0 : s.top; panel < (lower ? s.top + s.rows : n);
-             panel += PANEL) {
+        for (int64_t panel = most(first_column, lower ? 0 : s.top);
+             panel < least(end_column, lower ? s.top + s.rows : n); panel += PANEL) {
             const int64_t end = least(panel + PANEL, n);
             const int64_t first_row = lower ? most(panel - s.top, 0) : 0;
             const int64_t last_row = lower ? s.rows : least(end - s.top, s.rows);
@@ -213,7 +241,8 @@ static void hermitian_product(const struct matrix_vector *p)
             /* In a lower triangle, the panel's own rows have ended as dots. */
             const int64_t left = lower ? most(panel + PANEL - s.top, 0) : 0;
             if (left < last_row)
-                add_panels(p, s.top + left, last_row - left, s.sums + left / REG_ROWS, 1, 0);
+                end_panels(&s, s.top + left, s.top + last_row, s.sums + left / REG_ROWS,
+                           panel / PANEL, 1);
         }
     }
 }

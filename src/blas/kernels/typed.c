@@ -12,13 +12,16 @@
 #include "blas/kernels/vectors.h"
 
 extern const struct blas_kernels BUILT(lb_blas_kernels_);
-const struct blas_kernels BUILT(lb_blas_kernels_) = {axpy,
-                                                     swap,
-                                                     scal,
-                                                     clear,
-                                                     LB_PARTS == 1 ? rotate : NULL,
-                                                     largest,
-                                                     update,
-                                                     hermitian_product,
-                                                     triangular_product,
-                                                     plain_product};
+const struct blas_kernels BUILT(lb_blas_kernels_) = {
+    .axpy = axpy,
+    .swap = swap,
+    .scal = scal,
+    .clear = clear,
+    .rotate = LB_PARTS == 1 ? rotate : NULL,
+    .largest = largest,
+    .update = update,
+    .hermitian = hermitian_product,
+    .add_kept = add_kept,
+    .triangular = triangular_product,
+    .plain = plain_product,
+};
