@@ -34,10 +34,10 @@ INLINE void butterfly_of_four(pack x[])
 {
     butterfly_of_two(&x[0], &x[2]);
     butterfly_of_two(&x[1], &x[3]);
-    const pack sum = x[1], difference = x[2], turned = times_i(x[3]);
-    x[1] = pack_sub(difference, turned);
+    const pack sum = x[1], difference = x[2], other = x[3];
+    x[1] = minus_i(difference, other);
     x[2] = pack_sub(x[0], sum);
-    x[3] = pack_add(difference, turned);
+    x[3] = plus_i(difference, other);
     x[0] = pack_add(x[0], sum);
 }
 
@@ -46,14 +46,13 @@ INLINE void butterfly_of_eight(pack x[], multiplier w)
     pack even[4] = {x[0], x[2], x[4], x[6]}, odd[4] = {x[1], x[3], x[5], x[7]};
     butterfly_of_four(even);
     butterfly_of_four(odd);
-    const pack first = pack_sub(odd[1], times_i(odd[1])), second = times_i(odd[2]);
-    const pack third = pack_add(odd[3], times_i(odd[3]));
+    const pack first = minus_i(odd[1], odd[1]), third = plus_i(odd[3], odd[3]);
     x[0] = pack_add(even[0], odd[0]);
     x[4] = pack_sub(even[0], odd[0]);
     x[1] = pack_fma(first, w.re, even[1]);
     x[5] = pack_fma(first, -w.re, even[1]);
-    x[2] = pack_sub(even[2], second);
-    x[6] = pack_add(even[2], second);
+    x[2] = minus_i(even[2], odd[2]);
+    x[6] = plus_i(even[2], odd[2]);
     x[3] = pack_fma(third, -w.re, even[3]);
     x[7] = pack_fma(third, w.re, even[3]);
 }

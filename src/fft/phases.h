@@ -42,7 +42,7 @@ static entry *twiddles_of(lb_fft_plan *plan, const struct circle *c, const struc
 {
     const int lanes = columns ? PACK : 1;
     const lb_i64 in_row = most(columns, 1), unit = c->n / (s->rows * in_row * s->radix);
-    entry *twiddles = lb_fft_table(plan, s->span * lanes * (s->radix - 1), sizeof *twiddles);
+    entry *twiddles = lb_fft_table(plan, s->span * lanes * (s->radix - 1) + 1, sizeof *twiddles);
     entry *next = twiddles;
     for (lb_i64 row = 0; twiddles && row < s->rows; row++)
         for (lb_i64 v = 0; v < packs_for(in_row); v++)

@@ -72,12 +72,25 @@ INLINE pack load_leg(enum way way, struct legs l, int j)
     if (j == 0)
         return x;
     return pack_times(x, way == ACROSS ? multiplier_at(l.twiddles + j - 1)
-                                       : multiplier_in(load_once(l.twiddles + (j - 1) * PACK)));
+                                       : load_multiplier(l.twiddles + (j - 1) * PACK));
 }
 
-INLINE void store_leg(enum way way, struct legs l, int q, pack y)
+INLINE void mend_nans(entry *y, lb_i64 step, int count)
 {
-    store_pack(l.to + q * l.to_step, way == LAST ? finished(y, l.scales) : y);
+    _Pragma("GCC unroll 1") for (int q = 0; q < count; q++)
+        store_pack(y + q * step, pack_canonical(load_pack(y + q * step)));
+}
+
+/* The results are stored before their NaNs are mended, which is seldom needed. */
+INLINE void store_legs(int radix, enum way way, struct legs l, pack y[])
+{
+    UNROLL
+    for (int q = 0; q < radix; q++) {
+        y[q] = way == LAST ? scaled_parts(y[q], l.scales) : y[q];
+        store_pack(l.to + q * l.to_step, y[q]);
+    }
+    if (way == LAST && has_nan(y, radix))
+        mend_nans(l.to, l.to_step, radix);
 }
 
 /* In these, the radix is a constant, or LARGE. */
@@ -114,14 +127,13 @@ INLINE void run_butterfly(int radix, enum way way, const struct stage *s, struct
             room.at[j] = load_leg(way, l, j);
         large_butterfly(s->radix, &s->large, room);
         for (int q = 0; q < s->radix; q++)
-            store_leg(way, l, q, room.at[q]);
+            store_pack(l.to + q * l.to_step,
+                       way == LAST ? finished(room.at[q], l.scales) : room.at[q]);
         return;
     }
     pack x[SMALL_RADIX];
     load_butterfly(radix, way, l, c, x);
-    UNROLL
-    for (int q = 0; q < radix; q++)
-        store_leg(way, l, q, x[q]);
+    store_legs(radix, way, l, x);
 }
 
 INLINE void first_loop(int radix, const struct stage *s, struct view x, pack scales,

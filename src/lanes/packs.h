@@ -8,6 +8,7 @@
    weight_of(c)                 c for every number
    pack_of(re, im)              re + i im in every place
    pack_add, pack_sub (a, b)    a + b and a - b
+   plus_i, minus_i (a, b)       a + i b and a - i b
    pack_fma(a, c, b)            a c + b, for a weight c, rounded once in each part
    pack_fma_parts(a, b, c)      the same with a weight for each part, which is that part of b
    pack_div(a, c)               a / c
@@ -24,6 +25,8 @@
    first_entry(a)                       a's first number
    multiplier_in(a)                     a's numbers as a multiplier
    multiplier_at(p)                     multiplier_in(spread(p))
+   load_multiplier(p)                   multiplier_in(load_pack(p)), which may read an entry more
+   has_nan(a, n)                        whether any of n packs holds a NaN
    reversed(a)                          its numbers in the opposite order
    transpose(a)                         exchanges number j of a[i] and number i of a[j] */
 #pragma once
@@ -48,6 +51,15 @@ INLINE entry first_entry(pack a) { return (entry){a.re, a.im}; }
 INLINE multiplier multiplier_in(pack a) { return a; }
 INLINE pack reversed(pack a) { return a; }
 INLINE void transpose(pack a[]) { (void)a; }
+
+INLINE int has_nan(const pack a[], int count)
+{
+    int has = 0;
+    UNROLL
+    for (int i = 0; i < count; i++)
+        has |= unordered(a[i].re, a[i].im);
+    return UNLIKELY(has) != 0;
+}
 #else
 enum { PACK = REG_LANES / 2 };
 
@@ -69,6 +81,9 @@ INLINE pack flipped(pack a, pack signs) { return (reg)((reg_word)a ^ (reg_word)s
 INLINE pack pack_conj(pack a) { return flipped(a, pack_of(0, -LITERAL(0.0))); }
 INLINE pack times_i(pack a) { return flipped(reg_swap_pairs(a), pack_of(-LITERAL(0.0), 0)); }
 
+INLINE pack plus_i(pack a, pack b) { return reg_fma(reg_swap_pairs(b), pack_of(-1, 1), a); }
+INLINE pack minus_i(pack a, pack b) { return reg_fma(-reg_swap_pairs(b), pack_of(-1, 1), a); }
+
 INLINE pack pack_times(pack a, multiplier w)
 {
 #ifdef __x86_64__
@@ -87,6 +102,15 @@ INLINE entry first_entry(pack a) { return (entry){a[0], a[1]}; }
 INLINE multiplier multiplier_in(pack a)
 {
     return (multiplier){reg_repeat_even(a), reg_repeat_odd(a)};
+}
+
+INLINE int has_nan(const pack a[], int count)
+{
+    reg_mask m = reg_unordered(a[0], a[count - 1]);
+    UNROLL
+    for (int i = 1; i + 1 < count; i += 2)
+        m = reg_either(m, reg_unordered(a[i], a[i + 1]));
+    return UNLIKELY(reg_any(m, m)) != 0;
 }
 
 /* These two move whole blocks of 16 bytes. The second's rows are `step` apart. */
@@ -144,6 +168,19 @@ INLINE pack load_once(const entry *from)
     __asm__("" : "+v"(a));
 #endif
     return a;
+}
+
+/* AVX2 is short of shuffles, so there each load repeats the parts by itself. */
+INLINE multiplier load_multiplier(const entry *from)
+{
+#if defined(TO_MASK) && defined(__x86_64__) && !defined(LANE_NUMBERS)
+    const entry *again = PICK(from, (const entry *)&from->im);
+    __asm__("" : "+r"(again));
+    return (multiplier){reg_repeat_even(load_pack(from)),
+                        PICK(reg_repeat_odd, reg_repeat_even)(load_pack(again))};
+#else
+    return multiplier_in(load_once(from));
+#endif
 }
 
 INLINE multiplier multiplier_at(const entry *p)

@@ -16,6 +16,9 @@ INLINE pack pack_canonical(pack a) { return make_cplx(canonical(a.re), canonical
 INLINE pack pack_conj(pack a) { return make_cplx(a.re, -a.im); }
 INLINE pack times_i(pack a) { return make_cplx(-a.im, a.re); }
 
+INLINE pack plus_i(pack a, pack b) { return make_cplx(a.re - b.im, a.im + b.re); }
+INLINE pack minus_i(pack a, pack b) { return make_cplx(a.re + b.im, a.im - b.re); }
+
 INLINE pack pack_fma_parts(pack a, pack b, pack c)
 {
     return make_cplx(fma(a.re, b.re, c.re), fma(a.im, b.im, c.im));
