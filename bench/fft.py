@@ -1,6 +1,6 @@
 """The transforms beside NumPy's and FFTW's, on one thread: fft.py BUILD [PART...]
 
-A part is an operation and a precision, such as fft:f64, rfft:f32 or square:f64. FFTW measures its
+A part is an operation and a precision, such as fft:f64, irfft:f32 or square:f64. FFTW measures its
 plans, which takes minutes, so they are kept in BUILD. NumPy transforms a batch of short lines in
 one call, which spares it the time of Python. The others take one line in each call. NumPy's
 ufuncs are called directly, since numpy.fft.fft would take f32 through the slower loop of f64.
@@ -137,7 +137,7 @@ def show(title: object, seconds: list[float]) -> NDArray[np.float64]:
 
 
 def main() -> None:
-    parts = [f"{name}:{bits}" for name in (*OPERATIONS, "square") for bits in ("f64", "f32")]
+    parts = [f"{name}:{bits}" for name in ("fft", "rfft", "square") for bits in ("f64", "f32")]
     LOOPS.lb_set_threads(1)
     LOOPS.lb_backend.restype = ctypes.c_char_p
     print(f"lastbit on {LOOPS.lb_backend().decode()}, and NumPy {np.__version__}.")

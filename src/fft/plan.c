@@ -60,7 +60,7 @@ static lb_status check_key(int operation, int type, lb_i64 n)
         return LB_BAD_OPERATION;
     if (type < 0 || type > LB_TYPE_CF64 || !lb_rows[operation].operands[0].types[type])
         return LB_BAD_TYPE;
-    return lb_rows[LB_FFT].suits(&(struct problem){.fft.n = n}) ? LB_SUCCESS : LB_BAD_N;
+    return lb_rows[LB_FFT].check(&(struct problem){.fft.n = n}) ? LB_BAD_N : LB_SUCCESS;
 }
 
 lb_status lb_fft_create(lb_fft_plan **plan, int operation, int type, lb_i64 n)

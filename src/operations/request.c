@@ -149,8 +149,8 @@ lb_status lb_problems_of(const lb_request *r, struct problems *all)
     for (int i = 0; i < row->size_count; i++)
         p->size[i] = UNBOUND;
     lb_status status = bind_operands(r, row, all);
-    if (!status && row->suits && !row->suits(p))
-        status = LB_BAD_ATTRIBUTE;
+    if (!status && row->check)
+        status = row->check(p);
     if (status || !calls_in_walk(w))
         return status;
 

@@ -27,7 +27,7 @@ struct row {
     } attributes[MOST_ATTRIBUTES];
     int joins; /* a place among the sizes, or -1 */
     bool folds, has_threads, shares_itself, any_address;
-    bool (*suits)(const struct problem *p); /* or null, if any sizes and attributes do */
+    lb_status (*check)(const struct problem *p); /* or null, if any sizes and attributes do */
     double (*nanoseconds)(const lb_i64 size[], double bytes);
 };
 

@@ -170,10 +170,9 @@ TEST(bad_arguments_are_refused)
     lb_fft_destroy(NULL);
 
     for (int operation = LB_FFT; operation <= LB_IRFFT; operation++) {
-        assert_int_equal(compute((struct batch_of){operation, 0, 0, 1}, false, x, x),
-                         LB_BAD_ATTRIBUTE);
+        assert_int_equal(compute((struct batch_of){operation, 0, 0, 1}, false, x, x), LB_BAD_SHAPE);
         assert_int_equal(compute((struct batch_of){operation, 0, 1LL << 40, 1}, false, x, x),
-                         LB_BAD_ATTRIBUTE);
+                         LB_BAD_SHAPE);
         assert_int_equal(compute((struct batch_of){operation, 0, INT64_MAX, 9}, false, x, x),
                          LB_BAD_SHAPE);
         assert_int_equal(compute((struct batch_of){operation, 0, 4, 0}, false, NULL, NULL),
@@ -182,7 +181,7 @@ TEST(bad_arguments_are_refused)
     const lb_i64 four = 4;
     const lb_request too_many = {
         LB_RFFT, .operands = {{x, LB_TYPE_F32, 1, &four}, {x, LB_TYPE_CF32, 1, &four}}};
-    assert_int_equal(lb_compute(&too_many), LB_BAD_ATTRIBUTE);
+    assert_int_equal(lb_compute(&too_many), LB_BAD_SHAPE);
 }
 
 TEST(each_allocation_may_fail)

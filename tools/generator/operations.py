@@ -106,8 +106,11 @@ def _cost(row: Operation) -> str:
 def _requirement(row: Operation) -> str:
     names = "|".join([*row.dimensions, *row.attribute_kinds])
     test = re.sub(rf"\b({names})\b", rf"p->{row.name}.\1", row.requires)
+    has_attribute = set(re.findall(r"\w+", row.requires)) & set(row.attribute_kinds)
+    refusal = "LB_BAD_ATTRIBUTE" if has_attribute else "LB_BAD_SHAPE"
     return c.definition(
-        f"static bool suits_{row.name}(const struct problem *p)", [f"return {test};"]
+        f"static lb_status check_{row.name}(const struct problem *p)",
+        [f"return {test} ? LB_SUCCESS : {refusal};"],
     )
 
 
@@ -138,7 +141,7 @@ def _row(row: Operation) -> str:
         f".joins = {row.dimensions.index(row.joins) if row.joins else -1},",
         *(f".{name} = true," for name in FLAGS if getattr(row, name)),
         f".nanoseconds = time_of_{row.name},",
-        *[f".suits = suits_{row.name},"] * bool(row.requires),
+        *[f".check = check_{row.name},"] * bool(row.requires),
         f".operand_count = {len(row.operands)}, .operands = {{",
         *c.indented(map(operand, row.operands)),
         "},",
