@@ -17,7 +17,7 @@
 #include "peers.h"
 
 /* Fortran passes everything by address, and then the length of each option. */
-typedef void fortran();
+typedef void fortran(const void *first, ...);
 #define OPTION ((size_t)1)
 
 /* The matrices are n by n. `original` is never changed. */
@@ -148,6 +148,12 @@ int main(int argc, char **argv)
            "the letters are the first options of the Fortran call\n\n%19s",
            lb_backend(), "n");
     load_peers(argc, argv, parts);
+    for (int peer = 1; peer <= peer_count; peer++) {
+        const char *(*kernels)(void) =
+            (const char *(*)(void))routine_of(peer, "openblas_get_corename");
+        if (kernels)
+            printf("(OpenBLAS has its %s kernels)\n", kernels());
+    }
     for (size_t i = 0; runs("level3") && i < LENGTH(types) * LENGTH(level3); i++)
         compare(ours, types[i / LENGTH(level3)], level3[i % LENGTH(level3)], 1024);
     for (size_t i = 0; runs("small") && i < LENGTH(lapack); i++)

@@ -22,6 +22,10 @@ measure() {
             show build/product_bench $part "${blas[@]}"
         done
         ;;
+    lapack)
+        show build/lapack_bench "${blas[0]}"
+        show env LASTBIT_BACKEND=avx2 OPENBLAS_CORETYPE=Haswell build/lapack_bench "${blas[0]}"
+        ;;
     numpy_ufuncs) show python bench/numpy_ufuncs.py build/liblastbit.so ;;
     fft) show python bench/fft.py build && show env LASTBIT_BACKEND=avx2 python bench/fft.py build ;;
     torch_narrow) show python bench/torch_narrow.py build ;;

@@ -95,8 +95,6 @@ OUT_OF_LINE void pack_square(packing k, const factor *f, span lines, span terms)
 {
     stored square[SQUARE * SQUARE];
     const factor mirror = mirror_image(f), *after = is_triangular(f->form) ? f : &mirror;
-    if (is_triangular(f->form))
-        memset(square, 0, sizeof square);
     for (int64_t i = 0; i < lines.count; i++) {
         const int64_t line = lines.first + i, diagonal = line + f->shift - terms.first;
         stored *row = square + i * SQUARE;

@@ -10,12 +10,11 @@
 #include "runtime/threads.h"
 
 #define INPUT_TYPES(X) X(bf16) X(f16) X(f32) X(f64) X(cf32) X(cf64)
-#define DECLARE_BUILD(build, name, bytes, type)                                     \
-    thin_kernel lb_thin_kernel_##type##_##build, lb_direct_kernel_##type##_##build; \
+#define DECLARE_BUILD(build, name, bytes, type)  \
+    thin_kernel lb_thin_kernel_##type##_##build; \
     extern const struct blocked_kernel lb_blocked_kernel_##type##_##build;
-#define LIST_BUILD(build, name, bytes, type)                             \
-    {lb_thin_kernel_##type##_##build, lb_direct_kernel_##type##_##build, \
-     &lb_blocked_kernel_##type##_##build},
+#define LIST_BUILD(build, name, bytes, type) \
+    {lb_thin_kernel_##type##_##build, &lb_blocked_kernel_##type##_##build},
 #define DECLARE(type) LB_BUILDS(DECLARE_BUILD, type)
 #define LIST(type) {LB_BUILDS(LIST_BUILD, type)},
 
@@ -23,9 +22,20 @@ INPUT_TYPES(DECLARE)
 
 /* The types are in the order of their LB_TYPE_ numbers. */
 static const struct kernels {
-    thin_kernel *thin, *direct;
+    thin_kernel *thin;
     const struct blocked_kernel *blocked;
 } kernels[][LB_BUILD_COUNT] = {INPUT_TYPES(LIST)};
+
+#define DECLARE_DIRECT_BUILD(build, name, bytes, type) \
+    thin_kernel lb_direct_kernel_##type##_##build;
+#define LIST_DIRECT_BUILD(build, name, bytes, type) \
+    (bytes) ? lb_direct_kernel_##type##_##build : NULL,
+#define DECLARE_DIRECT(unused, type, T) LB_BUILDS(DECLARE_DIRECT_BUILD, type)
+#define LIST_DIRECT(unused, type, T) {LB_BUILDS(LIST_DIRECT_BUILD, type)},
+
+LB_SOLVE_TYPES_(DECLARE_DIRECT, )
+static thin_kernel *const direct_kernels[][LB_BUILD_COUNT] = {[LB_TYPE_F32] =
+                                                                  LB_SOLVE_TYPES_(LIST_DIRECT, )};
 
 static const struct kernels *kernels_for(int type)
 {
@@ -180,29 +190,31 @@ OUT_OF_LINE lb_status multiply_in_parts(struct product *p)
     return LB_SUCCESS;
 }
 
-/* The direct kernel reads B's rows all at once, and again for each few rows of A. None of these
-   products would repay a thread. */
+/* The direct kernel has few sums at once, so they must be short. It also goes along all the rows of
+   B and C together, which must not evict each other from the cache. None of these products would
+   repay a thread. */
 INLINE bool suits_direct(const lb_product *s)
 {
-    enum { SIDE = 64, STREAMS = 32, LENGTH = 1 << 12, ENTRIES = 1 << 13 };
-    if (s->type < LB_TYPE_F32 || s->c.column != 1 || s->k == 0 || s->k > PANEL || s->n > LENGTH ||
-        s->count > 1)
+    enum { FEW = 8, LONGEST = 4096, SMALL = 64, CRITICAL_STRIDE = 1024 /* bytes */ };
+    if (s->c.column != 1 || s->k == 0 || s->n > LONGEST || s->count > 1)
         return false;
-    const bool is_small = s->n * s->k <= ENTRIES;
+    const bool is_real = s->type < LB_TYPE_CF32, is_small = s->n <= SMALL;
     if (s->b.column != 1)
-        return s->m == 1 && is_small;
-    return s->m <= (s->type >= LB_TYPE_CF32 ? THIN
-                    : is_small              ? SIDE
-                                            : 16) &&
-           (is_small || s->k <= STREAMS);
+        return s->m == 1 && is_small && s->k <= (is_real ? 4 * FEW : FEW);
+    if (s->m <= (is_real || is_small ? FEW : FEW / 2) && s->k <= FEW)
+        return true;
+    const int64_t size = size_of(s->type), side = is_small ? SMALL : 2 * FEW;
+    return is_real && s->m <= side && s->k <= side && s->b.row * size % CRITICAL_STRIDE != 0 &&
+           s->c.row * size % CRITICAL_STRIDE != 0;
 }
 
 INLINE lb_status multiply(struct product *p)
 {
-    if (!is_general(p) || !suits_direct(&p->shape))
+    thin_kernel *const direct = direct_kernels[p->shape.type][lb_chosen_build()];
+    if (!direct || !is_general(p) || !suits_direct(&p->shape))
         return multiply_in_parts(p);
     fp_mode saved = enter_default_mode();
-    kernels_for(p->shape.type)->direct(p);
+    direct(p);
     restore_mode(saved);
     return LB_SUCCESS;
 }

@@ -12,7 +12,6 @@
 #endif
 
 #include "lanes/scalar.h"
-#include "product/direct.h"
 #include "product/factor.h"
 #include "product/thin_by_columns.h"
 #include "product/thin_by_rows.h"
@@ -77,79 +76,20 @@ static variant *variant_for(const lb_product *s)
     return variants[height][LB_PARTS == 2 && !s->swapped][by_columns];
 }
 
-/* The same for direct.h, which the 16-bit types do without. */
-#define DIRECT(name, way, height, second)                                            \
-    static void name(const problem *t)                                               \
-    {                                                                                \
-        if (!IS_NARROW)                                                              \
-            way((problem){t->s, t->a, t->b, t->c, t->alpha,                          \
-                          (height) < DIRECT_ROWS ? (height) : DIRECT_ROWS, second}); \
-    }
-#define DIRECT_ORDER(name, second)                       \
-    DIRECT(name##_columns, direct_by_columns, 1, second) \
-    DIRECT(name##_one, direct_by_rows, 1, second)        \
-    DIRECT(name##_two, direct_by_rows, 2, second)        \
-    DIRECT(name##_four, direct_by_rows, 4, second)
-
-/* clang-format off */
-DIRECT_ORDER(direct, false)
-#if LB_PARTS == 2
-DIRECT_ORDER(direct_second, true)
-#endif
-
-static variant *const direct_variants[LB_PARTS][4] = {
-    {direct_columns, direct_one, direct_two, direct_four},
-#if LB_PARTS == 2
-    {direct_second_columns, direct_second_one, direct_second_two, direct_second_four}
-#endif
-};
-/* clang-format on */
-
-static variant *direct_variant_for(const lb_product *s)
-{
-    return direct_variants[LB_PARTS == 2 && !s->swapped][s->b.column != 1 ? 0 : least(s->m, 3)];
-}
-
-/* C = beta C, along whichever way C's entries are closer together. */
-static void scale_c(const lb_product *s, const stored *beta, stored *c)
-{
-    bool by_rows = s->m == 1 || s->c.column == 1;
-    int64_t lines = by_rows ? s->m : s->n, length = by_rows ? s->n : s->m;
-    int64_t inc = by_rows ? s->c.column : s->c.row, ld = by_rows ? s->c.row : s->c.column;
-    for (int64_t i = 0; i < lines; i++) {
-        stored *line = c + i * ld;
-        if (s->clears && inc == 1) {
-            memset(line, 0, (size_t)length * sizeof(stored));
-            continue;
-        }
-        for (int64_t j = 0; j < length; j++) {
-            element x = s->clears ? zero_element() : broadcast(line + j * inc);
-            put(line + j * inc, finished(s->scales ? multiply(broadcast(beta), x) : x));
-        }
-    }
-}
-
-/* Only the direct variants clear C for themselves. */
-INLINE void multiply_members(const struct product *p, const lb_product *s, bool is_direct)
+static void multiply_rows(const struct product *p, const lb_product *s)
 {
     const multiplier alpha = multiplier_of(*(const stored *)p->alpha, 1, true);
     for (int64_t member = 0; member < s->count; member++) {
         stored *c = (stored *)p->c + index_in(&s->c, 0, 0, member);
-        if (s->scales || (!is_direct && (s->clears || s->k == 0)))
+        if (s->scales || s->clears || s->k == 0)
             scale_c(s, p->beta, c);
         if (s->k > 0)
-            (is_direct ? direct_variant_for(s) : variant_for(s))(
-                &(problem){.s = s,
-                           .a = (const input *)p->a + index_in(&s->a, 0, 0, member),
-                           .b = (const input *)p->b + index_in(&s->b, 0, 0, member),
-                           .c = c,
-                           .alpha = &alpha});
+            variant_for(s)(&(problem){.s = s,
+                                      .a = (const input *)p->a + index_in(&s->a, 0, 0, member),
+                                      .b = (const input *)p->b + index_in(&s->b, 0, 0, member),
+                                      .c = c,
+                                      .alpha = &alpha});
     }
-}
-
-OUT_OF_LINE void multiply_rows(const struct product *p, const lb_product *s)
-{
-    multiply_members(p, s, false);
 }
 
 /* Row i of a product whose A has a form, for up to PANEL columns from j on. The row of A is written
@@ -194,9 +134,7 @@ COLD void multiply_each_row(const struct product *p)
     }
 }
 
-thin_kernel BUILT(lb_thin_kernel_), BUILT(lb_direct_kernel_);
-
-void BUILT(lb_direct_kernel_)(const struct product *p) { multiply_members(p, &p->shape, true); }
+thin_kernel BUILT(lb_thin_kernel_);
 
 void BUILT(lb_thin_kernel_)(const struct product *p)
 {

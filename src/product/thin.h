@@ -1,5 +1,6 @@
-/* What the two forms of the thin kernel share. A register holds neighbouring entries of a row of B,
-   and so the sums of neighbouring entries of C. Each entry of A becomes a multiplier for it. */
+/* What the direct kernel and the two forms of the thin one share. A register holds neighbouring
+   entries of a row of B, and so the sums of neighbouring entries of C. Each entry of A becomes a
+   multiplier for it. */
 #pragma once
 
 #include "matrix/input.h"
@@ -22,6 +23,25 @@ typedef struct {
     int height;
     bool second;
 } problem;
+
+/* C = beta C, along whichever way C's entries are closer together. */
+OUT_OF_LINE void scale_c(const lb_product *s, const stored *beta, stored *c)
+{
+    bool by_rows = s->m == 1 || s->c.column == 1;
+    int64_t lines = by_rows ? s->m : s->n, length = by_rows ? s->n : s->m;
+    int64_t inc = by_rows ? s->c.column : s->c.row, ld = by_rows ? s->c.row : s->c.column;
+    for (int64_t i = 0; i < lines; i++) {
+        stored *line = c + i * ld;
+        if (s->clears && inc == 1) {
+            memset(line, 0, (size_t)length * sizeof(stored));
+            continue;
+        }
+        for (int64_t j = 0; j < length; j++) {
+            element x = s->clears ? zero_element() : broadcast(line + j * inc);
+            put(line + j * inc, finished(s->scales ? multiply(broadcast(beta), x) : x));
+        }
+    }
+}
 
 /* The multipliers for `depth` terms from p on. The last row of A fills up the height. */
 INLINE void pack_multipliers(problem t, packed_multiplier *restrict to, int64_t p, int64_t depth)

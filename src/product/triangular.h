@@ -45,6 +45,10 @@ typedef struct {
     const stored *alpha;
     int64_t first, depth;
     bool upper, second;
+    /* Where C's rows are contiguous, so many micro-panels of results go there as they are
+     * completed. */
+    stored *c;
+    int64_t ldc, direct;
 } triangular_panel;
 
 /* Adds the terms of a tile's own triangle, whose diagonal begins at a's first entry. */
@@ -62,10 +66,10 @@ INLINE void add_triangle(const triangular_panel *p, strided a, int64_t rows, con
     }
 }
 
-/* Adds a panel's sums to the results of some rows from i on. Either the diagonal crosses all of
-   them within the panel, or none. */
+/* Adds a panel's sums to the results of some rows from i on, which go to `c` unless that is null.
+   Either the diagonal crosses all of the rows within the panel, or none. */
 OUT_OF_LINE void add_tile(const triangular_panel *p, const strided *a, int64_t i, int64_t rows,
-                          const element *x, element *results)
+                          const element *x, element *results, stored *c)
 {
     element tile[MR];
     const int64_t diagonal = i - p->first, after = diagonal + rows;
@@ -81,13 +85,19 @@ OUT_OF_LINE void add_tile(const triangular_panel *p, const strided *a, int64_t i
     const running_sum alpha = running(broadcast(p->alpha));
     for (int64_t r = 0; r < rows; r++) {
         const running_sum so_far = running(is_first ? zero_element() : results[r]);
-        store_packed(results + r, multiply_add(total(alpha), tile[r], total(so_far)));
+        const running_sum sum = running(multiply_add(total(alpha), tile[r], total(so_far)));
+        if (c)
+            store_element(c + r * p->ldc, finished(total(sum)));
+        else
+            store_packed(results + r, total(sum));
     }
 }
 
-/* Adds one panel to the rows from `top` up to `end`, whose results begin at `results`. */
+/* Adds one panel to the rows from `top` up to `end`, whose results begin at `results`. It
+ * `completes` them if it has their last terms. B's rows there have then been packed for the last
+ * time. */
 INLINE void add_rows(const triangular_panel *p, const factor *a, triangular_plan w, int64_t top,
-                     int64_t end, const element *packed, element *results)
+                     int64_t end, const element *packed, element *results, bool completes)
 {
     stored *strip = (stored *)(packed + w.micro_panels * w.step);
     for (int64_t first = top; first < end; first += STRIP) {
@@ -99,9 +109,13 @@ INLINE void add_rows(const triangular_panel *p, const factor *a, triangular_plan
             const strided some = {strip + (i - first) * w.pitch, w.pitch, 1};
             for (int64_t m = 0; m < w.micro_panels; m++) {
                 element *tile = results + m * w.result_step + (i - top);
-                for (int64_t at = 0; at < rows * (int64_t)sizeof(element); at += 64)
+                stored *c = completes && m < p->direct ? p->c + i * p->ldc + m * NR : NULL;
+                for (int64_t at = 0; p->depth == PANEL && at < rows * (int64_t)sizeof(element);
+                     at += 64)
                     prefetch(tile, at);
-                add_tile(p, &some, i, rows, packed + m * w.step, tile);
+                if (c && p->depth >= PANEL / 2)
+                    prefetch_tile(c, p->ldc, rows);
+                add_tile(p, &some, i, rows, packed + m * w.step, tile, c);
             }
         }
     }
@@ -117,7 +131,9 @@ INLINE void multiply_triangular_block(const struct product *product, const lb_pr
                                GENERAL);
     const int64_t end = least(top + RESULT_ROWS, s->m);
     element *packed = results + w.micro_panels * w.result_step;
-    triangular_panel p = {product->alpha, .upper = is_upper(a.form), .second = s->swapped};
+    triangular_panel p = {product->alpha,       .upper = is_upper(a.form),
+                          .second = s->swapped, .c = (stored *)product->c + s->c.first,
+                          .ldc = s->c.row,      .direct = s->c.column == 1 ? s->n / NR : 0};
     for (p.first = p.upper ? top : 0; p.first < (p.upper ? s->m : end); p.first += PANEL) {
         p.depth = least(s->m - p.first, PANEL);
         pack_stored((packing){packed, w.step, true}, &b, (span){0, s->n}, (span){p.first, p.depth});
@@ -126,9 +142,10 @@ INLINE void multiply_triangular_block(const struct product *product, const lb_pr
                       to = least(most(p.first + p.depth, top), end);
         const int64_t cuts[] = {p.upper ? top : from, p.upper ? from : to, p.upper ? to : end};
         for (int k = 0; k < 2; k++)
-            add_rows(&p, &a, w, cuts[k], cuts[k + 1], packed, results + (cuts[k] - top));
+            add_rows(&p, &a, w, cuts[k], cuts[k + 1], packed, results + (cuts[k] - top),
+                     p.upper ? p.first + p.depth == s->m : k == 0);
     }
-    for (int64_t m = 0; m < w.micro_panels; m++)
+    for (int64_t m = p.direct; m < w.micro_panels; m++)
         unpack_lines(results + m * w.result_step,
                      (stored *)product->c + index_in(&s->c, top, m * NR, 0),
                      (vectors){s->c.row, s->c.column, end - top, least(s->n - m * NR, NR)});

@@ -117,8 +117,8 @@ TEST(around_each_panel_and_each_block_of_terms)
 /* A product of one short panel is not packed. */
 TEST(around_the_limits_of_the_direct_kernel)
 {
-    static const int64_t sizes[][3] = {{64, 117, 65}, {65, 65, 3},  {16, 300, 32},
-                                       {17, 300, 33}, {1, 64, 128}, {1, 123, 61}};
+    static const int64_t sizes[][3] = {{64, 61, 64},  {65, 64, 3}, {16, 300, 16},
+                                       {17, 300, 17}, {4, 125, 8}, {1, 63, 32}};
     for (size_t i = 0; i < LENGTH(sizes); i++)
         expect_in_variants(
             GEMM, (struct product_shape){sizes[i][0], sizes[i][1], sizes[i][2], 1, 11, false}, 1);

@@ -1,11 +1,20 @@
-/* The thin kernel for a product of one short panel. Nothing is packed: a tile of sums stays in
-   registers from its first term to its last, and goes straight to C. */
-#pragma once
+/* A product of one short panel. Nothing is packed: a tile of sums stays in registers from its first
+   term to its last, and goes straight to C. The file is compiled once for each type (LB_ELEMENT)
+   and build, and is empty of work in the scalar builds, which would gain nothing. */
+#define LB_SCALAR_LANES
+#include LB_LANES
 
+#ifdef LANES
+enum { HAS_SIMD = 0 };
+#else
+enum { HAS_SIMD = 1 };
+#endif
+
+#include "lanes/scalar.h"
 #include "matrix/blocks.h"
 #include "product/thin_by_columns.h"
 
-enum { DIRECT_ROWS = TALLEST > 1 ? 4 : 1 }; /* the most in a tile */
+enum { DIRECT_ROWS = 4 }; /* the most in a tile */
 
 INLINE multiplier multiplier_at(problem t, const input *a)
 {
@@ -71,7 +80,7 @@ INLINE void direct_strip(problem t, int64_t j, int width, int64_t some)
 
 INLINE void direct_by_rows(problem t)
 {
-    const int width = t.height < 4 && TALLEST > 1 ? 4 : DIRECT_WIDTH;
+    const int width = t.height < 4 ? 4 : DIRECT_WIDTH;
     const int64_t n = t.s->n, wide = (int64_t)width * REG_ROWS;
     int64_t j = 0;
     for (; j + wide <= n; j += wide)
@@ -127,4 +136,45 @@ INLINE void direct_by_columns(problem t)
         else
             add_to_c(t, sum, t.c + j, s.n - j, s.clears);
     }
+}
+
+/* Each way of storing B, each height and each order of factors gets its own copy of the code. */
+#define VARIANT(name, way, height, second)                                                   \
+    static void name(const struct product *p)                                                \
+    {                                                                                        \
+        const lb_product *s = &p->shape;                                                     \
+        const multiplier alpha = multiplier_of(*(const stored *)p->alpha, 1, true);          \
+        way((problem){s, (const input *)p->a + s->a.first, (const input *)p->b + s->b.first, \
+                      (stored *)p->c + s->c.first, &alpha, height, second});                 \
+    }
+#define VARIANTS(order, second)                               \
+    VARIANT(order##_by_columns, direct_by_columns, 1, second) \
+    VARIANT(order##_one, direct_by_rows, 1, second)           \
+    VARIANT(order##_two, direct_by_rows, 2, second)           \
+    VARIANT(order##_four, direct_by_rows, DIRECT_ROWS, second)
+
+/* clang-format off */
+VARIANTS(first, false)
+#if LB_PARTS == 2
+VARIANTS(second, true)
+#endif
+
+static thin_kernel *const variants[LB_PARTS][4] = {
+    {first_by_columns, first_one, first_two, first_four},
+#if LB_PARTS == 2
+    {second_by_columns, second_one, second_two, second_four}
+#endif
+};
+/* clang-format on */
+
+thin_kernel BUILT(lb_direct_kernel_);
+
+void BUILT(lb_direct_kernel_)(const struct product *p)
+{
+    const lb_product *s = &p->shape;
+    if (!HAS_SIMD)
+        return;
+    if (s->scales)
+        scale_c(s, p->beta, (stored *)p->c + s->c.first);
+    variants[LB_PARTS == 2 && !s->swapped][s->b.column != 1 ? 0 : least(s->m, 3)](p);
 }
