@@ -6,6 +6,7 @@
 /* (n, halves): n^(-halves / 2), for 0, 1 or 2 halves. */
 PyObject *scale_for(PyObject *self, PyObject *arguments);
 
-/* (operation, flag, x, n, axis, halves): the commonest transforms, in a new array. It is None if
-   the call needs more thought, which includes every error and warning. */
+/* (operation, flag, x, n, axis, halves, out): one step on an ndarray in f32 or f64. Any other call
+   gives None, and so do bad arguments. The exception flags are left as the transform raised them.
+ */
 PyObject *transform_plainly(PyObject *self, PyObject *const arguments[], Py_ssize_t count);

@@ -1,6 +1,7 @@
 """lastbit.fft, beside numpy.fft. The kernels have tests of their own."""
 
 import inspect
+import itertools
 import warnings
 
 import gmpy2
@@ -172,11 +173,40 @@ def test_no_layout_changes_a_bit_or_the_input(name):
     assert (function(x, out=wider) == right).all()
 
 
+@pytest.mark.parametrize("name", ALONG_ONE)
+def test_the_short_way_has_the_bits_and_layout_of_the_general_one(name, monkeypatch):
+    function, x = getattr(fft, name), input_for(name, np.float64, 4, 10, 3)
+    arrays = (
+        x,
+        x.real.astype("f"),
+        x.T,
+        x.transpose(1, 2, 0)[::-2],
+        np.broadcast_to(x[0], x.shape),
+    )
+    calls = list(itertools.product(arrays, (None, 3, 23), (0, 1), NORMS))
+    found = [function(*call) for call in calls]
+    written = [
+        function(*call, out=np.empty_like(y)[::-1]) for call, y in zip(calls, found, strict=True)
+    ]
+    monkeypatch.setattr(fft._arrays, "_transform_plainly", lambda *_: None)
+    for call, y, out in zip(calls, found, written, strict=True):
+        right = function(*call)
+        assert_same(y, right)
+        assert_same(out, right)
+        assert y.strides == right.strides
+
+
 def test_out_may_share_memory_with_the_input():
     for x in (numbers(np.complex128, 6, 6), numbers(np.clongdouble, 6, 6)):
         for view in (lambda y: y, np.transpose, np.flipud, lambda y: y[:]):
             y = x.copy()
             assert (fft.ifft2(y, out=view(y)) == fft.ifft2(x)).all()
+            y = x.copy()
+            assert (fft.fft(y, out=view(y)) == fft.fft(x)).all()
+        y = x.copy()
+        assert (fft.fft(y[:-1], out=y[1:]) == fft.fft(x[:-1])).all()
+        y = x.copy()
+        assert (fft.fft(y[:, :4], 6, out=y) == fft.fft(x[:, :4], 6)).all()
         y, options = x.copy(), {"s": (6, 9, 6), "axes": (0, 0, 1)}
         assert (fft.fftn(y, **options, out=y) == fft.fftn(x, **options)).all()
         y = x.copy()
@@ -192,8 +222,9 @@ def test_a_refused_out_is_left_alone():
         (TypeError, np.zeros((2, 4))),
         (TypeError, [[0j] * 4] * 2),
     ):
-        with pytest.raises(error):
-            fft.fft2(x, out=out)
+        for function in (fft.fft, fft.fft2):
+            with pytest.raises(error):
+                function(x, out=out)
         assert not np.any(out)
     assert_same(fft.fft(x[:1], out=np.zeros((3, 4), complex)), fft.fft(x[[0, 0, 0]]))
 

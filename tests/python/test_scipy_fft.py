@@ -99,10 +99,10 @@ def test_workers_belong_to_one_call_on_one_thread(monkeypatch):
 
     lastbit.set_threads(3)
     monkeypatch.setattr(lastbit.fft._steps, "run", look)
-    ours("fft", [1, 2], workers=5)
+    ours("dst", [1, 2], workers=5)
     with scipy.fft.set_workers(7):
         ours("dct", [1, 2])
-    ours("fftn", [1, 2])
+    ours("dct", [1, 2])
     assert seen == [5, 3, 7, 3, 3, 3]
 
 

@@ -29,12 +29,6 @@ def halves_of(norm: str | None, is_inverse: bool) -> int:
     return 2 - HALVES[norm] if is_inverse else HALVES[norm]
 
 
-def plainly(kind: Kind, a: Any, n: Any, axis: Any, norm: str | None) -> Any:
-    """The short way along one axis, which gives None for all but the commonest calls."""
-    row, flag, is_inverse = kind
-    return _transform_plainly(ROWS[row][0], flag, a, n, axis, halves_of(norm, is_inverse))
-
-
 @cache
 def real_type(dtype: np.dtype[Any]) -> np.dtype[Any]:
     """The precision in which such numbers are transformed."""
@@ -55,15 +49,15 @@ def input_type(kind: Kind, dtype: np.dtype[Any]) -> tuple[np.dtype[Any], str | N
     return taken, taken.name if real.itemsize <= 8 else None
 
 
-def _check_out(out: Any, shape: tuple[int, ...], axes: Sequence[int], dtype: Any) -> None:
+def _check_out(out: Any, steps: Sequence[Step], shape: tuple[int, ...], dtype: Any) -> None:
     """As in NumPy, the axes that are not transformed may broadcast."""
     if not isinstance(out, np.ndarray):
         raise TypeError(f"out must be of ArrayType, and not {type(out).__name__}")
-    if out.ndim != len(shape) or any(
-        m != n and (n != 1 or axis in axes)
-        for axis, (m, n) in enumerate(zip(out.shape, shape, strict=True))
-    ):
-        raise ValueError(f"output array has wrong shape: {out.shape}, for a result of {shape}")
+    if out.shape != shape:
+        axes = {step.axis for step in steps}
+        lengths = enumerate(zip(out.shape, shape, strict=False))
+        if out.ndim != len(shape) or any(m != n and (n != 1 or k in axes) for k, (m, n) in lengths):
+            raise ValueError(f"output array has wrong shape: {out.shape}, for a result of {shape}")
     if not np.can_cast(dtype, out.dtype, "same_kind"):
         raise TypeError(f"Cannot cast a result of type {dtype} to an out of {out.dtype}")
 
@@ -74,47 +68,61 @@ def is_writable(x: Array) -> bool:
     return x.flags.behaved and all(step and not step % x.itemsize for step in steps)
 
 
-def _into(out: Any, steps: Sequence[Step], x: Array, dtype: str, halves: int) -> Array:
+def _into(out: Any, steps: Sequence[Step], x: Array, dtype: str, halves: int) -> Any:
     """The result, which is in `out` if that can take it as it is."""
-    shape, result = shape_after(steps, x.shape), type_after(steps[-1].kind, dtype)
-    result = type_after(steps[0].kind, dtype) if steps[0].kind.row == "rfft" else result
-    _check_out(out, shape, [step.axis for step in steps], result)
+    shape, result = shape_after(steps, x.shape), dtype
+    for step in steps:
+        result = type_after(step.kind, result)
+    _check_out(out, steps, shape, result)
+    is_in_place = out is x and all(n == shape[axis] for _, axis, n in steps)
     is_direct = out.shape == shape and out.dtype == result and is_writable(out)
-    if is_direct and out is not x and np.may_share_memory(out, x):
-        is_direct = False
-    is_in_place = is_direct and out is x and all(n == shape[axis] for _, axis, n in steps)
-    to = out if is_direct and (out is not x or is_in_place) else None
-    found: Array = transform(NUMPY, steps, x, dtype, halves, to, is_in_place)
-    return found
+    if is_direct and (is_in_place or not np.may_share_memory(out, x)):
+        return transform(NUMPY, steps, x, dtype, halves, out, is_in_place)
+    return transform(NUMPY, steps, x, dtype, halves)
 
 
-def _warn(name: str, flags: int, result: Array) -> None:
+def _warn(kind: Kind, flags: int, result: Array) -> None:
     """Spare lanes may have raised a flag, so the result must bear it out."""
     seen = OVERFLOW * (not np.isfinite(result).all()) | INVALID * bool(np.isnan(result).any())
-    _give_warnings(name, flags & seen)
+    _give_warnings(kind.row, flags & seen)
+
+
+def plainly(kind: Kind, a: Any, n: Any, axis: Any, halves: int, out: Any) -> Any:
+    """The short way along one axis, which gives None for all but the commonest calls."""
+    result = _transform_plainly(ROWS[kind.row][0], kind.flag, a, n, axis, halves, out)
+    if result is not None and (flags := _take_flags()) & (OVERFLOW | INVALID):
+        _warn(kind, flags, result)
+    return result
+
+
+def _in_steps(
+    steps: Sequence[Step], x: Array, dtype: str, halves: int, out: Any, overwrite: bool
+) -> Any:
+    _take_flags()
+    if out is None:
+        result = transform(NUMPY, steps, x, dtype, halves, None, overwrite)
+    else:
+        result = _into(out, steps, x, dtype, halves)
+    if (flags := _take_flags()) & (OVERFLOW | INVALID):
+        _warn(steps[0].kind, flags, result)
+    return result
 
 
 def on_host(
     steps: Sequence[Step], a: Array, halves: int, out: Any = None, overwrite: bool = False
-) -> Array:
-    dtype, name = input_type(steps[0].kind, a.dtype)
+) -> Any:
+    kind, axis, n = steps[0]
+    dtype, name = input_type(kind, a.dtype)
     x = a if a.dtype == dtype else a.astype(dtype)
     if name is None:
         result = _long_double.transform(steps, x, halves)
-        if out is not None:
-            _check_out(out, result.shape, [step.axis for step in steps], result.dtype)
-    else:
-        _take_flags()
-        if out is None:
-            result = transform(NUMPY, steps, x, name, halves, None, overwrite or x is not a)
-        else:
-            result = _into(out, steps, x, name, halves)
-        if (flags := _take_flags()) & (OVERFLOW | INVALID):
-            _warn(steps[0].kind.row, flags, result)
+    elif len(steps) > 1 or (result := plainly(kind, x, n, axis, halves, None)) is None:
+        result = _in_steps(steps, x, name, halves, out, overwrite or x is not a)
     if out is None or result is out:
         return result
+    _check_out(out, steps, result.shape, result.dtype)
     out[...] = result
-    return out  # type: ignore[no-any-return]
+    return out
 
 
 def on_cuda(device: Cuda, steps: Sequence[Step], a: Any, halves: int, out: Any = None) -> Any:

@@ -15,8 +15,10 @@ from .. import _core
 from .._launch import NUMPY
 from .._lines import Array
 from . import _long_double
+from ._arrays import input_type
 from ._steps import FFT, IRFFT, RFFT, Kind, Step, along
 
+SHORT = 32
 MOST_KEPT = 1 << 16  # twiddles in one table of the cache
 
 
@@ -26,9 +28,9 @@ def _is_long(x: Array) -> bool:
 
 def _fft(kind: Kind, x: Array, n: int, scale: Any) -> Array:
     step = Step(kind, x.ndim - 1, n)
-    if _is_long(x):
+    if (dtype := input_type(kind, x.dtype)[1]) is None:
         return _long_double.lines(step, x, scale)
-    result: Array = along(NUMPY, step, x, x.dtype.name, scale, x if kind is FFT else None)
+    result: Array = along(NUMPY, step, x, dtype, scale, x if kind is FFT else None)
     return result
 
 
@@ -53,20 +55,22 @@ def _turned(z: Array, first: int, step: int, n: int) -> Array:
 
 
 def _complex(real: Array, count: int) -> Array:
-    return np.empty((*real.shape[:-1], count), np.promote_types(real.dtype, np.complex64))
+    return np.empty_like(
+        real, np.promote_types(real.dtype, np.complex64), shape=(*real.shape[:-1], count)
+    )
 
 
 def _cosine_1(x: Array, scale: Any) -> Array:
     """The transform of the even extension is real."""
     even = np.concatenate([x, x[..., -2:0:-1]], -1)
-    return _fft(RFFT, even, even.shape[-1], scale).real.copy()
+    return _fft(RFFT, even, even.shape[-1], scale).real.copy("K")
 
 
 def _sine_1(x: Array, scale: Any) -> Array:
     """That of the odd extension is imaginary."""
     zero = np.zeros_like(x[..., :1])
     odd = np.concatenate([zero, -x, zero, x[..., ::-1]], -1)
-    return _fft(RFFT, odd, odd.shape[-1], scale).imag[..., 1:-1].copy()
+    return _fft(RFFT, odd, odd.shape[-1], scale).imag[..., 1:-1].copy("K")
 
 
 def _cosine_2(x: Array, scale: Any) -> Array:
@@ -83,7 +87,7 @@ def _cosine_2(x: Array, scale: Any) -> Array:
 def _cosine_3(x: Array, scale: Any) -> Array:
     """The steps of type 2, backwards."""
     n = x.shape[-1]
-    z, y = _complex(x, n // 2 + 1), np.empty(x.shape, x.dtype)
+    z, y = _complex(x, n // 2 + 1), np.empty_like(x)
     z.real, z.imag[..., 0] = x[..., : n // 2 + 1], 0
     np.negative(x[..., : (n - 1) // 2 : -1], out=z.imag[..., 1:])
     v = _fft(IRFFT, _turned(z, 0, 1, 2 * n), n, scale)
@@ -97,8 +101,8 @@ def _cosine_4(x: Array, scale: Any) -> Array:
     type 2 at twice the length."""
     n = x.shape[-1]
     if n % 2:
-        return _cosine_2(np.concatenate([x, np.zeros_like(x)], -1), scale)[..., 1::2].copy()
-    z, y = _complex(x, n // 2), np.empty(x.shape, x.dtype)
+        return _cosine_2(np.concatenate([x, np.zeros_like(x)], -1), scale)[..., 1::2].copy("K")
+    z, y = _complex(x, n // 2), np.empty_like(x)
     z.real, z.imag = x[..., ::2], x[..., ::-2]
     z = _turned(_fft(FFT, _turned(z, -1, -4, 4 * n), n // 2, 2 * scale), 0, -1, n)
     y[..., ::2] = z.real
@@ -113,7 +117,7 @@ def _alternated(x: Array) -> Array:
 
 
 def _sine_2(x: Array, scale: Any) -> Array:
-    return _cosine_2(_alternated(x.copy()), scale)[..., ::-1].copy()
+    return _cosine_2(_alternated(x.copy("K")), scale)[..., ::-1].copy("K")
 
 
 def _sine_3(x: Array, scale: Any) -> Array:
@@ -145,8 +149,10 @@ def transform(name: str, type: int, x: Array, halves: int, orthogonalize: bool) 
     period, root_2 = 2 * (x.shape[-1] + added), np.sqrt(x.dtype.type(2))
     if not period:
         raise ValueError("a cosine transform of type 1 needs at least two points")
+    if x.shape[-1] < SHORT and x.strides[-1] == x.itemsize:
+        x = np.asfortranarray(x)  # so that NumPy's loops run across the lines
     if orthogonalize and heavy_inputs:
-        x = x.copy()
+        x = x.copy("K")
         x[..., heavy_inputs] *= root_2
     y = formula(x, (_long_double.scale_for if _is_long(x) else _core._scale_for)(period, halves))
     if orthogonalize and heavy_results:

@@ -97,7 +97,7 @@ def _complex(x: Array, is_inverse: bool, scale: Any) -> Array:
 def lines(step: Step, x: Array, scale: Any) -> Array:
     kind, axis, n = step
     taken, given = kind.lengths(n)
-    x = fitted(NUMPY, x, axis, taken, x.dtype.name).swapaxes(axis, -1).astype(np.clongdouble)
+    x = fitted(NUMPY, x, axis, taken, x.dtype.char).swapaxes(axis, -1).astype(np.clongdouble)
     if kind.row == "irfft":
         x.imag[..., [0] if n % 2 else [0, -1]] = 0
         x = np.concatenate([x, x[..., (n - 1) // 2 : 0 : -1].conj()], -1)

@@ -26,8 +26,7 @@ def _points(kind: Kind, n: int | None, length: int) -> int:
     return n
 
 
-def _run(kind: Kind, steps: list[Step], a: Any, norm: Norm, out: Any) -> Any:
-    halves = halves_of(norm, kind.is_inverse)
+def _run(steps: list[Step], a: Any, halves: int, out: Any) -> Any:
     if type(a) is not np.ndarray:
         return on_tensor(steps, a, halves, out)
     result = on_host(steps, a, halves, out)
@@ -36,11 +35,12 @@ def _run(kind: Kind, steps: list[Step], a: Any, norm: Norm, out: Any) -> Any:
 
 
 def _one(kind: Kind, a: Any, n: int | None, axis: int, norm: Norm, out: Any) -> Any:
-    if out is None and (result := plainly(kind, a, n, axis, norm)) is not None:
+    halves = halves_of(norm, kind.is_inverse)
+    if (result := plainly(kind, a, n, axis, halves, out)) is not None:
         return result
     a = a if is_tensor(a) else np.asarray(a)
     axis = normalize_axis_index(axis, a.ndim)
-    return _run(kind, [Step(kind, axis, _points(kind, n, a.shape[axis]))], a, norm, out)
+    return _run([Step(kind, axis, _points(kind, n, a.shape[axis]))], a, halves, out)
 
 
 def _deprecated(what: str, instead: str) -> None:
@@ -71,7 +71,7 @@ def _many(kind: Kind, a: Any, s: Any, axes: Axes, norm: Norm, out: Any) -> Any:
     for each, axis, n in steps_of(kind, axes, lengths):  # An axis may be listed twice.
         steps.append(Step(each, axis, _points(each, n, shape[axis])))
         shape[axis] = each.lengths(steps[-1].n)[1]
-    return _run(kind, steps, a, norm, out)
+    return _run(steps, a, halves_of(norm, kind.is_inverse), out)
 
 
 def fft(

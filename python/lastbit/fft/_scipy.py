@@ -104,12 +104,19 @@ def _fourier(
 
 
 def _fourier_1(
-    kind: Kind, x: Array, n: Any = None, axis: int = -1, *rest: Any, **options: Any
+    kind: Kind,
+    x: Array,
+    n: Any = None,
+    axis: int = -1,
+    norm: str | None = None,
+    *rest: Any,
+    **options: Any,
 ) -> Any:
-    is_plain = not rest and not options and _default_workers() is None
-    if is_plain and (result := plainly(kind, x, n, axis, None)) is not None:
-        return result
-    return _fourier(kind, x, *_axis_and_length(x, n, axis), n is None, *rest, **options)
+    if not rest and not options and _default_workers() is None:
+        result = plainly(kind, x, n, axis, halves_of(norm, kind.is_inverse), None)
+        if result is not None:
+            return result
+    return _fourier(kind, x, *_axis_and_length(x, n, axis), n is None, norm, *rest, **options)
 
 
 def _fourier_n(
@@ -146,7 +153,7 @@ def _cosine(
     def of_reals(y: Array) -> Array:
         y = y.astype(real_type(y.dtype), copy=False)
         for axis, n in zip(axes[::-1], lengths[::-1], strict=True):
-            lines = fitted(NUMPY, y, axis, n, y.dtype.name).swapaxes(axis, -1)
+            lines = fitted(NUMPY, y, axis, n, y.dtype.char).swapaxes(axis, -1)
             y = _cosines.transform(name, type, lines, halves, is_orthogonal).swapaxes(axis, -1)
         return np.ascontiguousarray(y)
 
