@@ -18,12 +18,17 @@ from . import _long_double
 from ._arrays import input_type
 from ._steps import FFT, IRFFT, RFFT, Kind, Step, along
 
-SHORT = 32
+SHORT = 32  # terms of a line, below which the lines are laid side by side
 MOST_KEPT = 1 << 16  # twiddles in one table of the cache
 
 
 def _is_long(x: Array) -> bool:
     return x.real.itemsize > 8
+
+
+def _ufuncs(x: Array) -> Any:
+    """Ours do not feel the processor's rounding mode, but they lack long double."""
+    return np if _is_long(x) else _core
 
 
 def _fft(kind: Kind, x: Array, n: int, scale: Any) -> Array:
@@ -51,7 +56,7 @@ def _turned(z: Array, first: int, step: int, n: int) -> Array:
     count = z.shape[-1]
     make = _kept_twiddles if count <= MOST_KEPT else _new_twiddles
     twiddles = make(range(first, first + step * count, step), n, z.dtype)
-    return (np.multiply if _is_long(z) else _core.multiply)(z, twiddles, out=z)  # type: ignore[no-any-return]
+    return _ufuncs(z).multiply(z, twiddles, out=z)  # type: ignore[no-any-return]
 
 
 def _complex(real: Array, count: int) -> Array:
@@ -80,7 +85,7 @@ def _cosine_2(x: Array, scale: Any) -> Array:
     y = np.concatenate([x[..., ::2], x[..., 1::2][..., ::-1]], -1)
     z = _turned(_fft(RFFT, y, n, 2 * scale), 0, -1, 2 * n)
     y[..., : n // 2 + 1] = z.real
-    np.subtract(0, z.imag[..., (n - 1) // 2 : 0 : -1], out=y[..., n // 2 + 1 :])
+    _ufuncs(x).subtract(0, z.imag[..., (n - 1) // 2 : 0 : -1], out=y[..., n // 2 + 1 :])
     return y
 
 
@@ -106,13 +111,13 @@ def _cosine_4(x: Array, scale: Any) -> Array:
     z.real, z.imag = x[..., ::2], x[..., ::-2]
     z = _turned(_fft(FFT, _turned(z, -1, -4, 4 * n), n // 2, 2 * scale), 0, -1, n)
     y[..., ::2] = z.real
-    np.subtract(0, z.imag, out=y[..., ::-2])
+    _ufuncs(x).subtract(0, z.imag, out=y[..., ::-2])
     return y
 
 
 def _alternated(x: Array) -> Array:
     """In place."""
-    np.subtract(0, x[..., 1::2], out=x[..., 1::2])
+    _ufuncs(x).subtract(0, x[..., 1::2], out=x[..., 1::2])
     return x
 
 
@@ -146,15 +151,15 @@ TRANSFORMS: dict[tuple[str, int], tuple[Formula, int, list[int], list[int]]] = {
 def transform(name: str, type: int, x: Array, halves: int, orthogonalize: bool) -> Array:
     """A new array. The scale counts the points of a whole period."""
     formula, added, heavy_inputs, heavy_results = TRANSFORMS[name, type]
-    period, root_2 = 2 * (x.shape[-1] + added), np.sqrt(x.dtype.type(2))
+    period, ufuncs = 2 * (x.shape[-1] + added), _ufuncs(x)
     if not period:
         raise ValueError("a cosine transform of type 1 needs at least two points")
     if x.shape[-1] < SHORT and x.strides[-1] == x.itemsize:
-        x = np.asfortranarray(x)  # so that NumPy's loops run across the lines
+        x = np.asfortranarray(x)
     if orthogonalize and heavy_inputs:
         x = x.copy("K")
-        x[..., heavy_inputs] *= root_2
+        x[..., heavy_inputs] = ufuncs.multiply(x[..., heavy_inputs], ufuncs.sqrt(x.dtype.type(2)))
     y = formula(x, (_long_double.scale_for if _is_long(x) else _core._scale_for)(period, halves))
     if orthogonalize and heavy_results:
-        y[..., heavy_results] /= root_2
+        y[..., heavy_results] = ufuncs.divide(y[..., heavy_results], ufuncs.sqrt(x.dtype.type(2)))
     return y
