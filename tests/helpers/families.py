@@ -1,7 +1,7 @@
 """A model of each family beyond text, small or real, with a batch of three inputs.
 
 Run as a program, it prints the models' hashes, for the settings that only a new process can have.
-A name that starts with "train-" has that model trained first.
+A name that starts with "train-" has that model trained first. Those of signals.py serve too.
 """
 
 import functools
@@ -14,6 +14,7 @@ from torch import nn
 from torch.nn import functional as F
 
 import lastbit.torch
+from helpers import signals
 from helpers.torch_checks import hash_of
 
 
@@ -132,6 +133,8 @@ def trained(name, steps=4):
 
 def hash_for(name):
     with lastbit.torch.exact():
+        if name in signals.PROGRAMS:
+            return hash_of(signals.PROGRAMS[name](signals.waveform()))
         if name.startswith("train-"):
             return hash_of(trained(name.removeprefix("train-"))[1])
         with torch.no_grad():

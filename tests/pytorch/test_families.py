@@ -26,11 +26,14 @@ REAL = {
     "openai/whisper-tiny": "1b1d7e38e3f08356",
     "facebook/wav2vec2-base-960h": "964ad31c90c4bdc0",
 }
-HASHES = SMALL | TRAINED | REAL
+SIGNALS = {"transforms": "a0a6ab4fd5b1c669", "features": "414f873f7bf02834"}
+HASHES = SMALL | TRAINED | SIGNALS | REAL | {"transcript": "3e493ece301f90e5"}
 MODELS = [*SMALL, *(pytest.param(name, marks=downloads) for name in REAL)]
 
 
-@pytest.mark.parametrize("name", [*MODELS, *TRAINED])
+@pytest.mark.parametrize(
+    "name", [*MODELS, *TRAINED, *SIGNALS, pytest.param("transcript", marks=downloads)]
+)
 @pytest.mark.parametrize("backend", ["scalar", "avx2", "avx512", "neon"])
 def test_each_back_end_and_number_of_threads(name, backend):
     try:
@@ -55,7 +58,7 @@ def test_in_a_batch(name, mode):
 
 
 def test_as_on_another_machine(shell):
-    hashes = HASHES if HAS_DOWNLOADS else SMALL | TRAINED
+    hashes = HASHES if HAS_DOWNLOADS else SMALL | TRAINED | SIGNALS
     path = f"{os.environ['PYTHONPATH']}:{ROOT}/tests"
     run = shell.run(
         sys.executable, "-m", "helpers.families", *hashes, env=STAND_INS | {"PYTHONPATH": path}

@@ -8,7 +8,7 @@ import scipy.fft
 import torch
 
 import lastbit
-from helpers import speech
+from helpers import signals
 from helpers.manual import check_examples
 from helpers.numpy_checks import numbers
 from helpers.torch_checks import assert_bits
@@ -136,15 +136,15 @@ def test_whispers_features_do_not_feel_numpys_exp_and_log(monkeypatch):
     def moved(function):
         return lambda x: function(x) * (1 + 2.0**-52 * random.integers(-4, 5, np.shape(x)))
 
-    random, sound = np.random.default_rng(33), speech.waveform()
+    random, sound = np.random.default_rng(33), signals.waveform()
     with exact():
-        right = speech.features(sound)
-        assert_bits(speech.features([sound[::-1].copy(), sound])[1:], right)
+        right = signals.features(sound)
+        assert_bits(signals.features([sound[::-1].copy(), sound])[1:], right)
         monkeypatch.setattr(np, "exp", moved(np.exp))
         monkeypatch.setattr(np, "log", moved(np.log))
         for _ in range(8):
-            assert_bits(speech.features(sound), right)
-    torch.testing.assert_close(speech.features(sound), right, rtol=0, atol=1e-4)
+            assert_bits(signals.features(sound), right)
+    torch.testing.assert_close(signals.features(sound), right, rtol=0, atol=1e-4)
 
 
 def test_the_manual():
