@@ -95,6 +95,8 @@ CALLS = {
         lastbit.cast(lastbit.absolute(x), "float8_e5m2", saturate=True), "float16"
     ),
     "solve": lambda x, n: lastbit.solve_triangular(x[None, :, :4], x, "C", lower=True),
+    "fft": lambda x, n: lastbit.fft.irfft2(lastbit.fft.fft(x, 11, norm="ortho"), (3, 9)),
+    "rfft": lambda x, n: lastbit.fft.ihfft(lastbit.absolute(x), axis=0),
     "cholesky": lambda x, n: lastbit.cho_solve(
         (
             lastbit.cholesky(
@@ -175,6 +177,20 @@ def test_a_model_has_the_hosts_bits(to_gpu, name):
 @pytest.mark.parametrize("name", ["max", "average", "bilinear", "grid"])
 def test_pooling_and_resampling_have_the_hosts_bits(to_gpu, name):
     call, x = scatter_cases.CALLS[name], scatter_cases.numbers(scatter_cases.SHAPE, torch.float32)
+    with exact():
+        right = scatter_cases.with_gradient(call, x)
+        for found, y in zip(scatter_cases.with_gradient(call, to_gpu(x)), right, strict=True):
+            assert_bits(found, y)
+
+
+def test_spectra_and_their_gradients_have_the_hosts_bits(to_gpu):
+    def call(x):
+        window = torch.hann_window(20, device=x.device)
+        z = torch.stft(x, 20, 5, window=window, return_complex=True)
+        z = torch.fft.ifft(torch.polar(z.abs().sqrt(), z.angle()) * z, norm="ortho")
+        return torch.fft.hfft2(torch.fft.ihfft(torch.istft(z, 20, 5, window=window)))
+
+    x = scatter_cases.numbers((2, 61), torch.float32)
     with exact():
         right = scatter_cases.with_gradient(call, x)
         for found, y in zip(scatter_cases.with_gradient(call, to_gpu(x)), right, strict=True):
