@@ -6,6 +6,8 @@
 #include "arrays.h"
 #include "statuses.h"
 
+enum { LONGEST = 1 << 30 }; /* A longer line is refused, and must not be padded first. */
+
 struct step {
     lb_request request;
     int axis;
@@ -61,7 +63,7 @@ static bool read_step(PyObject *const arguments[], PyArrayObject *x, struct step
     s->given_type = gives_reals ? real : whole;
     s->taken_length = gives_reals ? n / 2 + 1 : n;
     s->given_length = takes_reals ? n / 2 + 1 : n;
-    return n > 0;
+    return n > 0 && n <= LONGEST;
 }
 
 struct extent {

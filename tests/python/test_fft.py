@@ -96,8 +96,11 @@ def test_lengths_axes_and_norms_are_numpys(name):
     for norm in (*NORMS, "other", 1):
         check_like_numpy(name, x, norm=norm)
     check_like_numpy(name, x[..., :0], n=3, axis=0)
-    with pytest.raises(ValueError, match="dimension"):
-        getattr(fft, name)(x, 2**64)
+    for y, n in itertools.product(
+        (x, x.astype(x.dtype.char.replace("d", "g"))), (2**30 + 1, 2**64)
+    ):
+        with pytest.raises(ValueError, match=r"at most 2\^30"):
+            getattr(fft, name)(y, n)
     assert not getattr(fft, name)(x[..., :0], 3).any()
 
 

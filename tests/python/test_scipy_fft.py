@@ -68,8 +68,9 @@ def test_arguments_are_scipys(name):
     else:
         for n, axis in itertools.product((None, 1, 7, -1), (0, -2, 3)):
             check_like_scipy(name, x, n=n, axis=axis)
-        with pytest.raises(ValueError, match="data points"):
-            ours(name, x, n=0)  # SciPy's irfft and hfft take it for 1.
+        for n in (0, 2**30 + 1):  # SciPy's irfft and hfft take 0 for 1.
+            with pytest.raises(ValueError, match="points"):
+                ours(name, x, n=n)
     for key, values in {
         "norm": ("backward", "ortho", "forward", "other"),
         "workers": (1, 2, -1, 0, -(10**6), 10**6),

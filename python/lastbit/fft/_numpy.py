@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from .._tensors import is_tensor
 from ._arrays import halves_of, on_host, on_tensor, plainly
-from ._steps import FFT, HFFT, IFFT, IHFFT, IRFFT, RFFT, Kind, Step, steps_of
+from ._steps import FFT, HFFT, IFFT, IHFFT, IRFFT, RFFT, Kind, Step, refuse_if_long, steps_of
 
 Norm = Literal["backward", "ortho", "forward"] | None
 Lengths = Sequence[int] | None
@@ -23,6 +23,7 @@ def _points(kind: Kind, n: int | None, length: int) -> int:
     n = index(n) if n is not None else 2 * (length - 1) if kind.row == "irfft" else length
     if n < 1:
         raise ValueError(f"Invalid number of FFT data points ({n}) specified.")
+    refuse_if_long(n)
     return n
 
 

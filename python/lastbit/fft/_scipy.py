@@ -19,7 +19,7 @@ from .._launch import NUMPY
 from .._lines import Array
 from . import _cosines, _hankel
 from ._arrays import halves_of, is_writable, on_host, plainly, real_type
-from ._steps import FFT, HFFT, IFFT, IHFFT, IRFFT, RFFT, Kind, fitted, steps_of
+from ._steps import FFT, HFFT, IFFT, IHFFT, IRFFT, RFFT, Kind, fitted, refuse_if_long, steps_of
 
 MOST_THREADS = 1024  # LB_MAX_THREADS
 
@@ -52,9 +52,11 @@ def _axis_and_length(x: Array, n: Any, axis: int) -> tuple[list[int], list[int]]
     return [axis], [x.shape[axis] if n is None else index(n)]
 
 
-def _check_lengths(lengths: list[int], shown: Any) -> None:
+def _check_lengths(lengths: list[int]) -> None:
     if min(lengths, default=1) < 1:
+        shown = lengths[0] if len(lengths) == 1 else lengths
         raise ValueError(f"invalid number of data points ({shown}) specified")
+    refuse_if_long(max(lengths, default=1))
 
 
 def _default_workers() -> int | None:
@@ -98,7 +100,7 @@ def _fourier(
         raise ValueError("at least 1 axis must be transformed")
     if is_default and kind.row == "irfft":
         lengths[-1] = 2 * (lengths[-1] - 1)
-    _check_lengths(lengths, lengths[0] if len(lengths) == 1 else lengths)
+    _check_lengths(lengths)
     steps, halves = steps_of(kind, axes, lengths), halves_of(norm, kind.is_inverse)
     return _on_workers(workers, on_host, steps, x, halves, None, overwrite_x and is_writable(x))
 
@@ -146,7 +148,7 @@ def _cosine(
     is_inverse, name = name.startswith("i"), name.removeprefix("i")
     if (name, type) not in _cosines.TRANSFORMS:
         raise ValueError(f"invalid {name.upper()} type {type!r}: it must be 1, 2, 3 or 4")
-    _check_lengths(lengths, lengths[0] if len(lengths) == 1 else lengths)
+    _check_lengths(lengths)
     type, halves = 5 - type if is_inverse and type in (2, 3) else type, halves_of(norm, is_inverse)
     is_orthogonal = halves == 1 if orthogonalize is None else orthogonalize
 

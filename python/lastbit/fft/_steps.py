@@ -14,6 +14,7 @@ from .._launch import NUMPY, Device, Shape
 from .._loops import PARTS
 from .._operations import run
 
+LONGEST = 1 << 30  # as the library has it
 COMPLEX = {part: whole for whole, part in PARTS.items()}
 
 
@@ -37,6 +38,11 @@ class Step(NamedTuple):
     kind: Kind
     axis: int  # from the start
     n: int
+
+
+def refuse_if_long(n: int) -> None:
+    if n > LONGEST:
+        raise ValueError(f"a transform has at most 2^30 points, and not {n}")
 
 
 def steps_of(kind: Kind, axes: Sequence[int], lengths: Sequence[int]) -> list[Step]:
@@ -78,6 +84,7 @@ def fitted(device: Device, x: Any, axis: int, n: int, dtype: str) -> Any:
 def along(device: Device, step: Step, x: Any, dtype: str, scale: float, out: Any = None) -> Any:
     """x has the type that the row takes. `out` is x itself, or shares no memory with it."""
     kind, axis, n = step
+    refuse_if_long(n)
     taken, given = kind.lengths(n)
     if x.shape[axis] != taken:
         x = fitted(device, x, axis, taken, dtype)
