@@ -8,7 +8,7 @@ endif
 LASTBIT = $(BUILD)/lastbit
 CTEST = ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
 
-.PHONY: build command run test test-build ptx-check test-rebuilds model-check cross-check ulp bench sweep record prove ties symbols sycl-check clean
+.PHONY: build command run test test-build ptx-check test-rebuilds model-check fft-check cross-check ulp bench sweep record prove ties symbols sycl-check clean
 .PHONY: gpu-check gpu-build gpu-tests gpu-bench gpu-verify gpu-verify-fast-math gpu-sanitize
 .NOTPARALLEL: # targets share build folders, and a timing needs the machine to itself
 
@@ -49,6 +49,10 @@ test-rebuilds:
 # After `make test`: the checks of PyTorch's models on real ones too, which it downloads.
 model-check:
 	LASTBIT_REAL_MODELS=1 $(CTEST) --verbose --tests-regex pytorch
+
+# After `make test`: the transforms' error at long lengths too.
+fft-check:
+	LASTBIT_LONG_TRANSFORMS=1 PYTEST_ADDOPTS=-s $(CTEST) --verbose --tests-regex fft/test_error
 
 # After `make test`: builds for Windows and WebAssembly, and compares their bits under Wine and Node.
 cross-check:

@@ -1,9 +1,10 @@
 """The transforms beside NumPy's and FFTW's, on one thread: fft.py BUILD [PART...]
 
-A part is an operation and a precision, such as fft:f64, irfft:f32 or square:f64. FFTW measures its
-plans, which takes minutes, so they are kept in BUILD. NumPy transforms a batch of short lines in
-one call, which spares it the time of Python. The others take one line in each call. NumPy's
-ufuncs are called directly, since numpy.fft.fft would take f32 through the slower loop of f64.
+It needs Debian's libfftw3-dev. A part is an operation and a precision, such as fft:f64, irfft:f32
+or square:f64. FFTW measures its plans, which takes minutes, so they are kept in BUILD. NumPy
+transforms a batch of short lines in one call, which spares it the time of Python. The others take
+one line in each call. NumPy's ufuncs are called directly, since numpy.fft.fft would take f32
+through the slower loop of f64.
 """
 
 import ctypes
@@ -28,7 +29,7 @@ OPERATIONS = {"fft": 28, "rfft": 29, "irfft": 30}
 TYPES = {"float32": 3, "float64": 4, "complex64": 5, "complex128": 6}
 FFTW_FORWARD, FFTW_MEASURE, FFTW_PRESERVE_INPUT = -1, 0, 16
 BUILD = Path(sys.argv[1]).resolve()
-LOOPS = ctypes.CDLL(BUILD / "libfft_loops.so")  # and through it, liblastbit
+LOOPS = ctypes.CDLL(str(BUILD / "libfft_loops.so"))  # and through it, liblastbit
 
 
 class Tensor(ctypes.Structure):
@@ -131,7 +132,7 @@ def square(bits: str) -> list[float]:
 
 
 def show(title: object, seconds: list[float]) -> NDArray[np.float64]:
-    ratios = np.array(seconds[1:]) / seconds[0]
+    ratios = np.array([s / seconds[0] for s in seconds[1:]])
     print(f"{title:>14}", *(f"{1e6 * s:10.3f}" for s in seconds), *(f"{r:8.2f}" for r in ratios))
     return ratios
 

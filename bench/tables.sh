@@ -27,7 +27,8 @@ measure() {
         show env LASTBIT_BACKEND=avx2 OPENBLAS_CORETYPE=Haswell build/lapack_bench "${blas[0]}"
         ;;
     numpy_ufuncs) show python bench/numpy_ufuncs.py build/liblastbit.so ;;
-    fft) show python bench/fft.py build && show env LASTBIT_BACKEND=avx2 python bench/fft.py build ;;
+    fft) show python bench/fft.py build ;;
+    fft_avx2) show env LASTBIT_BACKEND=avx2 python bench/fft.py build ;;
     torch_narrow) show python bench/torch_narrow.py build ;;
     python_sums | special_functions | torch_models) show python "bench/$1.py" ;;
     cuda_instructions) show python tools/sass_counts.py build/generated/include ;;

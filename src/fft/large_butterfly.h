@@ -102,44 +102,78 @@ INLINE void all_results(int radix, struct large_radix t, const struct term *term
     }
 }
 
-/* For one number of the packs. A register holds the real parts of PARTS results, or their imaginary
-   parts, so the terms and the roots exchange places in the products. */
-INLINE void results_of_one(int radix, struct large_radix t, const struct term *terms,
-                           odd_sums *totals, pack *x, int lane)
+/* The rest is for one number of the packs. A register then holds the real parts of PARTS results,
+   or their imaginary parts, so the terms and the roots exchange places in the products. */
+
+/* Where a term's parts are, counted in scalars from its sum's real part. */
+enum { SUM_RE, SUM_IM, DIFFERENCE_RE = PARTS, DIFFERENCE_IM, TERM = 2 * PARTS };
+
+INLINE bool are_zeros(const scalar *parts, int count)
+{
+    for (int a = 0; a < count; a++)
+        if (parts[a * TERM] != 0)
+            return false;
+    return true;
+}
+
+/* The totals of `count` pairs of parts, which is 1 or 2. The first pair is SUM_RE and `difference`,
+   and the second is the imaginary parts. */
+INLINE void add_parts(int radix, const pack *spaced, const scalar *terms, entry start, int count,
+                      int difference, odd_sums *totals)
 {
     const int run = run_of(radix);
-    entry *y = (entry *)x + lane, start = *y;
     for (int first = 0; first < radix / 2; first += TERMS_IN_BLOCK, start = (entry){0, 0}) {
-        multiplier re[TERMS_IN_BLOCK], im[TERMS_IN_BLOCK];
+        multiplier held[2][TERMS_IN_BLOCK];
         UNROLL
         for (int a = 0; a < TERMS_IN_BLOCK; a++) {
-            const entry *sum = (const entry *)(terms + first + a) + lane, *difference = sum + PACK;
-            re[a] = (multiplier){weight_of(sum->re), weight_of(difference->re)};
-            im[a] = (multiplier){weight_of(sum->im), weight_of(difference->im)};
+            const scalar *term = terms + (first + a) * TERM;
+            held[0][a] = (multiplier){weight_of(term[SUM_RE]), weight_of(term[difference])};
+            held[1][a] = (multiplier){weight_of(term[SUM_IM]), weight_of(term[DIFFERENCE_IM])};
         }
         odd_sums *total = totals;
-        for (const pack *w = t.spaced + 2 * first, *end = w + 2 * run; w < end;
-             w += 2, total += 2) {
-            odd_sums real_parts = odd_sums_from(pack_of(start.re, start.re));
-            odd_sums imaginary_parts = odd_sums_from(pack_of(start.im, start.im));
+        for (const pack *w = spaced + 2 * first, *end = w + 2 * run; w < end; w += 2, total += 2) {
+            odd_sums blocks[] = {odd_sums_from(pack_of(start.re, start.re)),
+                                 odd_sums_from(pack_of(start.im, start.im))};
             UNROLL
             for (int a = 0; a < TERMS_IN_BLOCK; a++) {
                 const pack cosines = load_once((const entry *)(w + 2 * a));
                 const pack sines = load_once((const entry *)(w + 2 * a + 1));
-                real_parts = with_term(real_parts, cosines, sines, re[a]);
-                imaginary_parts = with_term(imaginary_parts, cosines, sines, im[a]);
+                UNROLL
+                for (int i = 0; i < count; i++)
+                    blocks[i] = with_term(blocks[i], cosines, sines, held[i][a]);
             }
-            total[0] = first ? with_block(total[0], real_parts) : real_parts;
-            total[1] = first ? with_block(total[1], imaginary_parts) : imaginary_parts;
+            UNROLL
+            for (int i = 0; i < count; i++)
+                total[i] = first ? with_block(total[i], blocks[i]) : blocks[i];
         }
     }
+}
+
+/* In a transform from or to real numbers, half of the parts are zeros, which add nothing. */
+INLINE void results_of_one(int radix, struct large_radix t, const scalar *terms, odd_sums *totals,
+                           entry *y)
+{
+    const int half = radix / 2, run = run_of(radix);
+    const bool sums_are_real = y->im == 0 && are_zeros(terms + SUM_IM, half);
+    const bool takes_real = sums_are_real && are_zeros(terms + DIFFERENCE_IM, half);
+    const bool gives_real = sums_are_real && !takes_real && are_zeros(terms + DIFFERENCE_RE, half);
+    if (takes_real || gives_real)
+        add_parts(radix, t.spaced, terms, *y, 1, gives_real ? DIFFERENCE_IM : DIFFERENCE_RE,
+                  totals);
+    else
+        add_parts(radix, t.spaced, terms, *y, 2, DIFFERENCE_RE, totals);
     for (int first = 0; first < run; first++) {
-        const odd_sums re = totals[2 * first], im = totals[2 * first + 1];
+        const pack zero = pack_of(0, 0);
+        odd_sums re = totals[2 * first], im = {zero, gives_real ? re.sines : zero};
+        if (gives_real)
+            re.sines = zero;
+        else if (!takes_real)
+            im = totals[2 * first + 1];
         const pack results[] = {pack_sub(re.cosines, im.sines), pack_add(im.cosines, re.sines),
                                 pack_add(re.cosines, im.sines), pack_sub(im.cosines, re.sines)};
         scalar parts[4][PARTS];
         memcpy(parts, results, sizeof parts);
-        for (int b = first, i = 0; b < radix / 2; b += run, i++) {
+        for (int b = first, i = 0; b < half; b += run, i++) {
             y[t.powers[b] * PACK] = (entry){parts[0][i], parts[1][i]};
             y[(radix - t.powers[b]) * PACK] = (entry){parts[2][i], parts[3][i]};
         }
@@ -155,7 +189,7 @@ OUT_OF_LINE void large_butterfly(int radix, const struct large_radix *t, struct 
     const pack total = make_terms(radix, t->powers, x, terms);
     if (PACK > 1 && room.used * (half + 6 * PACK) < half * PACK)
         for (int lane = 0; lane < room.used; lane++)
-            results_of_one(radix, *t, terms, totals, x, lane);
+            results_of_one(radix, *t, (const scalar *)terms + 2 * lane, totals, (entry *)x + lane);
     else
         all_results(radix, *t, terms, totals, x);
     x[0] = total;

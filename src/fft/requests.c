@@ -22,8 +22,8 @@ static struct slot {
 static atomic_size_t cached_bytes;
 static atomic_uint plans_made; /* the clock of last_use */
 
-/* A batch's workspace is at most a few MiB larger than that of one line, which is at most twice the
-   size of the tables. */
+/* The workspace of one line is up to about twice the size of the tables. That of a batch is at most
+   a few MiB larger. */
 static size_t bytes_of(const lb_fft_plan *plan) { return plan ? 3 * plan->bytes : 0; }
 
 static bool enter(struct slot *s)
