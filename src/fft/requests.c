@@ -14,8 +14,8 @@ enum { SLOTS = 32, CHANGING = -1 };
 
 static struct slot {
     atomic_int users;
-    _Atomic uint64_t key; /* or 0 if the slot is empty */
     atomic_uint last_use;
+    _Atomic uint64_t key; /* or 0 if the slot is empty */
     lb_fft_plan *plan;
 } slots[SLOTS];
 

@@ -179,8 +179,8 @@ TEST(bad_arguments_are_refused)
                          LB_SUCCESS);
     }
     const lb_i64 four = 4;
-    const lb_request too_many = {
-        LB_RFFT, .operands = {{x, LB_TYPE_F32, 1, &four}, {x, LB_TYPE_CF32, 1, &four}}};
+    const lb_request too_many = {LB_RFFT, .operands = {{x, LB_TYPE_F32, 1, &four, NULL, 0},
+                                                       {x, LB_TYPE_CF32, 1, &four, NULL, 0}}};
     assert_int_equal(lb_compute(&too_many), LB_BAD_SHAPE);
 }
 

@@ -9,12 +9,12 @@ static double rounded(double x) { return fused(t, x, 1, -0.0); }
 
 static number times_add(number a, double c, number b)
 {
-    return CMPLX(fused(t, creal(a), c, creal(b)), fused(t, cimag(a), c, cimag(b)));
+    return complex_of(fused(t, creal(a), c, creal(b)), fused(t, cimag(a), c, cimag(b)));
 }
 
 static number plus(number a, number b) { return times_add(b, 1, a); }
 static number minus(number a, number b) { return times_add(b, -1, a); }
-static number turned(number a) { return CMPLX(-cimag(a), creal(a)); }
+static number turned(number a) { return complex_of(-cimag(a), creal(a)); }
 
 static number times(number a, number w)
 {
@@ -46,8 +46,8 @@ static const number *roots_of(lb_i64 n)
         mpfr_cosu(part, turns, (unsigned long)n, MPFR_RNDN);
         const double cosine = mpfr_get_d(part, MPFR_RNDN);
         mpfr_sinu(part, turns, (unsigned long)n, MPFR_RNDN);
-        w[k] = CMPLX(cosine, mpfr_get_d(part, MPFR_RNDN));
-        w[(n - k) % n] = conj(w[k]);
+        w[k] = complex_of(cosine, mpfr_get_d(part, MPFR_RNDN));
+        w[k ? n - k : 0] = conj(w[k]);
     }
     mpfr_clear(part);
     return w;
@@ -175,7 +175,8 @@ static void bluestein(number *z, lb_i64 n)
     for (lb_i64 k = 0; k < m; k++) {
         const number sum = plus(b[k], b[(m - k) % m]);
         const double twice = 2 * (double)m;
-        a[k] = conj(times(a[k], CMPLX(rounded(creal(sum) / twice), rounded(cimag(sum) / twice))));
+        a[k] =
+            conj(times(a[k], complex_of(rounded(creal(sum) / twice), rounded(cimag(sum) / twice))));
     }
     run_stages(a, m);
     for (lb_i64 k = 0; k < n; k++)
@@ -245,8 +246,8 @@ lb_status specify_rfft(const struct problem *p)
     const lb_i64 n = is_whole ? f->n : f->n / 2;
     number *z = start(&p->fft, n);
     for (lb_i64 j = 0; j < n; j++)
-        z[j] = is_whole ? CMPLX(creal(get(&f->x, j, 0)), 0)
-                        : CMPLX(creal(get(&f->x, 2 * j, 0)), creal(get(&f->x, 2 * j + 1, 0)));
+        z[j] = is_whole ? complex_of(creal(get(&f->x, j, 0)), 0)
+                        : complex_of(creal(get(&f->x, 2 * j, 0)), creal(get(&f->x, 2 * j + 1, 0)));
     transform(z, n, true);
     if (!is_whole) {
         untangle(z, n);
@@ -272,8 +273,9 @@ lb_status specify_irfft(const struct problem *p)
     make_ends_real(z, f->n);
     if (!is_whole) {
         untangle(z, n);
-        z[0] = times_add(plus(CMPLX(creal(z[0]), -creal(z[0])), CMPLX(creal(z[n]), creal(z[n]))),
-                         0.5, 0);
+        z[0] = times_add(
+            plus(complex_of(creal(z[0]), -creal(z[0])), complex_of(creal(z[n]), creal(z[n]))), 0.5,
+            0);
     }
     for (lb_i64 k = f->m; k < n; k++)
         z[k] = conj(z[n - k]);
