@@ -17,6 +17,7 @@
 /* On both sides of the limit of a radix. */
 {LB_FFT, 1, {8 * 263}, 1, EVERY, MANY},
 {LB_FFT, 1, {8 * 269}, 1, EVERY, MANY},
+{LB_FFT, 1, {180 * 359}, 1, CF32, MANY}, /* which is a radix since its square is under 2 n */
 /* Beyond the caches, and beyond the lines that go across a pack or are copied together. */
 {LB_FFT, 9, {8192}, 2, EVERY, MANY},
 {LB_FFT, 2, {1 << 16}, 1, EVERY, MANY},
