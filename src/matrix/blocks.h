@@ -31,4 +31,4 @@
 #define NAME_ROW(row) NAME_SIZES(row)
 #define ROW_OF(build) JOIN(BLOCKS_, build, , )
 
-NAME_ROW(ROW_OF(LB_BUILD));
+NAME_ROW(ROW_OF(LB_BUILD)); /* NOLINT(bugprone-branch-clone) */

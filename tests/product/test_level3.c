@@ -103,12 +103,11 @@ static struct array specified(const struct level3_call *p)
 
 /* The cases. */
 
-/* op(X) has so many rows and columns. Whatever must not be read is a NaN with a payload. */
-static struct matrix new_matrix(const struct level3_call *p, int trans, int rows, int columns,
+/* op(X) is m by n. Whatever must not be read is a NaN with a payload. */
+static struct matrix new_matrix(const struct level3_call *p, int trans, int m, int n,
                                 bool is_triangle)
 {
-    if (turns(trans))
-        return new_matrix(p, LB_NO_TRANS, columns, rows, is_triangle);
+    const int rows = turns(trans) ? n : m, columns = turns(trans) ? m : n;
     struct matrix x = {.ld = (p->layout == LB_ROW_MAJOR ? columns : rows) +
                              (int)draw_up_to(&source, 2)};
     x.ld += x.ld == 0;
