@@ -7,6 +7,8 @@ from functools import partial
 import numpy as np
 from torch import Tensor
 
+from ..._lines import SUM
+from .._kernels import reduce
 from .._rules import kernel
 from .sparse import empty_in_format
 from .windows import Pairs, for_each_axis, from_sources, sum_windows
@@ -30,11 +32,17 @@ for _axes in (1, 2, 3):
 
 @kernel("unfold_backward")
 def _unfold_backward(g: Tensor, shape: Sequence[int], dim: int, size: int, step: int) -> Tensor:
-    y = g.new_empty(shape or [1])
-    windows = (g if shape else g[None]).movedim(dim % y.ndim, -2)
-    places = np.add.outer(np.arange(windows.shape[-2]) * step, np.arange(size)).ravel()
-    sum_windows(y.movedim(dim, -1), windows.flatten(-2), [from_sources(places).transposed()])
-    return y.view(shape)
+    """The windows are dealt into layers, in each of which none overlap, and the layers are added.
+    One more layer is empty, so that each sum starts from 0, as those of scatters do."""
+    lengths = list(shape or [1])
+    dim %= len(lengths)
+    windows, before = g if shape else g[None], (slice(None),) * dim
+    count = max(min(-(-size // step), windows.shape[dim]), 1)
+    layers = g.new_zeros([count + 1, *lengths])
+    for k, layer in enumerate(layers[1:]):
+        dealt = (*before, slice(k, None, count))
+        layer.unfold(dim, size, step)[dealt] = windows[dealt]
+    return reduce(SUM, layers, [0]).view(shape)
 
 
 @kernel("col2im")

@@ -81,7 +81,7 @@ def sum_windows(
     the sources are so far apart."""
     count = len(axes)
     sizes = y.shape[-count:]
-    if any(len(np.unique(a.target)) < n for a, n in zip(axes, sizes, strict=True)):
+    if not all(np.bincount(a.target, minlength=n).all() for a, n in zip(axes, sizes, strict=True)):
         y.zero_()
     if not y.numel() or not all(len(a.target) for a in axes):
         return y
