@@ -10,7 +10,7 @@ import torch
 import lastbit
 from helpers import signals
 from helpers.manual import check_examples
-from helpers.numpy_checks import numbers
+from helpers.numpy_checks import hostile, numbers
 from helpers.torch_checks import assert_bits
 from lastbit.torch import exact
 
@@ -55,6 +55,36 @@ def test_integers_flagged_views_and_vmap(name):
         assert_bits(function(x), right)
         assert torch.vmap(function)(x.float()).equal(right)  # A conjugated zero is negative here.
         assert_bits(function(torch.complex(x.float(), -x.float()).conj().imag), right)
+
+
+@pytest.mark.parametrize("name", ["fftfreq", "rfftfreq"])
+def test_the_frequencies_are_numpys_rounded_once(name):
+    function = getattr(torch.fft, name)
+    for n, d in itertools.product((1, 2, 7, 400), (1, 0.3, -1 / 16000)):
+        right = getattr(np.fft, name)(n, d)
+        with exact():
+            assert_bits(function(n, d, dtype=torch.float64), right)
+            assert_bits(function(n, d), right.astype(np.float32))
+            assert_bits(function(n, d, out=torch.empty(0, dtype=torch.float64)), right)
+    for n, options in ((0, {}), (3, {"dtype": torch.complex64}), (3, {"device": "meta"})):
+        with exact():
+            ours = function(n, **options)
+        torch.testing.assert_close(ours, function(n, **options), equal_nan=True)
+    with exact(), pytest.raises(RuntimeError):
+        function(3, dtype=torch.int32)
+
+
+@pytest.mark.parametrize(("size", "step"), [(5, 2), (6, 3), (2, 5), (11, 1), (13, 4), (0, 1)])
+def test_overlapping_frames_are_added_exactly(size, step):
+    """That is `istft`'s last step. Each place has its own `sum`, which starts from 0."""
+    places = torch.arange(13).unfold(0, size, step)
+    frames = torch.from_numpy(hostile(2, len(places), 3, size + 1)[..., :size])
+    frames[1] = -0.0
+    with exact():
+        found = torch.ops.aten.unfold_backward(frames, (2, 13, 3), 1, size, step)
+    for i in range(13):
+        terms = frames.transpose(1, 2)[:, :, places == i].numpy()
+        assert_bits(found[:, i], lastbit.sum(terms, -1) + 0)
 
 
 def spectral_layer(x, weights):

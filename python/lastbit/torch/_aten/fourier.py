@@ -10,7 +10,7 @@ from torch import Tensor
 
 from ...fft._steps import FFT, IFFT, IRFFT, RFFT, Kind, steps_of, transform
 from .._dispatch import usual_way
-from .._kernels import NARROW, Unserved, device_of, name_of, resolved
+from .._kernels import NARROW, Unserved, apply, convert, device_of, name_of, resolved
 from .._rules import kernel, overload_named, result_type
 from .._whole import in_steps
 
@@ -46,6 +46,22 @@ def _rfft(x: Tensor, dims: Sequence[int], halves: int, onesided: bool) -> Any:
 @kernel("_fft_c2r")
 def _irfft(x: Tensor, dims: Sequence[int], halves: int, last: int) -> Any:
     return _transform(IRFFT, x, dims, halves, last)
+
+
+def _frequencies(
+    is_whole: bool, n: int, d: float = 1, dtype: Any = None, device: Any = None, **_: Any
+) -> Tensor:
+    """NumPy's formula in f64, rounded once."""
+    k = torch.arange(n if is_whole else n // 2 + 1, device="cpu")
+    k = torch.where(2 * k < n, k, k - n) if is_whole else k
+    step = apply("recip", torch.float64, apply("mul", torch.float64, k.new_full((), n), d))
+    return convert(apply("mul", torch.float64, k, step), dtype or torch.get_default_dtype()).to(
+        device
+    )
+
+
+kernel("fft_fftfreq", integers=True)(partial(_frequencies, True))
+kernel("fft_rfftfreq", integers=True)(partial(_frequencies, False))
 
 
 def _of_complex(op: Any, x: Tensor, *arguments: Any, **options: Any) -> Any:
