@@ -49,7 +49,7 @@ typedef void *P;
                                 &(float complex){(float complex)(beta)})        \
                          : CALL(P, &(number){alpha}, &(number){beta}))
 
-/* An array of exactly its size. Whatever is not an entry is a NaN with a payload. */
+/* Whatever is not an entry is a NaN with a payload. */
 struct vector {
     struct array array;
     N n, inc;
@@ -60,9 +60,21 @@ static inline N place(struct vector x, N i)
     return x.inc < 0 ? (i - (x.n - 1)) * x.inc : i * x.inc;
 }
 
+enum { PAGE = 65536 }; /* which is a multiple of any system's */
+
+/* It ends at a page that cannot be touched, or half of the time starts at one. */
 static inline struct array nan_array(const struct type *t, N count)
 {
-    return (struct array){.start = new_array(t, count), .size = (size_t)count * bytes_in(t)};
+    const size_t size = (size_t)count * bytes_in(t), room = (size / PAGE + 1) * PAGE;
+    char *pages = mmap(NULL, room + 2 * PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    assert_int_equal(mprotect(pages + PAGE, room, PROT_READ | PROT_WRITE), 0);
+    const size_t offset = PAGE + (one_in(&source, 2) ? 0 : room - size);
+    return (struct array){memset(pages + offset, 0xff, size), size, offset};
+}
+
+static inline void free_array(struct array x)
+{
+    munmap(x.start - x.offset, (x.size / PAGE + 3) * PAGE);
 }
 
 /* An untidy vector has zeros, subnormals, and a few infinities and NaNs. */

@@ -206,10 +206,10 @@ static void expect_specified(struct problem p, int threads)
     if (!gives_expected(c, threads))
         fail_msg("%s in %s on %s: n %ld, increments %ld %ld, alpha %g", names[p.kind], p.t->name,
                  lb_backend(), (long)p.x.n, (long)p.x.inc, (long)p.y.inc, creal(p.alpha));
-    free(p.x.array.start);
-    free(p.y.array.start);
-    free(p.h.array.start);
-    free(p.result.array.start);
+    free_array(p.x.array);
+    free_array(p.y.array);
+    free_array(p.h.array);
+    free_array(p.result.array);
 }
 
 #define FOR_ROUTINES(t, kind)                          \
@@ -320,8 +320,8 @@ TEST(dsdot_and_sdsdot_are_rounded_once)
                                                                y.array.start, y.inc);
             assert_true(found == rounded_total(wide ? &type_f64 : &type_f32));
         }
-        free(x.array.start);
-        free(y.array.start);
+        free_array(x.array);
+        free_array(y.array);
     }
 }
 

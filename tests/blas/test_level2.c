@@ -210,9 +210,9 @@ static void expect_specified(struct problem p, int threads)
             "%s in %s on %s: options %d %d %d %d, %ld by %ld, increments %ld %ld, factors %g %g",
             kinds[p.kind].names, p.t->name, lb_backend(), p.layout, p.uplo, p.trans, p.diag,
             (long)p.m, (long)p.n, (long)p.x.inc, (long)p.y.inc, creal(p.alpha), creal(p.beta));
-    free(p.a.start);
-    free(p.x.array.start);
-    free(p.y.array.start);
+    free_array(p.a);
+    free_array(p.x.array);
+    free_array(p.y.array);
 }
 
 /* Registers, tiles and groups of tiles all end somewhere up to 35. */
