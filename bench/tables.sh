@@ -17,6 +17,7 @@ measure() {
     pricer) show python bench/pricer.py -O3 -march=native && show python bench/pricer.py -O3 ;;
     sums) show build/sum_bench "${blas[0]}" ;;
     solves) show build/solve_bench "${blas[@]}" ;;
+    blas) show build/blas_bench "${blas[0]}" ;;
     products)
         for part in square thin gemv batch potrf narrow error; do
             show build/product_bench $part "${blas[@]}"

@@ -55,16 +55,15 @@ int64_t BLAS(iamax)(int64_t n, const T *x, int64_t incx)
 /* An operation with real factors treats the parts of complex numbers alike. */
 static inline void TYPED(for_each_part)(vector_kernel *kernel, struct vectors v)
 {
-    const bool contiguous = v.incx == 1 && v.incy == 1;
-    v.n *= contiguous ? PARTS : 1;
-    v.incx *= contiguous ? 1 : PARTS;
-    v.incy *= contiguous ? 1 : PARTS;
-    for_each_entry(kernel, part_type(TYPE), &v);
-    if (PARTS == 2 && !contiguous) {
-        v.x = (R *)v.x + 1;
-        v.y = (R *)v.y + 1;
+    if (PARTS == 1 || (v.incx == 1 && v.incy == 1)) {
+        v.n *= PARTS;
         for_each_entry(kernel, part_type(TYPE), &v);
+        return;
     }
+    for (int k = 0; k < PARTS; k++)
+        for_each_entry(kernel, part_type(TYPE),
+                       &(struct vectors){v.n, (R *)v.x + k, (R *)v.y + k, v.incx * PARTS,
+                                         v.incy * PARTS, v.factors});
 }
 
 static inline void TYPED(rotate)(int64_t n, T *x, int64_t incx, T *y, int64_t incy, const R by[4])

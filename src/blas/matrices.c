@@ -108,8 +108,8 @@ void lb_blas_add_product(int type, const struct matrix_vector *p, const void *be
 }
 
 /* Adds the terms of a square on the diagonal, by halves. */
-static void add_triangle(int type, const struct matrix_vector *p,
-                         bool lower) // NOLINT(misc-no-recursion)
+// NOLINTNEXTLINE(misc-no-recursion)
+static void add_triangle(int type, const struct matrix_vector *p, bool lower)
 {
     const int64_t n = p->a.rows, half = start_of_part(n, PANEL, 1, 2);
     if (n <= PANEL) {

@@ -259,7 +259,7 @@ TEST(sums_that_are_hard_to_round)
 {
     FOR_TYPES (t) {
         for (int i = 0; i < 2000; i++) {
-            struct problem p = new_problem(t, DOTU + i % 4, 2 + i / 8 % 40, 1, 1, false);
+            struct problem p = new_problem(t, DOTU + (unsigned)i % 4, 2 + i / 8 % 40, 1, 1, false);
             const double scale =
                 one_in(&source, 2) ? 1 : ldexp(1, draw_between(&source, -t->emax - 9, t->emax));
             number rest = 0;
@@ -286,7 +286,8 @@ TEST(a_sum_raises_no_exception_that_its_result_does_not_deserve)
 {
     static const double numbers[] = {0, 1e-200, (double)INFINITY, (double)NAN};
     for (int i = 0; i < 4 * 4 * 2; i++) {
-        struct problem p = new_problem(&type_f64, DOTU + i % 4, i < 16 ? 5 : 5000, 1, 1, false);
+        struct problem p =
+            new_problem(&type_f64, DOTU + (unsigned)i % 4, i < 16 ? 5 : 5000, 1, 1, false);
         for (N k = 0; k < p.x.n; k++) {
             put(p.t, p.x, k, numbers[i / 4 % 4]);
             put(p.t, p.y, k, 1);

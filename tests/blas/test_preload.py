@@ -56,3 +56,10 @@ def test_every_option_means_what_it_means_to_openblas(shell, openblas):
     for name in SOLVES:
         assert openblas.bound_to_us(result, "a.out", f"{name}_")
         assert openblas.bound_to_us(result, "a.out", f"cblas_{name}")
+
+
+def test_levels_1_and_2_keep_their_bits(shell, netlib):
+    """tests/packaging checks the same on Arm."""
+    shell.run("cc", "-O2", HERE / "digest.c", netlib.library)
+    recorded = (ROOT / "tests/data/blas_digests.txt").read_text()
+    assert shell.run("./a.out", env=netlib.preloaded).stdout == recorded

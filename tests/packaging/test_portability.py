@@ -33,6 +33,12 @@ def test_arm_at_ofast(shell):
     check_digests(shell.run(*emulator, built / "short_digests"), "scalar neon")
 
     library = shell.folder / "lib/liblastbit.so"
+    blas = package_flags(shell, library, "lastbit-blas")
+    shell.run("aarch64-linux-gnu-gcc", "-O2", ROOT / "tests/blas/digest.c", *blas)
+    assert (
+        shell.run(*emulator, "a.out").stdout == (ROOT / "tests/data/blas_digests.txt").read_text()
+    )
+
     flags = package_flags(shell, library, "lastbit-m")
     names = build_loops(shell, "aarch64-linux-gnu-gcc", *flags, mixed=False)
     assert vectorised(shell, "n") == set(names)

@@ -51,7 +51,6 @@ OUT_OF_LINE reg plus_diagonal_tile(const strip *s, int64_t i, reg sum)
 {
     const int64_t count = least(s->rows - i, REG_ROWS), j = s->top + i;
     const bool lower = !s->p->a.above;
-    const reg zero = reg_splat(s->p->a.conjugated ? LITERAL(-0.0) : 0);
     reg tile[REG_ROWS], mirror[REG_ROWS];
     load_tile(s->a + i + j * s->lda, s->lda, count, count, tile);
     memcpy(mirror, tile, sizeof tile);
@@ -60,7 +59,8 @@ OUT_OF_LINE reg plus_diagonal_tile(const strip *s, int64_t i, reg sum)
     for (int k = 0; k < REG_ROWS; k++) {
         const reg image = LB_PARTS == 1 ? mirror[k] : reg_mul(mirror[k], reg_pairs(1, -1));
         const reg above = lower ? image : tile[k], below = lower ? tile[k] : image;
-        const reg rest = LB_PARTS == 1 ? below : reg_splice(2 * k + 2, zero, below);
+        const reg zero = reg_splat(s->p->a.conjugated ? LITERAL(-0.0) : 0); /* which becomes +0 */
+        const reg rest = reg_splice(LB_PARTS == 2 ? 2 * k + 2 : 0, zero, below);
         tile[k] = reg_splice(LB_PARTS * k + 1, above, rest);
     }
     return plus_terms(sum, tile, s->across + j % PANEL, count);
@@ -68,11 +68,11 @@ OUT_OF_LINE reg plus_diagonal_tile(const strip *s, int64_t i, reg sum)
 
 /* Whole tiles, down half of a whole group. */
 typedef struct {
+    reg dot[HALF], *dots;
     const stored *a;
     const packed_multiplier *across;
     int64_t lda, end;
     int64_t jump; /* from `end` to the start of the next group */
-    reg dot[HALF], *dots;
 } half;
 
 /* Adds one register's rows. The dots are put away at the end of each panel. */
@@ -81,7 +81,6 @@ INLINE void add_half(strip *s, half *h, int64_t i)
     const packed_multiplier *across = h->across, *down = s->down + i;
     const stored *column = h->a + i;
     reg *sum = s->sums + (uint64_t)i / REG_ROWS, tiles[HALF][REG_ROWS];
-    const int64_t ahead = (AHEAD + (i + AHEAD < h->end ? 0 : h->jump)) * (int64_t)sizeof(stored);
     __asm__("" : "+r"(across), "+r"(down)); /* or each address would want a register */
     UNROLL
     for (int k = 0; k < HALF * REG_ROWS; k++) {
@@ -89,7 +88,8 @@ INLINE void add_half(strip *s, half *h, int64_t i)
         __asm__("" : "+r"(column));
         tiles[k / REG_ROWS][k % REG_ROWS] = reg_load(column);
         if (sizeof(reg) == 64) /* a narrower one leaves no room among the loads */
-            prefetch(column, ahead);
+            prefetch(column,
+                     (AHEAD + (i + AHEAD < h->end ? 0 : h->jump)) * (int64_t)sizeof(stored));
     }
     reg more = *sum;
     UNROLL
@@ -121,12 +121,12 @@ OUT_OF_LINE void add_whole_tiles(strip *s, int64_t first, int64_t end, int64_t j
         half *h = halves + t / HALF;
         const int64_t column = j + t * REG_ROWS;
         if (t % HALF == 0)
-            *h = (half){s->a + column * lda,
+            *h = (half){.dots = dots + t,
+                        s->a + column * lda,
                         s->across + column % PANEL,
                         lda,
                         end,
-                        GROUP * lda + first - end,
-                        .dots = dots + t};
+                        GROUP * lda + first - end};
         h->dot[t % HALF] = dots[first / PANEL * ABREAST + t];
     }
     for (int64_t i = first; i < end + lag; i += REG_ROWS) {

@@ -101,7 +101,7 @@ INLINE void sweep_entries(const sweep *s, int64_t i, int64_t end)
 {
     const int narrowest = s->abreast ? TURN : 1;
     const int64_t before = (int64_t)(-(uintptr_t)(s->y + i) % sizeof(reg) / sizeof(stored));
-    if (REG_BLOCKS > 1 && end - i >= 2 * TURN * REG_ROWS && before) {
+    if (before && REG_BLOCKS > 1 && end - i >= 2 * TURN * REG_ROWS) {
         sweep_registers(s, i, i, narrowest, before);
         i += before;
     }
