@@ -8,7 +8,7 @@ endif
 LASTBIT = $(BUILD)/lastbit
 CTEST = ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
 
-.PHONY: build command run test test-build ptx-check test-rebuilds model-check fft-check cross-check ulp bench sweep record prove ties symbols sycl-check clean
+.PHONY: build command run test test-build ptx-check test-rebuilds model-check fft-check cross-check lapack-check ulp bench sweep record prove ties symbols sycl-check clean
 .PHONY: gpu-check gpu-build gpu-tests gpu-bench gpu-verify gpu-verify-fast-math gpu-sanitize
 .NOTPARALLEL: # targets share build folders, and a timing needs the machine to itself
 
@@ -58,6 +58,13 @@ fft-check:
 cross-check:
 	@tools/packages.sh cross
 	LASTBIT_CROSS_CHECK=1 $(CTEST) --tests-regex other_systems
+
+# After `make test`: LAPACK's own tests, its bits on Arm and in R, and lastbit-lapack's wheels. CHECK=arm runs one.
+lapack-check: export LASTBIT_LAPACK_CACHE ?= $(abspath $(BUILD))/src/lapack/cache
+lapack-check:
+	@tools/packages.sh lapack
+	@cmake --build $(BUILD) --parallel $(JOBS) --target lastbit_linalg lapack_for_testers
+	LASTBIT_BUILD=$(abspath $(BUILD)) $(BUILD)/venv/bin/python -B -m pytest -s tests/lapack/check_$(or $(CHECK),*).py
 
 $(BUILD)/venv/complete: tests/requirements.txt tools/prover/requirements.txt
 	python3 -m venv $(BUILD)/venv

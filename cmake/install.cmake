@@ -35,6 +35,21 @@ foreach(part blas linalg opencl cuda)
     endif()
 endforeach()
 
+# Whether there is a LAPACK is known only after the build, which then leaves its licence.
+if(TARGET lastbit_netlib)
+    set(licence ${PROJECT_BINARY_DIR}/src/lapack/LICENSE.lapack)
+    install(FILES ${licence} TYPE DOC OPTIONAL)
+    if(BUILD_SHARED_LIBS)
+        set(stand_in ${PROJECT_BINARY_DIR}/src/lapack/liblapack.so.3)
+        file(CREATE_LINK ../liblastbit_linalg.so.${PROJECT_VERSION_MAJOR} ${stand_in} SYMBOLIC)
+        set_property(TARGET lastbit_linalg APPEND PROPERTY INSTALL_RPATH $ORIGIN/.. ${CMAKE_INSTALL_FULL_LIBDIR})
+        install(CODE "if(EXISTS [[${licence}]])
+            cmake_path(APPEND CMAKE_INSTALL_PREFIX [[${CMAKE_INSTALL_LIBDIR}]] lastbit OUTPUT_VARIABLE folder)
+            file(INSTALL [[${stand_in}]] DESTINATION \${folder})
+        endif()")
+    endif()
+endif()
+
 # lastbit-m, and its forms for the compilers that need flags which the others would refuse.
 if(TARGET lastbit_m)
     list(APPEND parts m)

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the system packages that are missing, on Debian or Ubuntu; elsewhere it lists them.
-# usage: packages.sh run|test|ci|cross|prove
+# usage: packages.sh run|test|ci|cross|lapack|prove
 set -eu
 
 packages="gcc libc6-dev make cmake ninja-build python3 pkg-config libmpfr-dev libmpc-dev libflint-dev
@@ -12,6 +12,7 @@ packages="gcc libc6-dev make cmake ninja-build python3 pkg-config libmpfr-dev li
 [ "$1" != ci ] || packages="$packages clang-format clang-tidy"
 [ "$1" != cross ] || packages="$packages gcc-mingw-w64-x86-64-posix wine wine64 lld wasi-libc
     libclang-rt-dev-wasm32 nodejs"
+[ "$1" != lapack ] || packages="$packages r-base-core"
 [ "$1" != prove ] || packages="gcc python3 python3-venv gappa sollya"
 
 if ! command -v apt-get >/dev/null; then

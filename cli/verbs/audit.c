@@ -37,7 +37,8 @@ struct audit {
         size_t size;
     } found[CAUSES];
     uint64_t ours_from, ours_to; /* the code of a static liblastbit */
-    char *function;              /* the one whose instructions are being counted */
+    bool is_our_blas;
+    char *function; /* the one whose instructions are being counted */
     size_t fused, estimates;
 };
 
@@ -213,6 +214,9 @@ static void count_instruction(void *context, const char *function, uint64_t addr
         address >= a->ours_from && (address < a->ours_to || is_named(function, "lb_*"));
     if (kind == PORTABLE || is_our_code)
         return;
+    /* In our own library the kernels' fusions are meant, and LAPACK's Fortran is what is judged. */
+    if (a->is_our_blas && !is_named(function, "*_") && !is_named(function, "*_.*"))
+        return;
     if (!a->function || strcmp(function, a->function) != 0) {
         end_function(a);
         a->function = text_of("%s", function);
@@ -223,11 +227,11 @@ static void count_instruction(void *context, const char *function, uint64_t addr
 /* Prints what is found in one file, and says whether there was anything. */
 static bool audit_file(const struct binary *root, const struct binary *b)
 {
-    struct audit a = {.file = b};
+    struct audit a = {.file = b, .is_our_blas = is_our_blas(b)};
     for (int k = 0; k < CAUSES; k++)
         if (!(a.found[k].stream = open_memstream(&a.found[k].text, &a.found[k].size)))
             refuse("out of memory");
-    bool is_blas = is_another_blas(b);
+    bool is_blas = !a.is_our_blas && is_another_blas(b);
     if (is_blas)
         note(&a, OTHER_BLAS, "this file defines the BLAS's names");
     if (!is_blas || b == root) {

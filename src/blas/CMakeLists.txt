@@ -43,8 +43,3 @@ if(BUILD_SHARED_LIBS)
     set_target_properties(lastbit_system_blas PROPERTIES OUTPUT_NAME blas SOVERSION 3 C_VISIBILITY_PRESET hidden
         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/blas INSTALL_RPATH "$ORIGIN/..;${CMAKE_INSTALL_FULL_LIBDIR}")
 endif()
-
-lastbit_library(linalg)
-lastbit_add_blas(lastbit_linalg)
-set(owner lastbit_linalg)
-lastbit_objects(lastbit_potrf baseline FLAGS ${named_by_blas} SOURCES ${LASTBIT_GENERATED}/blas/potrf_entries.c potrf.c)

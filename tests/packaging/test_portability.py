@@ -23,7 +23,7 @@ def test_x86_64_without_avx_or_fma(shell):
 @on_x86_64
 def test_arm_at_ofast(shell):
     options = ["--toolchain", ROOT / "cmake/aarch64.cmake", "-DCMAKE_C_FLAGS_RELEASE=-Ofast"]
-    options += [f"-DLASTBIT_{part}=OFF" for part in ("REFERENCE", "OPENCL", "CUDA")]
+    options += [f"-DLASTBIT_{part}=OFF" for part in ("REFERENCE", "OPENCL", "CUDA", "LAPACK")]
     options += ["-DLASTBIT_WERROR=ON", "-DCMAKE_INSTALL_LIBDIR=lib"]
     options += ["-DLASTBIT_COMMAND=OFF", "-DLASTBIT_DIGESTS=ON", "--install-prefix", shell.folder]
     built = shell.build(ROOT, *options, targets=["short_digests"])

@@ -1,0 +1,1 @@
+"""The build of reference LAPACK, which docs/lapack.md describes."""
