@@ -55,8 +55,8 @@ static bool read_step(PyObject *const arguments[], PyArrayObject *x, struct step
                  n = arguments[3] == Py_None ? usual : plain_index(arguments[3], 0);
     const int real = is_short ? NPY_FLOAT : NPY_DOUBLE, whole = is_short ? NPY_CFLOAT : NPY_CDOUBLE;
     s->request.operation = (int)operation;
-    s->request.attributes.fft.inverse =
-        arguments[1] == Py_True; /* the rows' attributes lie alike */
+    /* The three rows have their attributes in the same places. */
+    s->request.attributes.fft.inverse = arguments[1] == Py_True;
     s->request.attributes.fft.scale = n > 0 ? scale_of((double)n, plain_index(arguments[5], 0)) : 0;
     s->axis = (int)axis;
     s->taken_type = takes_reals ? real : whole;
