@@ -31,7 +31,7 @@ measure() {
     fft) show python bench/fft.py build ;;
     fft_avx2) show env LASTBIT_BACKEND=avx2 python bench/fft.py build ;;
     torch_narrow) show python bench/torch_narrow.py build ;;
-    python_sums | special_functions | torch_models) show python "bench/$1.py" ;;
+    python_fft | python_sums | special_functions | torch_models) show python "bench/$1.py" ;;
     cuda_instructions) show python tools/sass_counts.py build/generated/include ;;
     *) echo "tables.sh: there is no table $1" >&2 && return 2 ;;
     esac
