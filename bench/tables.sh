@@ -17,7 +17,14 @@ measure() {
     pricer) show python bench/pricer.py -O3 -march=native && show python bench/pricer.py -O3 ;;
     sums) show build/sum_bench "${blas[0]}" ;;
     solves) show build/solve_bench "${blas[@]}" ;;
-    blas) show build/blas_bench "${blas[0]}" ;;
+    blas)
+        for part in axpy ger symv dot nrm2 trmv; do
+            show env OPENBLAS_CORETYPE=SkylakeX build/blas_bench $part "${blas[0]}"
+        done
+        for part in axpy ger symv; do
+            show env OPENBLAS_CORETYPE=Haswell LASTBIT_BACKEND=avx2 build/blas_bench $part "${blas[0]}"
+        done
+        ;;
     products)
         for part in square thin gemv batch potrf narrow error; do
             show build/product_bench $part "${blas[@]}"
