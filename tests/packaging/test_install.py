@@ -56,7 +56,7 @@ def test_no_symbol_has_gone(shell, library):
     """`make symbols` adds new ones to the list. BLAS and LAPACK have tests of their own."""
     listed = (ROOT / "tests/data/symbols.txt").read_text().split()
     ours = [
-        p for p in library.parent.glob("liblastbit*.so") if not re.search("blas|linalg", p.name)
+        p for p in library.parent.glob("liblastbit*.so") if not re.search("_blas|_linalg", p.name)
     ]
     table = shell.run("nm", "-D", "--defined-only", *ours).stdout
     assert set(re.findall(r" [A-Za-z] (\w+)", table)) == {
