@@ -119,7 +119,8 @@ static void run_part(const void *context, size_t part)
     run_here(part_of(s->job, (int)part, s->parts), s->size ? s->workspace + s->size * part : NULL);
 }
 
-/* Allocating would take longer than a solve whose workspace is as small as this. */
+/* Allocating would take longer than a solve whose workspace is as small as this. A batch in lanes
+ * needs the stack for itself. */
 enum { SMALL_WORKSPACE = 8 << 10 };
 
 OUT_OF_LINE void run_on_stack(const struct job *j)
@@ -136,7 +137,7 @@ lb_status lb_solve_all(int type, const struct triangle *l, const struct rhs *b,
     struct job j = {s->in_lanes[build], s->trsv[build], size_of(type), *l, *b, *batch};
     int threads = threads_for(&j);
     size_t size = wants_workspace(&j) ? j.kernels->workspace_size(l->n, b->count) : 0;
-    if (size && size <= SMALL_WORKSPACE && threads == 1) {
+    if (size && size <= SMALL_WORKSPACE && threads == 1 && !suits_lanes(&j)) {
         run_on_stack(&j);
         return LB_SUCCESS;
     }
