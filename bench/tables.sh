@@ -31,8 +31,12 @@ measure() {
         done
         ;;
     lapack)
-        show build/lapack_bench "${blas[0]}"
-        show env LASTBIT_BACKEND=avx2 OPENBLAS_CORETYPE=Haswell build/lapack_bench "${blas[0]}"
+        # OpenBLAS 0.3.34's dgemm for Haswell crashes if it finds Zen 5's second cache, of 1 MiB.
+        local avx2=(LASTBIT_BACKEND=avx2 OPENBLAS_CORETYPE=Haswell OPENBLAS_L2_SIZE=512)
+        for part in level3 small large; do
+            show build/lapack_bench $part "${blas[0]}"
+            show env "${avx2[@]}" build/lapack_bench $part "${blas[0]}"
+        done
         ;;
     numpy_ufuncs) show python bench/numpy_ufuncs.py build/liblastbit.so ;;
     fft) show python bench/fft.py build ;;
