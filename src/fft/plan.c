@@ -71,7 +71,7 @@ lb_status lb_fft_create(lb_fft_plan **plan, int operation, int type, lb_i64 n)
     const lb_status status = check_key(operation, type, n);
     if (status)
         return status;
-    lb_fft_plan *made = malloc(sizeof *made);
+    lb_fft_plan *made = allocate_bytes(sizeof *made);
     if (!made)
         return LB_NO_MEMORY;
     *made = (lb_fft_plan){.operation = operation, .n = n};
@@ -110,5 +110,5 @@ void lb_fft_destroy(lb_fft_plan *plan)
         free_aligned(block);
     }
     free_aligned(plan->spare);
-    free(plan);
+    free_aligned(plan);
 }

@@ -49,10 +49,11 @@ static void deposit_run(exact_sum *s, struct bins *b, struct operands at, int n,
     } else {
         /* Levels that keep failing are tried less and less often. */
         int count = b->runs & (b->runs - 1) ? -1 : WITH_TERMS(of, condense, totals, at, n);
-        add_totals(s, totals, count);
         b->runs = count < 0 ? b->runs + 1 : 0;
         if (count < 0)
             deposit_singly(s, at, WITH_TERMS(of, add_in_vectors, s, b, at, n), n, of);
+        else
+            add_totals(s, totals, count);
     }
 }
 

@@ -1,6 +1,8 @@
 /* n, c, d, h, w, then o, t, r, s, then z, p, q. Each kernel, with a panel's end. */
-{LB_CONVOLUTION, 1, {1, 15, 1, 4, 5, 6, 1, 3, 3, 1, 4, 5}, 2, EVERY, FEW},
-{LB_CONVOLUTION, 2, {1, 44, 1, 1, 9, 1, 1, 1, 3, 1, 1, 9}, 2, EVERY, FEW},
+{LB_CONVOLUTION, 1, {1, 15, 1, 4, 5, 6, 1, 3, 3, 1, 4, 5}, 1, F32, FEW},
+{LB_CONVOLUTION, 2, {1, 44, 1, 1, 9, 1, 1, 1, 3, 1, 1, 9}, 1, F32, FEW},
+{LB_CONVOLUTION, 1, {1, 15, 1, 4, 5, 6, 1, 3, 3, 1, 4, 5}, 2, EVERY, MANY},
+{LB_CONVOLUTION, 2, {1, 44, 1, 1, 9, 1, 1, 1, 3, 1, 1, 9}, 2, EVERY, MANY},
 /* No terms, and no image. */
 {LB_CONVOLUTION, 2, {2, 0, 1, 3, 3, 7, 1, 1, 1, 1, 3, 3}, 2, F32, MANY},
 {LB_CONVOLUTION, 9, {1, 2, 1, 0, 3, 2, 1, 3, 1, 1, 2, 3}, 2, F32, MANY},
