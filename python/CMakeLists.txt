@@ -1,6 +1,6 @@
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter Development.Module NumPy)
 Python3_add_library(_core MODULE WITH_SOABI
-    dlpack.c errstate.c exact.c intercept.c loop.c module.c powers.c promotion.c sums.c
+    dlpack.c errstate.c exact.c intercept.c loop.c module.c powers.c promotion.c routines.c sums.c
     tensor_calls.c transforms.c ufuncs.c warnings.c xla.c ${LASTBIT_GENERATED}/operations/rows.c
     tensors/axes.c tensors/map.c tensors/run.c)
 lastbit_target(_core)

@@ -8,7 +8,7 @@ import pytest
 import torch
 
 import lastbit
-from helpers import emulated_tensors, scatter_cases
+from helpers import emulated_tensors, linear_algebra, scatter_cases
 from helpers.c_calls import NAMES, c_results, kinds_of, random_bits
 from helpers.emulator import is_in_share, needs_emulator
 from helpers.models import alone, in_batch, model_named, with_cache
@@ -194,6 +194,18 @@ def test_spectra_and_their_gradients_have_the_hosts_bits(to_gpu):
     with exact():
         right = scatter_cases.with_gradient(call, x)
         for found, y in zip(scatter_cases.with_gradient(call, to_gpu(x)), right, strict=True):
+            assert_bits(found, y)
+
+
+@linear_algebra.needs_lapack
+@pytest.mark.parametrize("name", ["solve", "slogdet", "eig", "matrix_exp", "tall gels"])
+def test_linear_algebra_has_the_hosts_bits(to_gpu, name):
+    stacks = linear_algebra.matrices(2, 2, 3, 3, dtype=torch.float32)
+    with exact():
+        right = linear_algebra.results(name, *stacks)
+        stacks = to_gpu(stacks)
+        for found, y in zip(linear_algebra.results(name, *stacks), right, strict=True):
+            assert found.device == stacks.device
             assert_bits(found, y)
 
 

@@ -1,7 +1,8 @@
 """A model of each family beyond text, small or real, with a batch of three inputs.
 
 Run as a program, it prints the models' hashes, for the settings that only a new process can have.
-A name that starts with "train-" has that model trained first. Those of signals.py serve too.
+A name that starts with "train-" has that model trained first. Those of signals.py serve too,
+and "linalg" stands for all of linear_algebra.py.
 """
 
 import functools
@@ -14,7 +15,7 @@ from torch import nn
 from torch.nn import functional as F
 
 import lastbit.torch
-from helpers import signals
+from helpers import linear_algebra, signals
 from helpers.torch_checks import hash_of
 
 
@@ -135,6 +136,8 @@ def hash_for(name):
     with lastbit.torch.exact():
         if name in signals.PROGRAMS:
             return hash_of(signals.PROGRAMS[name](signals.waveform()))
+        if name == "linalg":
+            return linear_algebra.hash_of_all()
         if name.startswith("train-"):
             return hash_of(trained(name.removeprefix("train-"))[1])
         with torch.no_grad():

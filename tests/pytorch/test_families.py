@@ -8,10 +8,11 @@ import torch
 
 import lastbit
 import lastbit.torch
-from helpers import families
+from helpers import families, linear_algebra
 from helpers.models import HAS_DOWNLOADS, STAND_INS, downloads
 from helpers.shell import ROOT
 from helpers.torch_checks import hash_of
+from lastbit.torch import _lapack
 
 # If these change, so have the bits of users' models. A new version of transformers may change them.
 SMALL = {"cnn": "74436df191171a14", "unet": "3c7a9d753c4a2a39", "lstm": "bdbd067b06d0643f"}
@@ -27,7 +28,8 @@ REAL = {
     "facebook/wav2vec2-base-960h": "964ad31c90c4bdc0",
 }
 SIGNALS = {"transforms": "a0a6ab4fd5b1c669", "features": "414f873f7bf02834"}
-HASHES = SMALL | TRAINED | SIGNALS | REAL | {"transcript": "3e493ece301f90e5"}
+LINALG = {"linalg": "7023d9fa5ed50e18"} if linear_algebra.HAS_LAPACK else {}
+HASHES = SMALL | TRAINED | SIGNALS | LINALG | REAL | {"transcript": "3e493ece301f90e5"}
 MODELS = [*SMALL, *(pytest.param(name, marks=downloads) for name in REAL)]
 
 
@@ -45,6 +47,23 @@ def test_each_back_end_and_number_of_threads(name, backend):
         assert families.hash_for(name) == HASHES[name]
 
 
+@linear_algebra.needs_lapack
+@pytest.mark.parametrize(
+    ("backend", "threads"), [("scalar", 1), ("avx2", 2), ("avx512", 3), ("neon", 3)]
+)
+def test_linear_algebra_on_each_back_end(backend, threads):
+    """LAPACK's package has a copy of the library, with a back end of its own."""
+    routines, before = _lapack.library(), lastbit.backend()
+    if routines.lb_set_backend(backend.encode()):
+        pytest.skip(f"this processor lacks {backend}")
+    lastbit.set_backend(backend)
+    torch.set_num_threads(threads)
+    try:
+        assert families.hash_for("linalg") == LINALG["linalg"]
+    finally:
+        routines.lb_set_backend(before.encode())
+
+
 @pytest.mark.parametrize("name", MODELS)
 @pytest.mark.parametrize("mode", [torch.enable_grad, torch.inference_mode])
 def test_in_a_batch(name, mode):
@@ -58,7 +77,7 @@ def test_in_a_batch(name, mode):
 
 
 def test_as_on_another_machine(shell):
-    hashes = HASHES if HAS_DOWNLOADS else SMALL | TRAINED | SIGNALS
+    hashes = HASHES if HAS_DOWNLOADS else SMALL | TRAINED | SIGNALS | LINALG
     path = f"{os.environ['PYTHONPATH']}:{ROOT}/tests"
     run = shell.run(
         sys.executable, "-m", "helpers.families", *hashes, env=STAND_INS | {"PYTHONPATH": path}

@@ -16,6 +16,7 @@ from torch.testing._internal.common_methods_invocations import op_db
 from torch.testing._internal.common_utils import set_rng_seed
 from torch.utils._pytree import tree_leaves, tree_map, tree_map_only
 
+from helpers.linear_algebra import HAS_LAPACK
 from lastbit.torch import InexactError, exact
 
 TOLERANCES = {
@@ -39,26 +40,19 @@ WITH_STATISTICS = """_batch_norm_with_update _native_batch_norm_legit native_bat
 TIED = "argsort kthvalue median mode msort nanmedian sort topk"
 
 # In f32 only these may be refused, on some samples or on all. The rest that have samples all run.
-LACKING = """geqrf igamma igammac linalg.cond linalg.det linalg.eig linalg.eigh linalg.eigvals
-    linalg.eigvalsh linalg.householder_product linalg.inv linalg.inv_ex linalg.ldl_factor
-    linalg.ldl_factor_ex linalg.ldl_solve linalg.lstsq linalg.lstsq.grad_oriented linalg.lu
-    linalg.lu_factor linalg.lu_factor_ex linalg.lu_solve linalg.matrix_norm linalg.matrix_power
-    linalg.matrix_rank linalg.matrix_rank.hermitian linalg.matrix_sqrth linalg.norm
-    linalg.norm.subgradients_at_zero linalg.pinv linalg.pinv.hermitian linalg.pinv.singular
-    linalg.polar linalg.qr linalg.slogdet linalg.solve linalg.solve_ex linalg.svd linalg.svdvals
-    linalg.tensorinv linalg.tensorsolve logdet lu lu_solve matrix_exp
-    nn.functional.linear_cross_entropy.chunked nn.functional.linear_cross_entropy.chunked_none
-    norm.nuc ormqr pca_lowrank pinverse sparse.mm.reduce sparse.sampled_addmm special.airy_ai
-    special.bessel_j0 special.bessel_j1 special.bessel_y0 special.bessel_y1
+LACKING = """igamma igammac nn.functional.linear_cross_entropy.chunked
+    nn.functional.linear_cross_entropy.chunked_none sparse.mm.reduce sparse.sampled_addmm
+    special.airy_ai special.bessel_j0 special.bessel_j1 special.bessel_y0 special.bessel_y1
     special.chebyshev_polynomial_t special.chebyshev_polynomial_u special.chebyshev_polynomial_v
     special.chebyshev_polynomial_w special.hermite_polynomial_h special.hermite_polynomial_he
     special.i0e special.i1e special.laguerre_polynomial_l special.legendre_polynomial_p
     special.modified_bessel_k0 special.modified_bessel_k1 special.scaled_modified_bessel_k0
     special.scaled_modified_bessel_k1 special.shifted_chebyshev_polynomial_t
     special.shifted_chebyshev_polynomial_u special.shifted_chebyshev_polynomial_v
-    special.shifted_chebyshev_polynomial_w special.spherical_bessel_j0 special.zeta svd
-    svd_lowrank to_sparse torch.ops.aten._scaled_dot_product_flash_attention_for_cpu"""
-RUNNING = 593
+    special.shifted_chebyshev_polynomial_w special.spherical_bessel_j0 special.zeta to_sparse
+    torch.ops.aten._scaled_dot_product_flash_attention_for_cpu"""
+RUNNING = 641
+WITH_LAPACK = 47  # of those
 
 WANTED = os.environ.get("LASTBIT_OP_DB")
 OPS = {op.full_name: op for op in op_db}
@@ -95,8 +89,43 @@ def in_f64(x):
     return x
 
 
+def paired(left, right):
+    """A sum of outer products, from which a phase that two columns share drops out."""
+    k = min(left.shape[-1], right.shape[-1])
+    return left[..., :k] * (1 + torch.arange(k) / max(k, 1)) @ right[..., :k].mH
+
+
+def in_order(values, vectors=None):
+    order = (values.real + values.imag / 1024).detach().argsort(-1)
+    if vectors is None:
+        return [values.gather(-1, order)]
+    vectors = vectors.gather(-1, order[..., None, :].expand_as(vectors))
+    return [values.gather(-1, order), paired(vectors, vectors)]
+
+
+def of_svd(u, values, v):
+    return [values, paired(u, v), (u.mH @ u).detach(), (v.mH @ v).detach()]
+
+
+# The signs and phases of vectors are free, and so is the order of a general matrix's eigenvalues.
+DEFINED = {
+    "linalg.eig": in_order,
+    "linalg.eigvals": in_order,
+    "linalg.eigh": lambda values, vectors: [values, paired(vectors, vectors)],
+    "linalg.svd": lambda u, values, vh: of_svd(u, values, vh.mH),
+    "svd": of_svd,
+    "svd_lowrank": of_svd,
+    "pca_lowrank": of_svd,
+}
+
+
+def defined(op, results):
+    leaves = tree_leaves(results)
+    return DEFINED[op.full_name](*leaves) if op.full_name in DEFINED else leaves
+
+
 def with_gradients(op, arguments, options):
-    results = tree_leaves(op(*arguments, **options))
+    results = defined(op, op(*arguments, **options))
     inputs = [x for x in tree_leaves((arguments, options)) if getattr(x, "requires_grad", False)]
     ends = [y for y in results if getattr(y, "requires_grad", False) and y.layout == torch.strided]
     if not inputs or not ends:
@@ -108,7 +137,7 @@ def with_gradients(op, arguments, options):
 @torch.inference_mode()
 def in_inference_mode(op, arguments, options):
     arguments, options = tree_map_only(torch.Tensor, torch.detach, (arguments, options))
-    return tree_leaves(op(*arguments, **options))
+    return defined(op, op(*arguments, **options))
 
 
 @torch.no_grad()
@@ -121,12 +150,16 @@ def into_out(op, arguments, options):
     if op.full_name in ("fft.ihfft2", "fft.ihfftn"):  # PyTorch forgets `out` if there is one axis.
         out = op(*arguments, **options).clone()  # test_fourier.py checks ours.
     op(*arguments, **options, out=out)
-    return tree_leaves(out)
+    return defined(op, out)
 
 
 @torch.no_grad()
 def in_place(op, arguments, options):
     return tree_leaves(op.inplace_variant(*arguments, **options)) if op.inplace_variant else []
+
+
+def same_draws(*shape, dtype, device):
+    return (torch.randint(-1000, 1000, shape) / 512).to(device, dtype)
 
 
 def outcome(way, op, given):
@@ -136,6 +169,10 @@ def outcome(way, op, given):
         return way(op, *tree_map_only(torch.Tensor, copy_of, given))
     except Exception as error:
         return error
+
+
+def lacks_lapack(found):
+    return not HAS_LAPACK and isinstance(found, InexactError) and "lastbit-lapack" in str(found)
 
 
 def is_close(x, right, tolerance):
@@ -148,7 +185,7 @@ def is_close(x, right, tolerance):
     return torch.isclose(x, right, tolerance, margin, equal_nan=True)
 
 
-def check_results(ours, theirs, finer, given, ignored):
+def check_results(ours, theirs, finer, given, ignored, inherent):
     """An entry may differ from PyTorch's if it agrees with what PyTorch finds in f64."""
     assert len(ours) == len(theirs)
     for place, (x, y) in enumerate(zip(ours, theirs, strict=True)):
@@ -165,12 +202,22 @@ def check_results(ours, theirs, finer, given, ignored):
         tolerance = max(
             TOLERANCES.get(getattr(z, "dtype", None), 0) for z in [x, *tree_leaves(given)]
         )
+        tolerance = max(tolerance, inherent)
         agrees = is_close(x, y, tolerance)
         if not agrees.all() and isinstance(better := finer(), list):
             agrees |= is_close(x, better[place].to(x.dtype), tolerance)
         assert agrees.all(), (
             f"result {place}: {x.to_dense()[~agrees]} is not {y.to_dense()[~agrees]}"
         )
+
+
+def inherent_error(name, sample):
+    """Samples of this operator may be nearly singular. The smallest eigenvalue is then uncertain by
+    eps times the condition number, and the gradient has its square."""
+    if name != "linalg.pinv.hermitian" or not sample.input.numel():
+        return 0
+    condition = torch.linalg.cond(in_f64(sample.input.detach())).max().item()
+    return 2 * torch.finfo(sample.input.dtype).eps * condition
 
 
 def ignored_results(name, sample, dtype):
@@ -188,6 +235,11 @@ def ignored_results(name, sample, dtype):
         return (2,)  # The weights of two observations have no effect, so this is rounding error.
     if name == "cov" and torch.cov(sample.input.detach(), **sample.kwargs).isinf().any():
         return (0,) if dtype.is_complex else ()  # It divides an imaginary rounding error by 0.
+    # PyTorch's own gradients of these samples miss the tolerance, so only complex128 can tell.
+    if dtype == torch.complex64 and name in ("svd_lowrank", "pca_lowrank"):
+        return range(4, 99)
+    if dtype == torch.complex64 and name == "linalg.householder_product":
+        return range(1, 99)
     if name == "fmod" and dtype.itemsize == 2:
         return (2,)  # PyTorch rounds a quotient to 16 bits before it truncates it.
     if name in TIED.split() and sample.input.unique().numel() < sample.input.numel():
@@ -222,7 +274,9 @@ def _quiet():
 
 
 @pytest.mark.parametrize(("name", "dtype"), CASES, ids=str)
-def test_an_operator_agrees_or_is_refused(name, dtype, counts):
+def test_an_operator_agrees_or_is_refused(name, dtype, counts, monkeypatch):
+    if name.endswith("_lowrank"):  # Their results depend on their normal numbers.
+        monkeypatch.setattr(torch, "randn", same_draws)
     op, verdicts = OPS[name], set()
     may_be_refused = dtype != torch.float32 or name in LACKING.split()
     for sample in samples_of(op, dtype, wants_gradient=True):
@@ -230,6 +284,8 @@ def test_an_operator_agrees_or_is_refused(name, dtype, counts):
         for way in (with_gradients, in_inference_mode, into_out, in_place):
             with exact():
                 ours = outcome(way, op, given)
+            if lacks_lapack(ours):
+                pytest.skip("lastbit_lapack was not built")
             if isinstance(ours, InexactError):
                 assert may_be_refused, f"{way.__name__}: {ours}"
                 verdicts.add("refused")
@@ -245,6 +301,7 @@ def test_an_operator_agrees_or_is_refused(name, dtype, counts):
                         lambda: outcome(way, op, tree_map(in_f64, given)),  # noqa: B023
                         given,
                         ignored_results(name, sample, dtype),
+                        inherent_error(name, sample),
                     )
                     verdicts.add("agrees")
             except AssertionError as error:
@@ -264,10 +321,10 @@ def test_so_many_operators_run_in_f32():
                     ours = outcome(
                         with_gradients, op, ((sample.input, *sample.args), sample.kwargs)
                     )
-                assert not isinstance(ours, InexactError), f"{name}: {ours}"
+                assert not isinstance(ours, InexactError) or lacks_lapack(ours), f"{name}: {ours}"
                 if not isinstance(ours, Exception):
                     running.add(name)
-    assert len(running) >= RUNNING
+    assert len(running) >= RUNNING - (0 if HAS_LAPACK else WITH_LAPACK)
 
 
 def error_of(op, sample):

@@ -32,7 +32,7 @@ def test_any_other_operator_is_refused_by_name(mode):
     x = torch.randn(4, 4)
     sparse = x.to_sparse()
     calls = {
-        "aten::linalg_matrix_exp": x.matrix_exp,
+        "aten::special_bessel_j0": lambda: torch.special.bessel_j0(x),
         "aten::special_airy_ai": lambda: torch.special.airy_ai(torch.arange(3)),
         "aten::mm": lambda: sparse.mm(x),
         "aten::add": lambda: x + sparse,

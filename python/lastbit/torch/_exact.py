@@ -141,7 +141,7 @@ class exact:
     Their results and their gradients then do not depend on the processor, the threads, the batch or
     its padding. docs/formulas.md has each formula. An operator that only moves or compares data is
     left to PyTorch. Any other that touches floats raises InexactError, unless `allow` names it, as
-    in `allow=["aten::linalg_inv_ex"]`.
+    in `allow=["aten::igamma"]`.
 
     It is also a decorator, of generators and coroutines too. While it is open, functions from
     torch.compile run eagerly.

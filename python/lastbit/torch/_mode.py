@@ -118,6 +118,14 @@ def _in_place(op: Any, compute: Handler, offers: bool) -> Handler:
     return run
 
 
+def _resize_like(to: Tensor, result: Tensor) -> None:
+    """An `out` that must be resized lies by columns if the result does, as a factorisation's."""
+    if to.shape != result.shape:
+        to.resize_(result.shape)
+        if result.ndim > 1 and result.mT.is_contiguous():
+            to.as_strided_(result.shape, result.stride())
+
+
 def _into_outs(op: Any, compute: Handler, offers: bool = False) -> Handler:
     """An `out` stands for the `dtype` and the `device` that the functional form takes."""
     outs = [a.name for a in op._schema.arguments if a.is_out]
@@ -139,7 +147,8 @@ def _into_outs(op: Any, compute: Handler, offers: bool = False) -> Handler:
         for result, to in zip(results, targets, strict=True):
             if is_pointwise:
                 _refusals.check_apart(to, arguments, True)
-            _stored(result, to if to.shape == result.shape else to.resize_(result.shape))
+            _resize_like(to, result)
+            _stored(result, to)
             _weights.pass_on(result, to)
         return tuple(targets) if len(targets) > 1 else targets[0]
 

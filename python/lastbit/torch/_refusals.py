@@ -2,19 +2,26 @@
 
 Its checks are inside its kernels, and its shape rules lack many of them. So the kernel itself is
 tried on each new kind of arguments, and again whenever a rule fails. Its result is thrown away.
+
+A factorisation is tried on identities. Whether it fails on the real numbers may depend on the
+processor, and a NaN can make it end the process.
 """
 
 from typing import Any
 
 import torch
 from torch import Tensor
-from torch.utils._pytree import tree_map_only
+from torch.utils._pytree import tree_leaves, tree_map_only
+
+from ._kernels import is_inexact
+from ._rules import Trial, rule_for
 
 Arguments = tuple[Any, ...]
 Options = dict[str, Any]
 
 MOST_REMEMBERED = 1 << 10  # kinds of arguments, for each operator
 WRITTEN_UNDECLARED = ("running_mean", "running_var")  # by the batch norms, despite their schemas
+TRIED_ON_META = ("aten::linalg_ldl_solve",)  # whose kernel reads past pivots that it must broadcast
 
 
 def written_by(op: Any) -> list[tuple[int, str]]:
@@ -27,8 +34,43 @@ def targets_of(written: list[tuple[int, str]], arguments: Arguments, options: Op
     return [arguments[i] if i < len(arguments) else options.get(name) for i, name in written]
 
 
+def _identities(x: Tensor, lengths: dict[int, int]) -> Tensor:
+    """Or ones, if x has pivots or is a vector."""
+    if x.layout != torch.strided or x.is_nested:
+        return x
+    ones = x.new_ones([lengths.get(n, n) for n in x.shape])
+    return ones.tril_().triu_() if x.ndim > 1 and is_inexact(x.dtype) else ones
+
+
+def _try_in_miniature(op: Any, arguments: Arguments, options: Options) -> None:
+    """The lengths become 2, 3 and so on, in their order, which is all that a check can see of them.
+    Only an error's message needs the true ones."""
+    outs = [a.name for a in op._schema.arguments if a.is_out]
+    inputs = arguments, {name: x for name, x in options.items() if name not in outs}
+    tensors = [x for x in tree_leaves(inputs) if isinstance(x, Tensor) and not x.is_nested]
+    ordered = sorted({0, 1}.union(*(x.shape for x in tensors)))
+
+    def run(lengths: dict[int, int]) -> None:
+        given, named = tree_map_only(Tensor, lambda x: _identities(x, lengths), inputs)
+        named |= {name: options[name].new_empty(0) for name in outs}
+        if op._schema.name in TRIED_ON_META:
+            given, named = tree_map_only(Tensor, lambda x: x.to("meta"), (given, named))
+        op(*given, **named)
+
+    try:
+        run({n: rank for rank, n in enumerate(ordered)})
+    except Exception:
+        try:
+            run({})
+        except Exception as error:
+            raise error from None
+
+
 def raise_if_refused(op: Any, arguments: Arguments, options: Options) -> None:
     """It changes no tensor, and draws from no generator that the operator lets us replace."""
+    if (rule := rule_for(op)) and rule.trial is Trial.IN_MINIATURE:
+        _try_in_miniature(op, arguments, options)
+        return
     names = [a.name for a in op._schema.arguments]
     written = written_by(op) + [pair for pair in enumerate(names) if pair[1] in WRITTEN_UNDECLARED]
     targets = targets_of(written, arguments, options)

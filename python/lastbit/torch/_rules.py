@@ -28,6 +28,7 @@ class Trial(Enum):
     NEVER = 0  # The rule calls that kernel, or only autograd calls the rule.
     NEW_TYPES = 1  # The rule is frequent, and checks the shapes itself.
     NEW_SHAPES = 2
+    IN_MINIATURE = 3  # on new shapes too, but with small identities for the matrices
 
 
 class Rule(NamedTuple):

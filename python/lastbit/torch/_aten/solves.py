@@ -6,13 +6,8 @@ import torch
 from torch import Tensor
 
 from .._kernels import NARROW, Unserved, operate, resolved
-from .._rules import Trial, aten, kernel
-
-
-def _by_columns(x: Tensor, *others: Tensor) -> Tensor:
-    """A copy of a stack of matrices, broadcast to the batch that it has with the others."""
-    lead = torch.broadcast_shapes(*(y.shape[:-2] for y in (x, *others)))
-    return x.new_empty((*lead, x.shape[-1], x.shape[-2])).mT.copy_(x)
+from .._matrices import by_columns, check_info, identity_like
+from .._rules import Trial, kernel
 
 
 def _solve(a: Tensor, x: Tensor, upper: bool, unit: bool = False) -> Tensor:
@@ -22,10 +17,6 @@ def _solve(a: Tensor, x: Tensor, upper: bool, unit: bool = False) -> Tensor:
     return x
 
 
-def _check_errors(info: Tensor, name: str) -> None:
-    aten._linalg_check_errors(info, name, is_matrix=info.ndim == 0)
-
-
 # Near the edge, PyTorch's kernel may fail on a matrix that ours does not, so it is not tried.
 @kernel("linalg_cholesky_ex", trial=Trial.NEVER)
 def _cholesky(a: Tensor, upper: bool = False, check_errors: bool = False) -> Any:
@@ -33,11 +24,11 @@ def _cholesky(a: Tensor, upper: bool = False, check_errors: bool = False) -> Any
         raise RuntimeError(f"cholesky takes square matrices, and not the shape {tuple(a.shape)}")
     if a.dtype in NARROW:
         raise Unserved(f"cholesky does not take {a.dtype}")
-    factor, minors = _by_columns(a), a.new_zeros(a.shape[:-2], dtype=torch.int64)
+    factor, minors = by_columns(a), a.new_zeros(a.shape[:-2], dtype=torch.int64)
     operate("potrf", [factor, minors], upper)
     info = minors.int()
     if check_errors:
-        _check_errors(info, "linalg.cholesky_ex")
+        check_info(info, "linalg.cholesky_ex")
     return factor.triu_() if upper else factor.tril_(), info
 
 
@@ -46,22 +37,22 @@ def _solve_triangular(
     a: Tensor, b: Tensor, upper: bool, left: bool = True, unitriangular: bool = False
 ) -> Tensor:
     if left:
-        return _solve(a, _by_columns(b, a), upper, unitriangular)
-    return _solve(a.mT, _by_columns(b, a).mT, not upper, unitriangular).mT
+        return _solve(a, by_columns(b, a), upper, unitriangular)
+    return _solve(a.mT, by_columns(b, a).mT, not upper, unitriangular).mT
 
 
 @kernel("triangular_solve")
 def _triangular_solve(
     b: Tensor, a: Tensor, upper: bool = True, transpose: bool = False, unit: bool = False
 ) -> tuple[Tensor, Tensor]:
-    x = _solve(a.mT if transpose else a, _by_columns(b, a), upper != transpose, unit)
-    return x, _by_columns(a, b)
+    x = _solve(a.mT if transpose else a, by_columns(b, a), upper != transpose, unit)
+    return x, by_columns(a, b)
 
 
 @kernel("cholesky_solve")
 def _cholesky_solve(b: Tensor, factor: Tensor, upper: bool = False) -> Tensor:
     lower = factor.mH if upper else factor
-    return _solve(lower.mH, _solve(lower, _by_columns(b, factor), False), True)
+    return _solve(lower.mH, _solve(lower, by_columns(b, factor), False), True)
 
 
 @kernel("cholesky_inverse")
@@ -70,8 +61,8 @@ def _cholesky_inverse(factor: Tensor, upper: bool = False) -> Tensor:
     is_zero = factor.diagonal(0, -2, -1) == 0
     if is_zero.any():
         first = is_zero.byte().argmax(-1) + 1
-        _check_errors((first * is_zero.any(-1)).int(), "cholesky_inverse")
-    identity = torch.eye(factor.shape[-1], dtype=factor.dtype, device=factor.device)
+        check_info((first * is_zero.any(-1)).int(), "cholesky_inverse")
+    identity = identity_like(factor)
     x = _cholesky_solve(identity, factor, upper)
     if x.is_complex():
         x.diagonal(0, -2, -1).imag.zero_()
