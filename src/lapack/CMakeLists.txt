@@ -44,11 +44,12 @@ target_link_options(lastbit_linalg PRIVATE LINKER:-Bsymbolic-functions)
 
 # LAPACK's own tests replace its ilaenv, to try each block size, so their copy lets calls go out.
 if(LASTBIT_LAPACK AND LASTBIT_TESTS)
-    add_library(lapack_for_testers MODULE EXCLUDE_FROM_ALL ${lapack_objects})
+    add_library(lapack_for_testers MODULE EXCLUDE_FROM_ALL ../blas/handlers.c ${lapack_objects})
     lastbit_add_blas(lapack_for_testers)
     add_dependencies(lapack_for_testers lastbit_netlib)
     target_link_libraries(lapack_for_testers PRIVATE lastbit)
-    set_target_properties(lapack_for_testers PROPERTIES LINKER_LANGUAGE C)
+    lastbit_target(lapack_for_testers)
+    target_compile_options(lapack_for_testers PRIVATE -Wno-missing-prototypes)
 endif()
 
 # The same code in the Python package lastbit_lapack, where it shares nothing with another BLAS.

@@ -31,7 +31,7 @@ def install_afresh(shell, drivers, package):
     needed = re.findall(r"NEEDED.*\[(\w+)", shell.run("readelf", "-d", module).stdout)
     assert set(needed) <= {"libc", "libm", "ld"}
     licences = shell.folder.glob("env/**/lastbit_lapack-*.dist-info/licenses/*")
-    assert {path.name for path in licences} == {"LICENSE", "LICENSE.lapack"}
+    assert {path.name for path in licences} == {"LICENSE.lapack", "LICENSE.lastbit"}
 
 
 def test_sdist_then_wheel(shell, drivers):
