@@ -127,3 +127,16 @@ def test_geev_refuses_a_nan():
     real, imaginary, unused, work = np.zeros((4, 100))
     call("dgeev_", b"N", b"N", 4, a, 4, real, imaginary, unused, 1, unused, 1, work, 100, info)
     assert info == -4
+
+
+@pytest.mark.parametrize(("letter", "dtype"), list(zip("sdcz", "fdFD", strict=True)))
+@pytest.mark.parametrize("sign", [-1, 1])
+def test_an_indefinite_system_whose_squares_leave_the_range(letter, dtype, sign):
+    """The factorisation calls syr or her on its columns, with the reciprocal of a pivot."""
+    scale = 2.0 ** (sign * (np.finfo(dtype).maxexp * 3 // 4))
+    a = (np.array([[4, 2, 1], [2, -3, 0.5], [1, 0.5, 8.25]]) * scale).astype(dtype)
+    b, info = (a @ np.array([1, 2, 4])).astype(dtype), np.ones(1, np.int32)
+    name = letter + ("sysv_" if letter in "sd" else "hesv_")
+    call(name, b"L", 3, 1, a, 3, np.zeros(3, np.int32), b, 3, np.zeros(9, dtype), 9, info)
+    assert info == 0
+    assert np.array_equal(b, [1, 2, 4])

@@ -3,6 +3,24 @@
 
 #include "blas/kernels/sweep.h"
 
+/* In syr and her, x x^H may leave the range although alpha x x^H is well inside it: LAPACK's alpha
+   is the reciprocal of a pivot. So an alpha that is far from 1 gives its power of two to the two
+   factors. Returns what each of them takes. No bit changes unless something leaves the range. */
+static scalar lift_for(const struct update *p)
+{
+    int exponent = 0;
+    if (p->rank == 1 && p->a.hermitian)
+        __builtin_frexp((double)((const stored *)p->terms[0].alpha)->part[0], &exponent);
+    return exponent >= -16 && exponent <= 16 ? 1 : (scalar)__builtin_ldexp(1, exponent / 2);
+}
+
+INLINE stored lifted(stored z, scalar lift)
+{
+    for (int i = 0; i < LB_PARTS; i++)
+        z.part[i] *= lift;
+    return z;
+}
+
 INLINE multiplier multiplier_for(const struct update *p, const sweep *s, int rank, int64_t j)
 {
     const stored v = ((const stored *)p->terms[rank].v)[j * p->terms[rank].incv];
@@ -40,7 +58,7 @@ INLINE void update_rows(const struct update *update, sweep s, const stored *cons
     }
 }
 
-static void update(const struct update *p, int64_t first, int64_t end)
+static void update_as_given(const struct update *p, int64_t first, int64_t end)
 {
     stored copies[2][STRIP];
     const bool is_contiguous = p->terms[0].incu == 1 && p->terms[p->rank - 1].incu == 1;
@@ -65,4 +83,33 @@ static void update(const struct update *p, int64_t first, int64_t end)
         else
             update_rows(p, (sweep){RANK_TWO, .second = true}, u, top, bottom, first, end);
     }
+}
+
+/* This goes a column at a time, by lifted copies of a strip of u and of one entry of v. */
+static void update_lifted(const struct update *p, scalar lift, int64_t first, int64_t end)
+{
+    const struct outer_product *t = &p->terms[0];
+    const stored alpha = lifted(lifted(*(const stored *)t->alpha, 1 / lift), 1 / lift);
+    stored u[STRIP];
+    for (int64_t top = 0; top < p->a.rows; top += STRIP) {
+        const int64_t bottom = least(top + STRIP, p->a.rows);
+        for (int64_t i = top; i < bottom; i++)
+            u[i - top] = lifted(((const stored *)t->u)[i * t->incu], lift);
+        for (int64_t j = first; j < end; j++) {
+            const stored v = lifted(((const stored *)t->v)[j * t->incv], lift);
+            struct update column = *p;
+            column.terms[0] = (struct outer_product){&alpha, u, &v, 1, 0};
+            const sweep s = {RANK_ONE, .second = LB_PARTS == 2 && p->u_is_second};
+            update_rows(&column, s, (const stored *[]){u, u}, top, bottom, j, j + 1);
+        }
+    }
+}
+
+static void update(const struct update *p, int64_t first, int64_t end)
+{
+    const scalar lift = lift_for(p);
+    if (lift == 1)
+        update_as_given(p, first, end);
+    else
+        update_lifted(p, lift, first, end);
 }
