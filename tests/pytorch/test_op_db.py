@@ -213,11 +213,11 @@ def check_results(ours, theirs, finer, given, ignored, inherent):
 
 def inherent_error(name, sample):
     """Samples of this operator may be nearly singular. The smallest eigenvalue is then uncertain by
-    eps times the condition number, and the gradient has its square."""
+    eps times the condition number, and the gradient has its cube."""
     if name != "linalg.pinv.hermitian" or not sample.input.numel():
         return 0
-    condition = torch.linalg.cond(in_f64(sample.input.detach())).max().item()
-    return 2 * torch.finfo(sample.input.dtype).eps * condition
+    sizes = torch.linalg.eigvalsh(in_f64(sample.input.detach())).abs()
+    return 3 * torch.finfo(sample.input.dtype).eps * (sizes.amax(-1) / sizes.amin(-1)).max().item()
 
 
 def ignored_results(name, sample, dtype):

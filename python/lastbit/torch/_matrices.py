@@ -53,7 +53,8 @@ class Screen:
         has_nan = stack.isnan().flatten(-2).any(-1)
         if has_nan.any():
             member = f"(Batch element {has_nan.byte().argmax()}): " if has_nan.ndim else ""
-            raise torch._C._LinAlgError(f"{name}: {member}The input matrix contains a NaN.")
+            message = f"{name}: {member}The input matrix contains a NaN."
+            raise torch.linalg.LinAlgError(message)  # type: ignore[attr-defined]
         self.cleared = stack.isinf().flatten(-2).any(-1)
         stack.masked_fill_(self.cleared[..., None, None], 0)
 
