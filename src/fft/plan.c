@@ -3,6 +3,7 @@
 #include "operations/row.h"
 #include "runtime/builds.h"
 #include "runtime/fp_mode.h"
+#include "runtime/platform.h"
 #include "sums/arguments.h"
 
 #define DECLARE(build, ...) fft_planner lb_fft_planner_f32_##build, lb_fft_planner_f64_##build;
