@@ -103,7 +103,7 @@ def edited(name: str, text: str) -> str:
 def units(archive: Path) -> dict[str, str]:
     """Each unit's file name and text. The few files that are not plain .f share a unit for each
     form, and LAPACK's two modules are at the head of the one that uses them."""
-    parts = defaultdict(list)
+    parts: dict[str, list[str]] = defaultdict(list)
     for path, text in routines(archive).items():
         if path.stem in MODULES:
             parts["free_form.F90"].insert(MODULES.index(path.stem), text)
