@@ -189,7 +189,7 @@ int main(int count, char **words)
             routine *f = (routine *)dlsym(library, name);
             state = hash = 1;
             if (is_large) { /* where the drivers work in blocks, and the BLAS has threads */
-                run_ordinary(f, c, (struct trial){*type, 320, ORDINARY, wide});
+                run_ordinary(f, c, (struct trial){*type, 520, ORDINARY, wide});
             } else if (!strcmp(kind, "ordinary")) {
                 run_ordinary(f, c, (struct trial){*type, 5, ORDINARY, wide});
                 run_ordinary(f, c, (struct trial){*type, 37, ORDINARY, wide});
