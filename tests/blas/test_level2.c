@@ -95,16 +95,33 @@ static void specify_product(const struct problem *p, struct vector result)
     }
 }
 
+/* The power of two that each factor takes from alpha. */
+static double lift_of(const struct problem *p)
+{
+    int e = 0;
+    if (p->kind == HER || p->kind == HPR)
+        frexp(creal(p->alpha), &e);
+    return abs(e) > 16 ? ldexp(1, e / 2) : 1;
+}
+
+static number times(const struct type *t, number z, double factor)
+{
+    return rounded_to(t, complex_of(creal(z) * factor, cimag(z) * factor));
+}
+
 static void specify_update(const struct problem *p, struct array result)
 {
     const struct vector y = p->kind == HER || p->kind == HPR ? p->x : p->y;
+    const double lift = lift_of(p);
+    const number alpha = times(p->t, p->alpha, 1 / lift / lift);
     for (N e = 0; p->alpha != 0 && e < p->m * p->n; e++) {
         const N i = e / p->n, j = e % p->n;
         if (!is_stored(p, i, j))
             continue;
         number a = get_number(p->t, p->a.start, index_of(p, i, j));
-        const number right = p->kind == GERU ? at(p, y, j) : conj(at(p, y, j));
-        a = multiply_add(p->t, p->alpha, multiply_add(p->t, at(p, p->x, i), right, 0), a);
+        const number left = times(p->t, at(p, p->x, i), lift);
+        const number right = times(p->t, p->kind == GERU ? at(p, y, j) : conj(at(p, y, j)), lift);
+        a = multiply_add(p->t, alpha, multiply_add(p->t, left, right, 0), a);
         if (kinds[p->kind].rank == 2)
             a = multiply_add(p->t, conj(p->alpha),
                              multiply_add(p->t, at(p, y, i), conj(at(p, p->x, j)), 0), a);
@@ -227,6 +244,22 @@ static void expect_small_sizes(bool untidy)
 TEST(every_small_size) { expect_small_sizes(false); }
 TEST(zeros_subnormals_infinities_and_nans) { expect_small_sizes(true); }
 
+/* The squares of x alone would overflow or vanish. */
+TEST(an_alpha_that_is_far_from_1)
+{
+    FOR_TYPES (t) {
+        for (int i = 0; i < 24; i++) {
+            const int e = (t->bits == 32 ? 72 : 530) * (i % 2 ? 1 : -1);
+            struct problem p = new_problem(t, i & 2 ? HER : HPR, 0, 1 + 3 * i, i >= 16);
+            p.alpha = ldexp(1.25, -e * 5 / 3 + i % 3);
+            for (size_t k = 0; k < p.x.array.size / bytes_in(t); k++)
+                put_number(t, p.x.array.start, (N)k,
+                           times(t, get_number(t, p.x.array.start, (N)k), ldexp(1, e)));
+            expect_specified(p, 1);
+        }
+    }
+}
+
 TEST(around_each_panel)
 {
     static const N sizes[] = {127, 128, 129, 143, 150, 256, 275};
@@ -264,5 +297,5 @@ TEST(threads)
 
 RUN_TESTS(cmocka_unit_test(every_small_size),
           cmocka_unit_test(zeros_subnormals_infinities_and_nans),
-          cmocka_unit_test(around_each_panel), cmocka_unit_test(several_strips),
-          cmocka_unit_test(threads))
+          cmocka_unit_test(an_alpha_that_is_far_from_1), cmocka_unit_test(around_each_panel),
+          cmocka_unit_test(several_strips), cmocka_unit_test(threads))
