@@ -28,11 +28,13 @@ LAYERS: dict[str, tuple[Any, tuple[int, ...]]] = {
     "volume 3x3x3": (nn.Conv3d(16, 32, 3, 1, 1), (2, 16, 16, 24, 24)),
 }
 
+SIDES: list[Any] = [nullcontext(), lastbit.torch.exact()]
+
 
 def compared(run: Callable[[], object]) -> str:
     best = [float("inf")] * 2
     for _ in range(9):
-        for side, context in enumerate((nullcontext(), lastbit.torch.exact())):
+        for side, context in enumerate(SIDES):
             with context:
                 start = time.perf_counter()
                 run()

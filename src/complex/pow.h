@@ -102,7 +102,7 @@ INLINE mask is_out_of_reach(real size, real turn, cplx w, mask *vanishes)
 /* Where an argument is not finite or z is zero, the exponent is taken in plain arithmetic, and
    exp's special values follow. `regular` marks the other lanes, among those whose result is wanted.
  */
-INLINE cplx any_pow(cplx z, cplx w, mask regular)
+INLINE dw_cplx any_pow_exponent(cplx z, cplx w, mask regular)
 {
     sides s = sides_of(widen(z.re), abs(z.im), EMIN);
     dw_cplx logarithm =
@@ -129,8 +129,15 @@ INLINE cplx any_pow(cplx z, cplx w, mask regular)
         re = dw_choose(far, e.re, re);
         im = dw_choose(far, e.im, im);
     }
-    scaled modulus = any_exp(re);
-    return any_polar(modulus, modulus, is_nan(re.hi), im);
+    dw_cplx exponent = {re, im};
+    return exponent;
+}
+
+INLINE cplx any_pow(cplx z, cplx w, mask regular)
+{
+    dw_cplx e = any_pow_exponent(z, w, regular);
+    scaled modulus = any_exp(e.re);
+    return any_polar(modulus, modulus, is_nan(e.re.hi), e.im);
 }
 
 /* z^0 = 1 and z^1 = z for every z. */

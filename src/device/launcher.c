@@ -79,7 +79,8 @@ lb_status lb_launch_problem(const struct problem *p, const struct launcher *l)
 lb_status lb_launch_request(const lb_request *r, const struct launcher *l)
 {
     struct problems all;
-    lb_status status = l->driver->noted(lb_problems_of(r, &all));
+    struct shared_axis room[LB_MAX_AXES];
+    lb_status status = l->driver->noted(lb_problems_of(r, room, &all));
     for (int launches = 0; launches < 2; launches++)
         for (lb_i64 call = 0; call < all.count && !status; call++) {
             const struct problem p = problem_number(&all, call);

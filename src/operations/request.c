@@ -30,11 +30,11 @@ static lb_status check_operand(const lb_tensor *t, const struct operand_rule *ru
 
 /* Gives the problem an operand, and binds its core dimensions. The walk's other axes are still
    those of the whole batch. */
-static lb_status bind(const lb_tensor *t, const struct operand_rule *rule, int k,
+static lb_status bind(const lb_tensor *t, const struct operand_rule *rule, int k, struct walk *w,
                       struct problems *all)
 {
     struct strided *x = &all->first.operand[k];
-    const int batch = t->axes - rule->core_count, skipped = all->walk.other_count - batch;
+    const int batch = t->axes - rule->core_count, skipped = w->other_count - batch;
     if (skipped < 0 || (skipped && rule->is_result))
         return LB_BAD_SHAPE;
     *x = (struct strided){rule->name, t->data, t->type, t->offset, {0}, 0};
@@ -44,7 +44,7 @@ static lb_status bind(const lb_tensor *t, const struct operand_rule *rule, int k
         const lb_i64 n = t->shape[i], stride = n == 1 ? 0 : t->strides ? t->strides[i] : elements;
         collides |= rule->is_result && n > 1 && !stride;
         if (i < batch) {
-            struct shared_axis *axis = &all->walk.others[skipped + i];
+            struct shared_axis *axis = &w->others[skipped + i];
             if (n != axis->length && (n != 1 || rule->is_result))
                 return LB_BAD_SHAPE;
             axis->stride[k] = stride;
@@ -114,7 +114,8 @@ static void join_members(struct problem *p, int dimension)
         *p = joined;
 }
 
-static lb_status bind_operands(const lb_request *r, const struct row *row, struct problems *all)
+static lb_status bind_operands(const lb_request *r, const struct row *row, struct walk *w,
+                               struct problems *all)
 {
     lb_status status = LB_SUCCESS;
     for (int k = 0; k < row->operand_count && !status; k++) {
@@ -124,22 +125,22 @@ static lb_status bind_operands(const lb_request *r, const struct row *row, struc
     if (status)
         return status;
     const lb_tensor *result = &r->operands[first_result(row)];
-    all->walk.other_count = result->axes - row->operands[first_result(row)].core_count;
-    for (int i = 0; i < all->walk.other_count; i++)
-        all->walk.others[i] = (struct shared_axis){result->shape[i], {0}};
+    w->other_count = result->axes - row->operands[first_result(row)].core_count;
+    for (int i = 0; i < w->other_count; i++)
+        w->others[i] = (struct shared_axis){result->shape[i], {0}};
     for (int k = 0; k < row->operand_count && !status; k++) {
         all->culprit = row->operands[k].name;
-        status = r->operands[k].type ? bind(&r->operands[k], &row->operands[k], k, all) : status;
+        status = r->operands[k].type ? bind(&r->operands[k], &row->operands[k], k, w, all) : status;
     }
     all->culprit = status ? all->culprit : NULL;
     return status;
 }
 
-lb_status lb_problems_of(const lb_request *r, struct problems *all)
+lb_status lb_problems_of(const lb_request *r, struct shared_axis room[], struct problems *all)
 {
     const struct row *row = r ? row_of(r->operation) : NULL;
     struct problem *p = &all->first;
-    struct walk *w = &all->walk;
+    struct walk walk, *w = &walk;
     all->count = 0;
     all->culprit = NULL;
     if (!row)
@@ -148,7 +149,7 @@ lb_status lb_problems_of(const lb_request *r, struct problems *all)
     memcpy(p->attribute, &r->attributes, sizeof p->attribute);
     for (int i = 0; i < row->size_count; i++)
         p->size[i] = UNBOUND;
-    lb_status status = bind_operands(r, row, all);
+    lb_status status = bind_operands(r, row, w, all);
     if (!status && row->check)
         status = row->check(p);
     if (status || !calls_in_walk(w))
@@ -158,6 +159,8 @@ lb_status lb_problems_of(const lb_request *r, struct problems *all)
         if (w->others[i].length == 1)
             w->others[i] = w->others[--w->other_count];
     choose_line(w, merit_as_lines, row->operands[0].core_count == 1 ? p->operand[0].step[0] : 0);
+    all->axis_count = w->other_count;
+    all->axes = memcpy(room, w->others, (size_t)w->other_count * sizeof *room);
     p->count = w->line.length;
     for (int k = 0; k < row->operand_count; k++)
         p->operand[k].stride = w->line.stride[k];

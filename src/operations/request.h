@@ -5,20 +5,29 @@
 #include "operations/row.h"
 #include "operations/walk.h"
 
-/* A problem for each call of the walk. They differ only in where their operands start. */
+/* A problem for each call of a walk. They differ only in where their operands start. */
 struct problems {
     struct problem first;
-    struct walk walk;
+    const struct shared_axis *axes; /* the walk's others */
+    int axis_count;
     lb_i64 count;        /* 0 if there is nothing to do */
     const char *culprit; /* the operand at fault, or NULL */
 };
 
-lb_status lb_problems_of(const lb_request *r, struct problems *all);
+/* Enough for any request's axes would take much of a small stack from the kernels. */
+static inline int room_for_axes(const lb_request *r)
+{
+    const struct row *row = r ? row_of(r->operation) : NULL;
+    const int axes = row ? r->operands[first_result(row)].axes : 0;
+    return axes > 0 && axes <= LB_MAX_AXES ? axes : 1;
+}
+
+lb_status lb_problems_of(const lb_request *r, struct shared_axis room[], struct problems *all);
 
 static inline struct problem problem_number(const struct problems *all, lb_i64 call)
 {
     struct problem p = all->first;
     for (int k = 0; call && k < MOST_OPERANDS; k++)
-        p.operand[k].first += index_of_call(&all->walk, k, call);
+        p.operand[k].first += index_along(all->axes, all->axis_count, k, call);
     return p;
 }

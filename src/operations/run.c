@@ -74,7 +74,8 @@ static lb_status run_whole(thread_pool *pool, const struct problems *all)
 lb_status lb_compute_on_(thread_pool *pool, const lb_request *request)
 {
     struct job j;
-    lb_status status = lb_problems_of(request, &j.all);
+    struct shared_axis room[room_for_axes(request)];
+    lb_status status = lb_problems_of(request, room, &j.all);
     if (status || !j.all.count)
         return status;
     const struct problem *p = &j.all.first;
@@ -96,7 +97,8 @@ lb_status lb_compute(const lb_request *request) { return lb_compute_on_(NULL, re
 lb_status lb_check_request(const lb_request *request, const char **culprit)
 {
     struct problems all;
-    lb_status status = lb_problems_of(request, &all);
+    struct shared_axis room[LB_MAX_AXES];
+    lb_status status = lb_problems_of(request, room, &all);
     if (culprit)
         *culprit = all.culprit;
     return status;

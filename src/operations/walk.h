@@ -75,10 +75,15 @@ static inline lb_i64 calls_in_walk(const struct walk *w)
 }
 
 /* The index at which tensor k's part in one of those calls starts. */
-static inline lb_i64 index_of_call(const struct walk *w, int k, lb_i64 call)
+static inline lb_i64 index_along(const struct shared_axis axes[], int count, int k, lb_i64 call)
 {
     lb_i64 index = 0;
-    for (int i = w->other_count - 1; i >= 0; call /= w->others[i--].length)
-        index += call % w->others[i].length * w->others[i].stride[k];
+    for (int i = count - 1; i >= 0; call /= axes[i--].length)
+        index += call % axes[i].length * axes[i].stride[k];
     return index;
+}
+
+static inline lb_i64 index_of_call(const struct walk *w, int k, lb_i64 call)
+{
+    return index_along(w->others, w->other_count, k, call);
 }

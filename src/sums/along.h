@@ -20,7 +20,22 @@ INLINE tally plus_pair(tally t, struct operands at, int64_t i, struct terms of)
     return plus_quickly((tally){hi.hi, t.lo, t.error}, make_dword(second, hi.lo), true);
 }
 
-/* Adds a run to a tally, each of whose lanes gets some of the terms. */
+INLINE void add_vector(running_tally *t, struct operands at, int64_t i, int count, struct terms of)
+{
+    dword term = term_at(at, i, count, of);
+    if (count < WIDTH)
+        term.hi = choose(leading_lanes(count), term.hi, K(-0.0));
+    *t = running(plus_quickly(current(*t), term, of.wide));
+}
+
+INLINE void end_run(tally *total, bool is_first, const running_tally *t, int n, struct terms of)
+{
+    tally sum = with_bound(current(*t), n, of);
+    *total = is_first ? sum : merged(*total, sum, of.wide);
+}
+
+/* Adds a run to a tally, each of whose lanes gets some of the terms. Its steps are functions, since
+   without optimisation every temporary of one function is on the stack at once. */
 INLINE void add_run(tally *total, bool is_first, struct operands at, int n, struct terms of)
 {
     running_tally t = running(empty_tally());
@@ -32,15 +47,11 @@ INLINE void add_run(tally *total, bool is_first, struct operands at, int n, stru
     }
     for (; i + WIDTH <= n; i += WIDTH) {
         prefetch_ahead(at, i, of);
-        t = running(plus_quickly(current(t), term_at(at, i, WIDTH, of), of.wide));
+        add_vector(&t, at, i, WIDTH, of);
     }
-    if (i < n) {
-        dword term = term_at(at, i, n - (int)i, of);
-        term.hi = choose(leading_lanes(n - (int)i), term.hi, K(-0.0));
-        t = running(plus_quickly(current(t), term, of.wide));
-    }
-    tally sum = with_bound(current(t), n, of);
-    *total = is_first ? sum : merged(*total, sum, of.wide);
+    if (i < n)
+        add_vector(&t, at, i, n - (int)i, of);
+    end_run(total, is_first, &t, n, of);
 }
 
 /* Adds all of the lanes of tallies[k] to lane k of the sum. */

@@ -15,10 +15,10 @@
 #include "sums/running.h"
 
 enum {
-    PREFIX_BLOCK = 1024, /* the numbers that are worked on at once, as doubles */
-    SHORT_ROW = 16,      /* shorter ones are read as columns are */
-    SHORT_ROWS = 64,     /* so many of those stay in the cache meanwhile */
-    LONG_ROW = 4096      /* beyond this, a one-word tally's error would often leave a doubt */
+    PREFIX_BLOCK = 512, /* the numbers that are worked on at once, as doubles */
+    SHORT_ROW = 16,     /* shorter ones are read as columns are */
+    SHORT_ROWS = 64,    /* so many of those stay in the cache meanwhile */
+    LONG_ROW = 4096     /* beyond this, a one-word tally's error would often leave a doubt */
 };
 
 /* What a loop does. Each is a constant there, but for the result of a mixed case. */
