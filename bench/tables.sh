@@ -11,7 +11,7 @@ show() { printf '\n$ %s\n' "$*" && "$@"; }
 
 measure() {
     case $1 in
-    functions) show build/lastbit bench --elements 16384 ;;
+    functions | functions_avx512) show build/lastbit bench --elements 16384 ;;
     whole_range) show build/lastbit bench --elements 16384 --whole-range ;;
     untidy) show build/lastbit bench --elements 16384 --data all ;;
     pricer) show python bench/pricer.py -O3 -march=native && show python bench/pricer.py -O3 ;;
@@ -42,7 +42,13 @@ measure() {
     fft) show python bench/fft.py build ;;
     fft_avx2) show env LASTBIT_BACKEND=avx2 python bench/fft.py build ;;
     torch_narrow) show python bench/torch_narrow.py build ;;
-    python_fft | python_sums | special_functions | torch_models) show python "bench/$1.py" ;;
+    torch_attention)
+        for threads in 1 2; do
+            show python bench/torch_attention.py --threads $threads
+            show env MALLOC_MMAP_THRESHOLD_=65536 python bench/torch_attention.py --threads $threads --memory gradients causal_gradients
+        done
+        ;;
+    python_fft | python_sums | special_functions | torch_models | torch_training) show python "bench/$1.py" ;;
     cuda_instructions) show python tools/sass_counts.py build/generated/include ;;
     *) echo "tables.sh: there is no table $1" >&2 && return 2 ;;
     esac

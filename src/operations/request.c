@@ -155,9 +155,11 @@ lb_status lb_problems_of(const lb_request *r, struct shared_axis room[], struct 
     if (status || !calls_in_walk(w))
         return status;
 
-    for (int i = w->other_count - 1; i >= 0; i--)
-        if (w->others[i].length == 1)
-            w->others[i] = w->others[--w->other_count];
+    int kept = 0;
+    for (int i = 0; i < w->other_count; i++)
+        if (w->others[i].length != 1)
+            w->others[kept++] = w->others[i];
+    w->other_count = kept;
     choose_line(w, merit_as_lines, row->operands[0].core_count == 1 ? p->operand[0].step[0] : 0);
     all->axis_count = w->other_count;
     all->axes = memcpy(room, w->others, (size_t)w->other_count * sizeof *room);
