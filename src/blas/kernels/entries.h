@@ -21,6 +21,7 @@ INLINE reg load_entries(const stored *at, int64_t count)
 
 INLINE void store_entries(stored *at, int64_t count, reg entries)
 {
+    /* NOLINTNEXTLINE(misc-redundant-expression): a scalar register has one row */
     if (__builtin_constant_p(count) && (count == 1 || count == REG_ROWS))
         memcpy(at, &entries, (size_t)count * sizeof(stored));
     else
