@@ -107,7 +107,7 @@ lb_status specify_recurrence(const struct problem *p)
         y = near_one(t, y);
         y.exponent = largest_finite(y) == 0 ? 0 : y.exponent;
         const lb_i64 by = r->exponent.type ? 0 : y.exponent;
-        put(&r->y, i, 0, CMPLX(shifted(t, y.part[0].hi, by), shifted(t, y.part[1].hi, by)));
+        put(&r->y, i, 0, complex_of(shifted(t, y.part[0].hi, by), shifted(t, y.part[1].hi, by)));
         if (r->exponent.type)
             ((lb_i64 *)r->exponent.data)[r->exponent.first + i * r->exponent.step[0]] = y.exponent;
     }
