@@ -2,7 +2,8 @@ find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter Development.Module Num
 Python3_add_library(_core MODULE WITH_SOABI
     dlpack.c errstate.c exact.c intercept.c loop.c module.c powers.c promotion.c routines.c sums.c
     tensor_calls.c transforms.c ufuncs.c warnings.c xla.c ${LASTBIT_GENERATED}/operations/rows.c
-    tensors/axes.c tensors/map.c tensors/run.c)
+    tensors/axes.c tensors/map.c tensors/run.c
+    switch/extremes.c switch/loops.c switch/products.c switch/scalars.c switch/sorts.c switch/threads.c)
 lastbit_target(_core)
 set_target_properties(_core PROPERTIES C_VISIBILITY_PRESET hidden)
 target_link_libraries(_core PRIVATE lastbit Python3::NumPy m ${CMAKE_DL_LIBS})
@@ -19,6 +20,16 @@ if(TARGET lastbit_cuda)
     list(APPEND modules python_cuda)
 endif()
 
+# What `python -m lastbit` preloads: liblastbit_m's functions, and the start of the switch.
+if(TARGET lastbit_m AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+    add_library(lastbit_switch MODULE preload/objects.c preload/start.c $<TARGET_OBJECTS:lastbit_m>)
+    lastbit_target(lastbit_switch)
+    set_target_properties(lastbit_switch PROPERTIES C_VISIBILITY_PRESET hidden)
+    target_link_libraries(lastbit_switch PRIVATE lastbit Python3::Module m ${CMAKE_DL_LIBS})
+    target_link_options(lastbit_switch PRIVATE LINKER:--exclude-libs,ALL,-z,defs)
+    list(APPEND modules lastbit_switch)
+endif()
+
 set(generated_python _core.pyi _loop_table.py _operation_table.py)
 list(TRANSFORM generated_python PREPEND ${LASTBIT_GENERATED}/python/)
 if(SKBUILD)
@@ -30,7 +41,7 @@ else()
     set(package ${PROJECT_BINARY_DIR}/package/lastbit)
     set_target_properties(${modules} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
     file(MAKE_DIRECTORY ${package})
-    file(GLOB files CONFIGURE_DEPENDS lastbit/*.py lastbit/fft lastbit/jax lastbit/torch)
+    file(GLOB files CONFIGURE_DEPENDS lastbit/*.py lastbit/_switch lastbit/fft lastbit/jax lastbit/torch)
     foreach(file ${files} ${LASTBIT_GENERATED}/include ${generated_python})
         cmake_path(GET file FILENAME name)
         file(CREATE_LINK ${file} ${package}/${name} SYMBOLIC)

@@ -9,6 +9,7 @@
 #include "routines.h"
 #include "statuses.h"
 #include "sums.h"
+#include "switch/switch.h"
 #include "tensor_calls.h"
 #include "transforms.h"
 #include "ufuncs.h"
@@ -113,6 +114,11 @@ static PyMethodDef methods[] = {
     {"_call_routine", FAST(call_routine), NULL},
     {"_address_of_one", address_of_one, METH_O, NULL},
     {"_xla_target", xla_target, METH_NOARGS, NULL},
+    {"_replace_loop", replace_loop, METH_VARARGS, NULL},
+    {"_replace_scalar_arithmetic", replace_scalar_arithmetic, METH_NOARGS, NULL},
+    {"_replace_sorts", replace_sorts, METH_NOARGS, NULL},
+    {"_team_pool", team_pool, METH_O, NULL},
+    {"_call_in_other_threads", call_in_other_threads, METH_O, NULL},
     {NULL, NULL, 0, NULL}};
 
 PyMODINIT_FUNC PyInit__core(void);

@@ -3,10 +3,18 @@
 import ctypes
 import functools
 from pathlib import Path
+from typing import Any
 
 __all__ = ["PATH", "library"]
 
 PATH = Path(__file__).with_name("liblastbit_lapack.so")
+
+
+class _Library(ctypes.CDLL):
+    """The file has each routine under the prefix with which NumPy's and SciPy's wheels call it."""
+
+    def __getitem__(self, name: str) -> Any:
+        return super().__getitem__(name if name.startswith("lb_") else f"scipy_{name}")
 
 
 @functools.cache
@@ -16,4 +24,4 @@ def library() -> ctypes.CDLL:
     Those with 64-bit integers are named as `dgesv_64_` is. A bad argument prints a line, sets
     `info` and returns. The library calls no other BLAS, and no other library sees its names.
     """
-    return ctypes.CDLL(str(PATH), ctypes.RTLD_LOCAL)
+    return _Library(str(PATH), ctypes.RTLD_LOCAL)

@@ -6,6 +6,8 @@ docstring gives its bound in each type.
 
 import typing
 
+import numpy as _numpy  # noqa: F401 (before _core, which the switch needs as NumPy is imported)
+
 from . import _core, _methods
 from . import fft as fft
 from ._cast import cast as cast

@@ -52,7 +52,7 @@ if(LASTBIT_LAPACK AND LASTBIT_TESTS)
     target_compile_options(lapack_for_testers PRIVATE -Wno-missing-prototypes)
 endif()
 
-# The same code in the Python package lastbit_lapack, where it shares nothing with another BLAS.
+# The same code in the Python package lastbit_lapack, where it stands for the wheels' OpenBLAS.
 if(LASTBIT_LAPACK AND (LASTBIT_PYTHON OR SKBUILD))
     add_library(lastbit_lapack MODULE python_handlers.c ${lapack_objects})
     lastbit_target(lastbit_lapack)
@@ -63,6 +63,12 @@ if(LASTBIT_LAPACK AND (LASTBIT_PYTHON OR SKBUILD))
     target_link_libraries(lastbit_lapack PRIVATE lastbit)
     target_link_options(lastbit_lapack PRIVATE LINKER:-Bsymbolic,-z,defs
         LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/python.map)
+    get_target_property(blas_objects lastbit_blas SOURCES)
+    set(names ${CMAKE_CURRENT_BINARY_DIR}/wheel_names.ld)
+    add_custom_command(TARGET lastbit_lapack PRE_LINK BYPRODUCTS ${names} COMMAND_EXPAND_LISTS VERBATIM
+        COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/tools/wheel_names.py ${names} ${CMAKE_NM}
+                ${lapack_objects} ${blas_objects})
+    target_link_options(lastbit_lapack PRIVATE ${names})
     if(SKBUILD)
         install(TARGETS lastbit_lapack DESTINATION lastbit_lapack)
         install(FILES ${CMAKE_CURRENT_BINARY_DIR}/LICENSE.lapack DESTINATION ${SKBUILD_METADATA_DIR}/licenses)

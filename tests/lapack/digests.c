@@ -176,6 +176,7 @@ int main(int count, char **words)
         return 2;
     }
     const char *suffix = words[2], *kind = words[3];
+    const char *prefix = strstr(words[1], "lastbit_lapack.so") ? "scipy_" : "";
     const bool is_large = !strcmp(kind, "large"), wide = strlen(suffix) > 1;
     for (size_t i = 0; i < (is_large ? LARGE_CALLS : sizeof calls / sizeof *calls); i++) {
         const struct call *c = &calls[i];
@@ -183,9 +184,9 @@ int main(int count, char **words)
             continue; /* which takes seconds to give up on a NaN */
         printf("%s %s", kind, c->real);
         for (const char *type = is_large ? "d" : "sdcz"; *type; type++) {
-            char name[20];
-            snprintf(name, sizeof name, "%c%s%s", *type, is_complex(*type) ? c->complex : c->real,
-                     suffix);
+            char name[32];
+            snprintf(name, sizeof name, "%s%c%s%s", prefix, *type,
+                     is_complex(*type) ? c->complex : c->real, suffix);
             routine *f = (routine *)dlsym(library, name);
             state = hash = 1;
             if (is_large) { /* where the drivers work in blocks, and the BLAS has threads */

@@ -7,6 +7,8 @@ with gradients, which work anywhere, under torch.compile too. docs/torch.md has 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+import torch as _torch  # noqa: F401 (before our modules, which the switch needs as it is imported)
+
 from .._loops import NAMES
 from . import _version  # noqa: F401
 from ._exact import exact as exact

@@ -33,8 +33,11 @@ class _ProcessSettings:
         self.lock = threading.RLock()
         self.threads: set[threading.Thread] = set()
         self.saved: tuple[Any, bool, list[Any]] | None = None
+        self.is_for_good = False
 
     def settle(self, is_inside: bool) -> None:
+        if self.is_for_good:
+            return
         with self.lock:
             here = threading.current_thread()
             others = {other for other in self.threads if other is not here and other.is_alive()}
@@ -49,10 +52,14 @@ class _ProcessSettings:
         from torch._dynamo import eval_frame  # which takes a second to import
 
         registrations()
-        mha = torch.backends.mha
-        self.saved = eval_frame._stance, mha.get_fastpath_enabled(), _foreach_supported_types[:]
+        has_fast_path = torch.backends.mha.get_fastpath_enabled()
+        self.saved = eval_frame._stance, has_fast_path, _foreach_supported_types[:]
         torch.compiler.set_stance("force_eager")
-        mha.set_fastpath_enabled(False)
+        self.switch_off_fused_forms()
+
+    @staticmethod
+    def switch_off_fused_forms() -> None:
+        torch.backends.mha.set_fastpath_enabled(False)
         _foreach_supported_types.clear()
         take_over(True)
 
@@ -133,6 +140,15 @@ def _name_of(op: Any) -> str:
     """Such as "aten::add", from an operator or any usual way to write its name."""
     words = str(op).removeprefix("torch.ops.").replace("::", ".").split(".")
     return "::".join(words[:2]) if len(words) > 1 else f"aten::{words[0]}"
+
+
+def enter_for_good(allow: Iterable[Any]) -> Callable[[], None]:
+    """For a process whose threads will all be inside, so that no node of autograd's needs a claim.
+    Each thread must call the result, and the caller must switch off torch.compile."""
+    registrations()
+    _PROCESS_SETTINGS.is_for_good = True
+    _PROCESS_SETTINGS.switch_off_fused_forms()
+    return partial(allow_here, frozenset(map(_name_of, allow)))
 
 
 class exact:

@@ -1,0 +1,125 @@
+"""Runs steps around the imports of certain modules, and a check after native code is loaded."""
+
+from __future__ import annotations
+
+import _imp
+import atexit
+import os
+import sys
+
+from .settings import Refusal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from importlib.machinery import ModuleSpec
+    from types import ModuleType
+    from typing import Any
+
+    Steps = dict[str, Callable[[ModuleType], None]]
+
+
+def around(
+    function: Callable[..., Any],
+    before: Callable[..., None] | None = None,
+    after: Callable[..., None] | None = None,
+) -> Callable[..., Any]:
+    """The function, with a step on either side that takes its positional arguments and the
+    dictionary of its others. The wrapper stays out of the function's tracebacks."""
+
+    def call(*arguments: Any, **options: Any) -> Any:
+        if before:
+            before(arguments, options)
+        try:
+            result = function(*arguments, **options)
+        except BaseException as error:
+            error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
+            raise
+        if after:
+            after(arguments, options)
+        return result
+
+    for name in ("__module__", "__name__", "__qualname__", "__doc__"):
+        setattr(call, name, getattr(function, name))
+    call.__dict__["__wrapped__"] = function
+    return call
+
+
+class _Loader:
+    """Stands for a module's own loader until the module runs."""
+
+    def __init__(self, loader: Any, before: Any, after: Any) -> None:
+        def start(arguments: tuple[Any], _: object) -> None:
+            (module,) = arguments
+            module.__loader__ = module.__spec__.loader = loader
+            if before:
+                before(module)
+
+        self._loader = loader
+        self.exec_module = around(loader.exec_module, start, after and (lambda x, _: after(*x)))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.__dict__.get("_loader"), name)
+
+
+class _Finder:
+    def __init__(self, before: Steps, after: Steps) -> None:
+        self.before, self.after = before, after
+        self.unseen = {*before, *after}
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if name not in self.before and name not in self.after:
+            return None
+        is_again = name in sys.modules  # as in importlib.reload
+        for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]:
+            if hasattr(finder, "find_spec") and (spec := finder.find_spec(name, path, target)):
+                if spec.loader and not is_again:
+                    loader: Any = _Loader(spec.loader, self.before.get(name), self.after.get(name))
+                    spec.loader = loader
+                self.unseen.discard(name)
+                return spec
+        return None
+
+    def check(self) -> None:
+        for name in self.unseen & sys.modules.keys():
+            if isinstance(getattr(sys.modules[name], "__file__", None), str):
+                raise Refusal(f"{name} was imported by a finder that went around the switch")
+
+
+def _flushes() -> bool:
+    return not sys.float_info.min / 2 > 0
+
+
+def watch(before: Steps, after: Steps, check_libraries: Callable[[], None]) -> None:
+    finder, flushed = _Finder(before, after), False
+
+    def prepare(*_: object) -> None:
+        """An OpenMP runtime reads this as it loads. os.environ keeps what the user set."""
+        nonlocal flushed
+        os.putenv("OMP_NUM_THREADS", "1")
+        flushed = _flushes()
+
+    def check(arguments: tuple[Any, ...] = (), _: object = None) -> None:
+        if arguments and _flushes() and not flushed:
+            name = getattr(arguments[0], "name", arguments[0])
+            raise Refusal(f"{name} has turned subnormals off, as code linked with -ffast-math does")
+        finder.check()
+        check_libraries()
+
+    def check_at_exit() -> None:
+        """Native code may have loaded a library itself, or the program have caught a refusal."""
+        try:
+            check()
+        except Refusal as refusal:
+            if str(refusal) != str(getattr(sys, "last_value", None)):
+                sys.stdout.flush()
+                print(f"lastbit: {refusal}", file=sys.stderr, flush=True)
+                os._exit(1)
+
+    def watch_ctypes(module: Any) -> None:
+        module._dlopen = around(module._dlopen, prepare, check)
+
+    finder.after["ctypes"] = watch_ctypes
+    _imp.create_dynamic = around(_imp.create_dynamic, prepare, check)
+    sys.meta_path.insert(0, finder)
+    atexit.register(check_at_exit)
