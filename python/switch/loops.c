@@ -105,7 +105,7 @@ PyObject *replace_loop(PyObject *Py_UNUSED(self), PyObject *arguments)
         types[k] = (unsigned char)numbers[k];
 
     PyUFuncGenericFunction function = function_named(extremes, name), numpys = NULL;
-    function = function ? function : function_named(products, name);
+    function = function ? function : function_named(arithmetic, name);
     const struct loop *loop = function ? NULL : loop_named(name, strlen(name));
     if (loop && used < SLOTS)
         function = functions[used];

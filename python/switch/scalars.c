@@ -6,7 +6,7 @@
 #include <numpy/arrayscalars.h>
 
 struct operation {
-    PyUFuncGenericFunction product;
+    PyUFuncGenericFunction formula; /* or else a loop of the library's */
     const struct loop *loop;
 };
 
@@ -43,36 +43,36 @@ static PyObject *again(int kind, PyObject *a, PyObject *b, PyObject *result)
                                 : (char *)&PyArrayScalar_VAL(result, CFloat)};
 
     const struct operation *operation = &types[is_wide].operations[kind];
-    if (operation->product)
-        operation->product(operands, (npy_intp[]){1}, (npy_intp[]){0, 0, 0}, NULL);
+    if (operation->formula)
+        operation->formula(operands, (npy_intp[]){1}, (npy_intp[]){0, 0, 0}, NULL);
     else if (is_regular(operation->loop, operands))
         operation->loop->one(1, operands);
     return result;
 }
 
-#define SLOTS(type, is_wide)                                                         \
-    static PyObject *multiply_##type(PyObject *a, PyObject *b)                       \
-    {                                                                                \
-        return again(MULTIPLY, a, b, types[is_wide].numpys.nb_multiply(a, b));       \
-    }                                                                                \
-    static PyObject *divide_##type(PyObject *a, PyObject *b)                         \
-    {                                                                                \
-        return again(DIVIDE, a, b, types[is_wide].numpys.nb_true_divide(a, b));      \
-    }                                                                                \
-    static PyObject *power_##type(PyObject *a, PyObject *b, PyObject *modulus)       \
-    {                                                                                \
-        return again(POWER_OF, a, b, types[is_wide].numpys.nb_power(a, b, modulus)); \
-    }                                                                                \
-    static void replace_##type(PyNumberMethods *methods)                             \
-    {                                                                                \
-        types[is_wide].numpys = *methods;                                            \
-        struct operation *operations = types[is_wide].operations;                    \
-        operations[MULTIPLY].product = function_named(products, "multiply_" #type);  \
-        operations[DIVIDE].loop = loop_named("div_" #type, strlen("div_" #type));    \
-        operations[POWER_OF].loop = loop_named("pow_" #type, strlen("pow_" #type));  \
-        methods->nb_multiply = multiply_##type;                                      \
-        methods->nb_true_divide = divide_##type;                                     \
-        methods->nb_power = power_##type;                                            \
+#define SLOTS(type, is_wide)                                                          \
+    static PyObject *multiply_##type(PyObject *a, PyObject *b)                        \
+    {                                                                                 \
+        return again(MULTIPLY, a, b, types[is_wide].numpys.nb_multiply(a, b));        \
+    }                                                                                 \
+    static PyObject *divide_##type(PyObject *a, PyObject *b)                          \
+    {                                                                                 \
+        return again(DIVIDE, a, b, types[is_wide].numpys.nb_true_divide(a, b));       \
+    }                                                                                 \
+    static PyObject *power_##type(PyObject *a, PyObject *b, PyObject *modulus)        \
+    {                                                                                 \
+        return again(POWER_OF, a, b, types[is_wide].numpys.nb_power(a, b, modulus));  \
+    }                                                                                 \
+    static void replace_##type(PyNumberMethods *methods)                              \
+    {                                                                                 \
+        types[is_wide].numpys = *methods;                                             \
+        struct operation *operations = types[is_wide].operations;                     \
+        operations[MULTIPLY].formula = function_named(arithmetic, "multiply_" #type); \
+        operations[DIVIDE].formula = function_named(arithmetic, "divide_" #type);     \
+        operations[POWER_OF].loop = loop_named("pow_" #type, strlen("pow_" #type));   \
+        methods->nb_multiply = multiply_##type;                                       \
+        methods->nb_true_divide = divide_##type;                                      \
+        methods->nb_power = power_##type;                                             \
     }
 
 SLOTS(cf32, false)

@@ -31,7 +31,7 @@ struct named_loop {
     {               \
 #loop, loop \
     }
-extern const struct named_loop extremes[], products[];
+extern const struct named_loop arithmetic[], extremes[];
 
 static inline PyUFuncGenericFunction function_named(const struct named_loop *list, const char *name)
 {

@@ -22,10 +22,9 @@ GUARDED = {name: name for name in ("expm1", "log1p", "log2", "log10")}
 GUARDED |= {"power": "pow", "float_power": "pow"}
 # Their real forms are IEEE 754's.
 ONLY_COMPLEX = {"absolute": "abs", "sqrt": "sqrt"}
-ONLY_COMPLEX_GUARDED = {"divide": "div", "reciprocal": "recip"}
 # These are in python/switch, under NumPy's names.
-KEPT_FORMULAS = {"maximum": "fd", "minimum": "fd", "fmax": "fd", "fmin": "fd"}
-KEPT_FORMULAS |= {"multiply": "FD", "square": "FD"}
+KEPT_FORMULAS = dict.fromkeys(("maximum", "minimum", "fmax", "fmin"), "fd")
+KEPT_FORMULAS |= dict.fromkeys(("multiply", "square", "divide", "reciprocal"), "FD")
 LETTERS = {"float16": "e", "float32": "f", "float64": "d", "complex64": "F", "complex128": "D"}
 SUFFIXES = {"f": "f32", "d": "f64", "F": "cf32", "D": "cf64"}
 
@@ -38,14 +37,13 @@ DEFINED = """absolute add argmax argmin ceil conjugate copysign divide equal flo
 
 def _loops() -> Iterator[tuple[str, str, str, bool]]:
     """Each ufunc and its types' letters, with the name of our loop and whether it is guarded."""
-    for name, ours in (FUNCTIONS | GUARDED | ONLY_COMPLEX | ONLY_COMPLEX_GUARDED).items():
-        is_guarded = name in GUARDED or name in ONLY_COMPLEX_GUARDED
+    for name, ours in (FUNCTIONS | GUARDED | ONLY_COMPLEX).items():
         signatures = {each.replace("->", "") for each in getattr(np, name).types}
         for loop, inputs, outputs, _ in LOOPS[ours]:
             letters = "".join(LETTERS.get(each, "-") for each in inputs + outputs)
             is_complex = letters[0] in "FD"
-            if letters in signatures and (is_complex or name in FUNCTIONS or name in GUARDED):
-                yield name, letters, loop, is_guarded and is_complex
+            if letters in signatures and (is_complex or name not in ONLY_COMPLEX):
+                yield name, letters, loop, name in GUARDED and is_complex
     for name, types in KEPT_FORMULAS.items():
         for letter in types:
             yield name, letter * getattr(np, name).nargs, f"{name}_{SUFFIXES[letter]}", False
@@ -88,8 +86,8 @@ def _check_loops(replaced: set[tuple[str, str]]) -> None:
             _expect(name, ufunc(*operands), ours(*operands))
     _expect("multiply", (z * z.conj()).imag, 0 * x)
     _expect("maximum", np.maximum(zeros, -zeros), abs(zeros))
-    for scalar in (*z[:8], *samples["F"][:8]):
-        _expect("scalar division", scalar / scalar.conj(), np.divide([scalar], [scalar.conj()]))
+    for w in (z[:8], samples["F"][:8]):
+        _expect("power of scalars", np.array([each**7 for each in w]), np.power(w, 7))
 
 
 def _check_ties() -> None:

@@ -1,6 +1,7 @@
 """The back end for scipy.fft, with its arguments and errors.
 
-It never declines a call, since SciPy would then run its own code in silence.
+It never declines a call, since SciPy would then run its own code in silence. Results are in C
+order, as SciPy's are, and its own compiled code counts on that.
 """
 
 import os
@@ -102,7 +103,8 @@ def _fourier(
         lengths[-1] = 2 * (lengths[-1] - 1)
     _check_lengths(lengths)
     steps, halves = steps_of(kind, axes, lengths), halves_of(norm, kind.is_inverse)
-    return _on_workers(workers, on_host, steps, x, halves, None, overwrite_x and is_writable(x))
+    y = _on_workers(workers, on_host, steps, x, halves, None, overwrite_x and is_writable(x))
+    return y if y is x else np.ascontiguousarray(y)
 
 
 def _fourier_1(
@@ -117,7 +119,7 @@ def _fourier_1(
     if not rest and not options and _default_workers() is None:
         result = plainly(kind, x, n, axis, halves_of(norm, kind.is_inverse), None)
         if result is not None:
-            return result
+            return np.ascontiguousarray(result)
     return _fourier(kind, x, *_axis_and_length(x, n, axis), n is None, norm, *rest, **options)
 
 
