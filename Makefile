@@ -8,7 +8,7 @@ endif
 LASTBIT = $(BUILD)/lastbit
 CTEST = ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
 
-.PHONY: build command run test test-build ptx-check test-rebuilds model-check fft-check cross-check lapack-check ulp bench sweep record prove ties symbols sycl-check clean
+.PHONY: build command run test test-build ptx-check test-rebuilds model-check fft-check cross-check lapack-check switch-check ulp bench sweep record prove ties symbols sycl-check clean
 .PHONY: gpu-check gpu-build gpu-tests gpu-bench gpu-verify gpu-verify-fast-math gpu-sanitize
 .NOTPARALLEL: # targets share build folders, and a timing needs the machine to itself
 
@@ -65,6 +65,13 @@ lapack-check:
 	@tools/packages.sh lapack
 	@cmake --build $(BUILD) --parallel $(JOBS) --target lastbit_linalg lapack_for_testers
 	LASTBIT_BUILD=$(abspath $(BUILD)) $(BUILD)/venv/bin/python -B -m pytest -s tests/lapack/check_$(or $(CHECK),*).py
+
+# After `make test`: under `python -m lastbit`, NumPy's and SciPy's own tests, the bits on Arm, and each
+# way of installing it. CHECK=suites runs one.
+switch-check: export LASTBIT_LAPACK_CACHE ?= $(abspath $(BUILD))/src/lapack/cache
+switch-check:
+	LASTBIT_BUILD=$(abspath $(BUILD)) PYTHONPATH=$(abspath $(BUILD))/package \
+	    $(BUILD)/venv/bin/python -B -m pytest -s tests/switch/check_$(or $(CHECK),*).py
 
 $(BUILD)/venv/complete: tests/requirements.txt tools/prover/requirements.txt
 	python3 -m venv $(BUILD)/venv

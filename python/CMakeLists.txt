@@ -3,7 +3,8 @@ Python3_add_library(_core MODULE WITH_SOABI
     dlpack.c errstate.c exact.c intercept.c loop.c module.c powers.c promotion.c routines.c sums.c
     tensor_calls.c transforms.c ufuncs.c warnings.c xla.c ${LASTBIT_GENERATED}/operations/rows.c
     tensors/axes.c tensors/map.c tensors/run.c
-    switch/arithmetic.c switch/extremes.c switch/loops.c switch/scalars.c switch/sorts.c switch/threads.c)
+    switch/arithmetic.c switch/extremes.c switch/loops.c switch/partitions.c switch/scalars.c
+    switch/sorts.c switch/threads.c)
 lastbit_target(_core)
 set_target_properties(_core PROPERTIES C_VISIBILITY_PRESET hidden)
 target_link_libraries(_core PRIVATE lastbit Python3::NumPy m ${CMAKE_DL_LIBS})

@@ -117,6 +117,7 @@ static PyMethodDef methods[] = {
     {"_replace_loop", replace_loop, METH_VARARGS, NULL},
     {"_replace_scalar_arithmetic", replace_scalar_arithmetic, METH_NOARGS, NULL},
     {"_replace_sorts", replace_sorts, METH_NOARGS, NULL},
+    {"_replace_partitions", replace_partitions, METH_NOARGS, NULL},
     {"_team_pool", team_pool, METH_O, NULL},
     {"_call_in_other_threads", call_in_other_threads, METH_O, NULL},
     {NULL, NULL, 0, NULL}};

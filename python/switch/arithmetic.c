@@ -1,7 +1,10 @@
-/* NumPy's complex products and quotients, with its formulas and so its signs of zero and warnings.
-   It fuses them where the processor can. These never do, so they have the bits of its scalars on
-   x86-64, where a b = b a, and a conj(a) is real. */
-#include "switch.h"
+/* The arithmetic whose bits depend on how NumPy was compiled for a processor, by NumPy's formulas,
+   and so with its signs of zero and its warnings.
+
+   NumPy fuses complex products and quotients where it can. These never do, so they have the bits of
+   its scalars on x86-64, where a b = b a, and a conj(a) is real. And the sum or product of two NaNs
+   is whichever the compiler put first. Here it is the positive quiet one. */
+#include "pairs.h"
 
 #include <math.h>
 
@@ -14,50 +17,69 @@
 #define WITHOUT_FMA
 #endif
 
-#define PRODUCTS(type, real)                                                              \
-    static inline __attribute__((always_inline)) void each_##type(                        \
-        char **x, npy_intp n, npy_intp a_step, npy_intp b_step, npy_intp y_step)          \
-    {                                                                                     \
-        const char *a = x[0], *b = x[1];                                                  \
-        char *y = x[2];                                                                   \
-        for (npy_intp i = 0; i < n; i++, a += a_step, b += b_step, y += y_step) {         \
-            const real *z = (const real *)a, *w = (const real *)b;                        \
-            const real re = z[0] * w[0] - z[1] * w[1], im = z[0] * w[1] + z[1] * w[0];    \
-            ((real *)y)[0] = re;                                                          \
-            ((real *)y)[1] = im;                                                          \
-        }                                                                                 \
-    }                                                                                     \
-                                                                                          \
-    WITHOUT_FMA static void products_##type(char **x, npy_intp n, npy_intp a, npy_intp b, \
-                                            npy_intp y)                                   \
-    {                                                                                     \
-        const npy_intp size = 2 * sizeof(real);                                           \
-        if (a == size && b == size && y == size)                                          \
-            each_##type(x, n, size, size, size);                                          \
-        else if (a == size && !b && y == size)                                            \
-            each_##type(x, n, size, 0, size);                                             \
-        else if (!a && b == size && y == size)                                            \
-            each_##type(x, n, 0, size, size);                                             \
-        else                                                                              \
-            each_##type(x, n, a, b, y);                                                   \
-    }                                                                                     \
-                                                                                          \
-    static void multiply_##type(char **x, const npy_intp *n, const npy_intp *steps,       \
-                                void *Py_UNUSED(data))                                    \
-    {                                                                                     \
-        products_##type(x, *n, steps[0], steps[1], steps[2]);                             \
-    }                                                                                     \
-                                                                                          \
-    static void square_##type(char **x, const npy_intp *n, const npy_intp *steps,         \
-                              void *Py_UNUSED(data))                                      \
-    {                                                                                     \
-        products_##type((char *[]){x[0], x[0], x[1]}, *n, steps[0], steps[0], steps[1]);  \
+#define CANONICAL(x) ((x) == (x) ? (x) : (__typeof__(x))NAN)
+
+/* NumPy's own loop keeps a reduction's order and a chain's speed. A chain's NaNs are at its end. */
+#define COMMUTING(name, real, parts)                                            \
+    PAIRS(one_##name, (parts) * (npy_intp)sizeof(real))                         \
+    static PyUFuncGenericFunction numpy_##name;                                 \
+                                                                                \
+    WITHOUT_FMA UFUNC_LOOP(name)                                                \
+    {                                                                           \
+        if (*n < 2 || !(is_reduction(x, steps) || is_accumulation(x, steps))) { \
+            pairs_one_##name(x, *n, steps);                                     \
+            return;                                                             \
+        }                                                                       \
+        numpy_##name(x, n, steps, data);                                        \
+        for (int part = 0; part < (parts); part++)                              \
+            for (npy_intp i = steps[2] ? *n - 1 : 0;                            \
+                 i >= 0 && isnan(((real *)(x[2] + i * steps[2]))[part]); i--)   \
+                ((real *)(x[2] + i * steps[2]))[part] = (real)NAN;              \
+    }
+
+#define SUMS_AND_PRODUCTS(type, real)                                                      \
+    INLINE void one_add_##type(const char *a, const char *b, char *y)                      \
+    {                                                                                      \
+        const real sum = *(const real *)a + *(const real *)b;                              \
+        *(real *)y = CANONICAL(sum);                                                       \
+    }                                                                                      \
+                                                                                           \
+    INLINE void one_multiply_##type(const char *a, const char *b, char *y)                 \
+    {                                                                                      \
+        const real product = *(const real *)a * *(const real *)b;                          \
+        *(real *)y = CANONICAL(product);                                                   \
+    }                                                                                      \
+                                                                                           \
+    INLINE void one_add_c##type(const char *a, const char *b, char *y)                     \
+    {                                                                                      \
+        one_add_##type(a, b, y);                                                           \
+        one_add_##type(a + sizeof(real), b + sizeof(real), y + sizeof(real));              \
+    }                                                                                      \
+                                                                                           \
+    INLINE void one_multiply_c##type(const char *a, const char *b, char *y)                \
+    {                                                                                      \
+        const real *z = (const real *)a, *w = (const real *)b;                             \
+        const real re = z[0] * w[0] - z[1] * w[1], im = z[0] * w[1] + z[1] * w[0];         \
+        ((real *)y)[0] = CANONICAL(re);                                                    \
+        ((real *)y)[1] = CANONICAL(im);                                                    \
+    }                                                                                      \
+                                                                                           \
+    COMMUTING(add_##type, real, 1)                                                         \
+    COMMUTING(multiply_##type, real, 1)                                                    \
+    COMMUTING(add_c##type, real, 2)                                                        \
+    PAIRS(one_multiply_c##type, 2 * (npy_intp)sizeof(real))                                \
+                                                                                           \
+    WITHOUT_FMA UFUNC_LOOP(multiply_c##type) { pairs_one_multiply_c##type(x, *n, steps); } \
+                                                                                           \
+    UFUNC_LOOP(square_c##type)                                                             \
+    {                                                                                      \
+        multiply_c##type((char *[]){x[0], x[0], x[1]}, n,                                  \
+                         (npy_intp[]){steps[0], steps[0], steps[1]}, data);                \
     }
 
 /* Smith's method (CACM 5, 1962). r is the ratio of the divisor's smaller part to its larger. */
 #define QUOTIENTS(type, real, fabs)                                                            \
-    static void divide_##type(char **x, const npy_intp *n, const npy_intp *steps,              \
-                              void *Py_UNUSED(data))                                           \
+    UFUNC_LOOP(divide_##type)                                                                  \
     {                                                                                          \
         for (npy_intp i = 0; i < *n; i++) {                                                    \
             const real *z = (real *)(x[0] + i * steps[0]), *w = (real *)(x[1] + i * steps[1]); \
@@ -75,8 +97,7 @@
         }                                                                                      \
     }                                                                                          \
                                                                                                \
-    static void reciprocal_##type(char **x, const npy_intp *n, const npy_intp *steps,          \
-                                  void *Py_UNUSED(data))                                       \
+    UFUNC_LOOP(reciprocal_##type)                                                              \
     {                                                                                          \
         for (npy_intp i = 0; i < *n; i++) {                                                    \
             const real *w = (real *)(x[0] + i * steps[0]), c = w[0], d = w[1];                 \
@@ -91,12 +112,18 @@
         }                                                                                      \
     }
 
-PRODUCTS(cf32, float)
-PRODUCTS(cf64, double)
+SUMS_AND_PRODUCTS(f32, float)
+SUMS_AND_PRODUCTS(f64, double)
 QUOTIENTS(cf32, float, fabsf)
 QUOTIENTS(cf64, double, fabs)
 
+#define KEEPING(loop)              \
+    {                              \
+#loop, loop, &numpy_##loop \
+    }
+
 const struct named_loop arithmetic[] = {
-    NAMED(multiply_cf32),   NAMED(multiply_cf64),   NAMED(square_cf32),
-    NAMED(square_cf64),     NAMED(divide_cf32),     NAMED(divide_cf64),
-    NAMED(reciprocal_cf32), NAMED(reciprocal_cf64), {NULL, NULL}};
+    KEEPING(add_f32),       KEEPING(add_f64),       KEEPING(add_cf32),    KEEPING(add_cf64),
+    KEEPING(multiply_f32),  KEEPING(multiply_f64),  NAMED(multiply_cf32), NAMED(multiply_cf64),
+    NAMED(square_cf32),     NAMED(square_cf64),     NAMED(divide_cf32),   NAMED(divide_cf64),
+    NAMED(reciprocal_cf32), NAMED(reciprocal_cf64), {NULL, NULL, NULL}};

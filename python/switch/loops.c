@@ -104,14 +104,17 @@ PyObject *replace_loop(PyObject *Py_UNUSED(self), PyObject *arguments)
     for (Py_ssize_t k = 0; k < count && k < MAX_OPERANDS; k++)
         types[k] = (unsigned char)numbers[k];
 
-    PyUFuncGenericFunction function = function_named(extremes, name), numpys = NULL;
-    function = function ? function : function_named(arithmetic, name);
+    const struct named_loop *kept = find_in(extremes, name);
+    kept = kept->name ? kept : find_in(arithmetic, name);
+    PyUFuncGenericFunction function = kept->function, numpys = NULL;
     const struct loop *loop = function ? NULL : loop_named(name, strlen(name));
     if (loop && used < SLOTS)
         function = functions[used];
     if (!function || count != ufunc->nargs || count > MAX_OPERANDS ||
         PyUFunc_ReplaceLoopBySignature(ufunc, function, types, &numpys))
         return PyErr_Format(PyExc_LookupError, "%s has no loop like %s", ufunc->name, name);
+    if (kept->numpys)
+        *kept->numpys = numpys;
     if (loop)
         slots[used++] = (struct slot){loop, is_guarded ? numpys : NULL};
     Py_RETURN_NONE;

@@ -50,29 +50,29 @@ static PyObject *again(int kind, PyObject *a, PyObject *b, PyObject *result)
     return result;
 }
 
-#define SLOTS(type, is_wide)                                                          \
-    static PyObject *multiply_##type(PyObject *a, PyObject *b)                        \
-    {                                                                                 \
-        return again(MULTIPLY, a, b, types[is_wide].numpys.nb_multiply(a, b));        \
-    }                                                                                 \
-    static PyObject *divide_##type(PyObject *a, PyObject *b)                          \
-    {                                                                                 \
-        return again(DIVIDE, a, b, types[is_wide].numpys.nb_true_divide(a, b));       \
-    }                                                                                 \
-    static PyObject *power_##type(PyObject *a, PyObject *b, PyObject *modulus)        \
-    {                                                                                 \
-        return again(POWER_OF, a, b, types[is_wide].numpys.nb_power(a, b, modulus));  \
-    }                                                                                 \
-    static void replace_##type(PyNumberMethods *methods)                              \
-    {                                                                                 \
-        types[is_wide].numpys = *methods;                                             \
-        struct operation *operations = types[is_wide].operations;                     \
-        operations[MULTIPLY].formula = function_named(arithmetic, "multiply_" #type); \
-        operations[DIVIDE].formula = function_named(arithmetic, "divide_" #type);     \
-        operations[POWER_OF].loop = loop_named("pow_" #type, strlen("pow_" #type));   \
-        methods->nb_multiply = multiply_##type;                                       \
-        methods->nb_true_divide = divide_##type;                                      \
-        methods->nb_power = power_##type;                                             \
+#define SLOTS(type, is_wide)                                                             \
+    static PyObject *multiply_##type(PyObject *a, PyObject *b)                           \
+    {                                                                                    \
+        return again(MULTIPLY, a, b, types[is_wide].numpys.nb_multiply(a, b));           \
+    }                                                                                    \
+    static PyObject *divide_##type(PyObject *a, PyObject *b)                             \
+    {                                                                                    \
+        return again(DIVIDE, a, b, types[is_wide].numpys.nb_true_divide(a, b));          \
+    }                                                                                    \
+    static PyObject *power_##type(PyObject *a, PyObject *b, PyObject *modulus)           \
+    {                                                                                    \
+        return again(POWER_OF, a, b, types[is_wide].numpys.nb_power(a, b, modulus));     \
+    }                                                                                    \
+    static void replace_##type(PyNumberMethods *methods)                                 \
+    {                                                                                    \
+        types[is_wide].numpys = *methods;                                                \
+        struct operation *operations = types[is_wide].operations;                        \
+        operations[MULTIPLY].formula = find_in(arithmetic, "multiply_" #type)->function; \
+        operations[DIVIDE].formula = find_in(arithmetic, "divide_" #type)->function;     \
+        operations[POWER_OF].loop = loop_named("pow_" #type, strlen("pow_" #type));      \
+        methods->nb_multiply = multiply_##type;                                          \
+        methods->nb_true_divide = divide_##type;                                         \
+        methods->nb_power = power_##type;                                                \
     }
 
 SLOTS(cf32, false)

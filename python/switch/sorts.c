@@ -1,151 +1,226 @@
-/* NumPy has a sort and a selection for each instruction set, which leave ties in different orders.
-   Its sorts still do the work here, and the ties are put in order afterwards. */
-#include "switch.h"
+/* NumPy has a sort for each instruction set, and they leave ties in different orders. They still do
+   the work here, and the ties are put in order afterwards. A stable sort needs none of this. */
+#include "methods.h"
 
 #include "runtime/vectorised.h"
 
-static PyArray_SortFunc *numpy_sort[NPY_NTYPES_LEGACY];
-static PyArray_ArgSortFunc *numpy_argsort[NPY_NTYPES_LEGACY];
+enum { SHORT_RUN = 24 };
 
-/* In `sort`, -0 comes before +0, and each NaN becomes the positive quiet one, as it does in some
-   of NumPy's. Those may also copy one zero over another, so the negative ones are counted first. */
-#define SORT(NUMBER, word, SIGN, INFINITE, QUIET_NAN)                                   \
-    VECTORISED static npy_intp negative_zeros_##NUMBER(const word *x, npy_intp n)       \
-    {                                                                                   \
-        npy_intp count = 0;                                                             \
-        for (npy_intp i = 0; i < n; i++)                                                \
-            count += x[i] == SIGN;                                                      \
-        return count;                                                                   \
-    }                                                                                   \
-                                                                                        \
-    static int sort_##NUMBER(void *data, npy_intp n, void *array)                       \
-    {                                                                                   \
-        word *x = data;                                                                 \
-        npy_intp negative = negative_zeros_##NUMBER(x, n), low = 0;                     \
-        const int status = numpy_sort[NUMBER](data, n, array);                          \
-        for (; n > 0 && (x[n - 1] & (SIGN - 1)) > INFINITE; n--)                        \
-            x[n - 1] = QUIET_NAN;                                                       \
-        for (npy_intp high = n; negative && low < high;) { /* the first of the zeros */ \
-            const npy_intp middle = low + (high - low) / 2;                             \
-            if (x[middle] > SIGN)                                                       \
-                low = middle + 1;                                                       \
-            else                                                                        \
-                high = middle;                                                          \
-        }                                                                               \
-        for (npy_intp i = low; negative && i < n && !(x[i] & (SIGN - 1)); i++)          \
-            x[i] = i - low < negative ? SIGN : 0;                                       \
-        return status;                                                                  \
-    }
+static method *numpy_sort, *numpy_argsort;
+static int (*numpy_c_sort)(PyArrayObject *x, int axis, NPY_SORTKIND kind);
+static PyObject *(*numpy_c_argsort)(PyArrayObject *x, int axis, NPY_SORTKIND kind);
 
-SORT(NPY_HALF, uint16_t, 0x8000, 0x7c00, 0x7e00)
-SORT(NPY_FLOAT, uint32_t, 0x80000000, 0x7f800000, 0x7fc00000)
-SORT(NPY_DOUBLE, uint64_t, 0x8000000000000000, 0x7ff0000000000000, 0x7ff8000000000000)
+/* Numbers of any size are read into the top of a word. */
+static const uint64_t SIGN = 1ULL << 63;
 
-/* In `argsort`, the lowest index comes first. */
-#define ARGSORT(NUMBER, type)                                                         \
-    static int argsort_##NUMBER(void *data, npy_intp *order, npy_intp n, void *array) \
-    {                                                                                 \
-        const type *x = data;                                                         \
-        int status = numpy_argsort[NUMBER](data, order, n, array);                    \
-        for (npy_intp first = 0, end = 1; !status && first < n; first = end++) {      \
-            const type key = x[order[first]];                                         \
-            while (end < n && (x[order[end]] == key || key != key))                   \
-                end++;                                                                \
-            if (end - first > 1)                                                      \
-                status = numpy_sort[NPY_INTP](order + first, end - first, NULL);      \
-        }                                                                             \
-        return status;                                                                \
-    }
+struct line {
+    char *start;
+    npy_intp n, step;
+    int size;
+    bool is_swapped;
+    uint64_t infinity, quiet_nan; /* 0 for integers */
+};
 
-/* The types that have an argsort in vectors. */
-#define EACH_WIDE_TYPE(X)                \
-    X(NPY_INT, int)                      \
-    X(NPY_UINT, unsigned)                \
-    X(NPY_LONG, long)                    \
-    X(NPY_ULONG, unsigned long)          \
-    X(NPY_LONGLONG, long long)           \
-    X(NPY_ULONGLONG, unsigned long long) \
-    X(NPY_FLOAT, float)                  \
-    X(NPY_DOUBLE, double)
-
-EACH_WIDE_TYPE(ARGSORT) /* NOLINT(misc-redundant-expression): the NaNs are last, and all tie */
-
-typedef PyObject *method(PyObject *self, PyObject *const *arguments, Py_ssize_t count,
-                         PyObject *keywords);
-
-/* NumPy selects in vectors only if it is asked for one place, so that place is named twice. Any
-   argument that it would refuse goes to it as it is. */
-static PyObject *select_without_vectors(method *numpys, PyObject *self, PyObject *const *arguments,
-                                        Py_ssize_t count, PyObject *keywords)
+static struct line line_of(PyArrayObject *x, int axis)
 {
-    enum { MOST_ARGUMENTS = 8 };
-    const Py_ssize_t all = count + (keywords ? PyTuple_GET_SIZE(keywords) : 0);
-    Py_ssize_t k = 0;
-    while (!count && k < all &&
-           PyUnicode_CompareWithASCIIString(PyTuple_GET_ITEM(keywords, k), "kth"))
-        k++;
-    PyArrayObject *places =
-        k < all && all <= MOST_ARGUMENTS ? (PyArrayObject *)PyArray_FROM_O(arguments[k]) : NULL;
-    PyErr_Clear();
-    if (!places || PyArray_NDIM(places) > 1 || PyArray_SIZE(places) != 1) {
-        Py_XDECREF(places);
-        return numpys(self, arguments, count, keywords);
-    }
+    const int size = (int)PyArray_ITEMSIZE(x), exponent_bits = size == 2 ? 5 : size == 4 ? 8 : 11;
+    const uint64_t unit = PyArray_ISFLOAT(x) ? SIGN >> exponent_bits : SIGN;
+    return (struct line){.n = PyArray_DIM(x, axis),
+                         .step = PyArray_STRIDE(x, axis),
+                         .size = size,
+                         .is_swapped = PyArray_ISBYTESWAPPED(x),
+                         .infinity = SIGN - unit,
+                         .quiet_nan = SIGN - unit / 2};
+}
 
-    PyObject *changed[MOST_ARGUMENTS];
-    memcpy((void *)changed, (const void *)arguments, (size_t)all * sizeof(PyObject *));
-    changed[k] = PyObject_CallMethod((PyObject *)places, "repeat", "i", 2);
-    PyObject *result = changed[k] ? numpys(self, changed, count, keywords) : NULL;
-    Py_XDECREF(changed[k]);
-    Py_DECREF(places);
+static inline uint64_t bits_at(const struct line *x, npy_intp i)
+{
+    uint64_t word = 0;
+    if (x->size == 8)
+        memcpy(&word, x->start + i * x->step, 8);
+    else if (x->size == 4)
+        memcpy(&word, x->start + i * x->step, 4);
+    else
+        memcpy(&word, x->start + i * x->step, 2);
+    return x->is_swapped ? __builtin_bswap64(word) : word << (64 - 8 * x->size);
+}
+
+static void set_bits(const struct line *x, npy_intp i, uint64_t bits)
+{
+    const uint64_t word = x->is_swapped ? __builtin_bswap64(bits) : bits >> (64 - 8 * x->size);
+    memcpy(x->start + i * x->step, &word, (size_t)x->size);
+}
+
+/* The axis of a call that sorts these numbers without keeping ties, or else -1. `whole` is for
+   axis=None. NumPy finds what is wrong with the arguments, so any error is dropped here. */
+static int unstable_axis(PyArrayObject *x, struct call call, bool *whole)
+{
+    if (!(PyArray_ISFLOAT(x) || PyArray_ISINTEGER(x)) || PyArray_SIZE(x) < 2 ||
+        PyArray_ITEMSIZE(x) < 2 || PyArray_ITEMSIZE(x) > 8)
+        return -1;
+    PyObject *axis = argument(call, 0, "axis"), *name = argument(call, 1, "kind");
+    PyObject *stable = argument(call, MOST_ARGUMENTS, "stable");
+    NPY_SORTKIND kind = NPY_QUICKSORT;
+    *whole = axis == Py_None;
+    const Py_ssize_t given = !axis ? -1 : *whole ? 0 : PyNumber_AsSsize_t(axis, NULL);
+    const bool is_unstable = !PyErr_Occurred() &&
+                             (!name || PyArray_SortkindConverter(name, &kind)) &&
+                             kind != NPY_STABLESORT && (!stable || !PyObject_IsTrue(stable));
+    PyErr_Clear();
+    const int axes = PyArray_NDIM(x);
+    return is_unstable && given >= -axes && given < axes ? (int)(given + axes) % axes : -1;
+}
+
+VECTORISED static npy_intp negative_zeros(const struct line *x)
+{
+    npy_intp count = 0;
+    const bool is_plain = x->step == x->size && !x->is_swapped && x->size > 2;
+    const struct line f32 = {.start = x->start, .step = 4, .size = 4};
+    const struct line f64 = {.start = x->start, .step = 8, .size = 8};
+    for (npy_intp i = 0; is_plain && x->size == 4 && i < x->n; i++)
+        count += bits_at(&f32, i) == SIGN;
+    for (npy_intp i = 0; is_plain && x->size == 8 && i < x->n; i++)
+        count += bits_at(&f64, i) == SIGN;
+    for (npy_intp i = 0; !is_plain && i < x->n; i++)
+        count += bits_at(x, i) == SIGN;
+    return count;
+}
+
+/* -0 comes before +0, and each NaN becomes the positive quiet one. Some of NumPy's sorts make their
+   own NaNs, and copy one zero over another, so the negative ones have been counted before. */
+static void order_equal_floats(const struct line *x, npy_intp negative)
+{
+    for (npy_intp i = x->n - 1; i >= 0 && (bits_at(x, i) & ~SIGN) > x->infinity; i--)
+        set_bits(x, i, x->quiet_nan);
+    for (npy_intp i = 0, seen = 0; negative && i < x->n; i++)
+        if (!(bits_at(x, i) & ~SIGN))
+            set_bits(x, i, seen++ < negative ? SIGN : 0);
+}
+
+static PyArrayIterObject *lines_of(PyArrayObject *x, int axis)
+{
+    return (PyArrayIterObject *)PyArray_IterAllButAxis((PyObject *)x, &axis);
+}
+
+static PyObject *sort(PyObject *self, PyObject *const *arguments, Py_ssize_t count,
+                      PyObject *keywords)
+{
+    PyArrayObject *x = (PyArrayObject *)self;
+    bool whole = false;
+    const int axis = unstable_axis(x, (struct call){arguments, count, keywords}, &whole);
+    if (axis < 0 || !PyArray_ISFLOAT(x))
+        return numpy_sort(self, arguments, count, keywords);
+
+    struct line line = line_of(x, axis);
+    PyArrayIterObject *before = lines_of(x, axis), *after = before ? lines_of(x, axis) : NULL;
+    npy_intp *negative = after ? PyMem_Calloc((size_t)after->size, sizeof *negative) : NULL;
+    while (negative && PyArray_ITER_NOTDONE(before)) {
+        line.start = before->dataptr;
+        negative[before->index] = negative_zeros(&line);
+        PyArray_ITER_NEXT(before);
+    }
+    PyObject *result = negative ? numpy_sort(self, arguments, count, keywords) : PyErr_NoMemory();
+    while (negative && result && PyArray_ITER_NOTDONE(after)) {
+        line.start = after->dataptr;
+        order_equal_floats(&line, negative[after->index]);
+        PyArray_ITER_NEXT(after);
+    }
+    PyMem_Free(negative);
+    Py_XDECREF(before);
+    Py_XDECREF(after);
     return result;
 }
 
-#define SELECTION(name)                                                                 \
-    static method *numpy_##name;                                                        \
-    static PyObject *name(PyObject *self, PyObject *const *arguments, Py_ssize_t count, \
-                          PyObject *keywords)                                           \
-    {                                                                                   \
-        return select_without_vectors(numpy_##name, self, arguments, count, keywords);  \
-    }
-
-SELECTION(partition)
-SELECTION(argpartition)
-
-/* Returns NumPy's own. One of another kind stays, and the caller's known answers show that. */
-static method *replace_method(const char *name, method *ours)
+/* Numbers tie if their keys are equal. */
+static inline uint64_t key_at(const struct line *x, npy_intp i)
 {
-    for (PyMethodDef *each = PyArray_Type.tp_methods; each->ml_name; each++) {
-        if (strcmp(each->ml_name, name) == 0 && each->ml_flags == (METH_FASTCALL | METH_KEYWORDS)) {
-            method *numpys = (method *)(void (*)(void))each->ml_meth;
-            each->ml_meth = (PyCFunction)(void (*)(void))ours;
-            return numpys;
+    const uint64_t bits = bits_at(x, i), size = bits & ~SIGN;
+    return !x->infinity ? bits : size > x->infinity ? x->quiet_nan : size ? bits : 0;
+}
+
+/* Sorts n indices that lie `step` indices apart. */
+static int sort_run(npy_intp *order, npy_intp n, npy_intp step)
+{
+    if (n > SHORT_RUN) {
+        const npy_intp stride = step * (npy_intp)sizeof *order;
+        PyObject *run =
+            PyArray_New(&PyArray_Type, 1, &n, NPY_INTP, &stride, order, 0, NPY_ARRAY_BEHAVED, NULL);
+        const int status = run ? numpy_c_sort((PyArrayObject *)run, 0, NPY_QUICKSORT) : -1;
+        Py_XDECREF(run);
+        return status;
+    }
+    for (npy_intp i = 1, k = 0; i < n; i++) {
+        const npy_intp index = order[i * step];
+        for (k = i; k > 0 && order[(k - 1) * step] > index; k--)
+            order[k * step] = order[(k - 1) * step];
+        order[k * step] = index;
+    }
+    return 0;
+}
+
+/* Among ties, the lowest index comes first. */
+static int order_ties(PyArrayObject *x, PyArrayObject *indices, int axis)
+{
+    struct line line = line_of(x, axis);
+    const npy_intp step = PyArray_STRIDE(indices, axis) / (npy_intp)sizeof(npy_intp);
+    PyArrayIterObject *lines = lines_of(x, axis), *orders = lines ? lines_of(indices, axis) : NULL;
+    int status = orders ? 0 : -1;
+    while (!status && PyArray_ITER_NOTDONE(lines)) {
+        npy_intp *order = (npy_intp *)orders->dataptr;
+        line.start = lines->dataptr;
+        for (npy_intp first = 0, end = 1; !status && first < line.n; first = end++) {
+            const uint64_t key = key_at(&line, order[first * step]);
+            while (end < line.n && key_at(&line, order[end * step]) == key)
+                end++;
+            status = sort_run(order + first * step, end - first, step);
         }
+        PyArray_ITER_NEXT(lines);
+        PyArray_ITER_NEXT(orders);
     }
-    return NULL;
+    Py_XDECREF(lines);
+    Py_XDECREF(orders);
+    return status;
 }
 
-/* The descriptors of NumPy's own types are never freed. */
-static PyArray_ArrFuncs *functions_of(int number)
+static PyObject *argsort(PyObject *self, PyObject *const *arguments, Py_ssize_t count,
+                         PyObject *keywords)
 {
-    PyArray_Descr *type = PyArray_DescrFromType(number);
-    Py_DECREF(type);
-    return PyDataType_GetArrFuncs(type);
+    bool whole = false;
+    int axis =
+        unstable_axis((PyArrayObject *)self, (struct call){arguments, count, keywords}, &whole);
+    PyObject *result = numpy_argsort(self, arguments, count, keywords);
+    if (!result || axis < 0)
+        return result;
+    axis = whole ? NPY_RAVEL_AXIS : axis;
+    PyArrayObject *x = (PyArrayObject *)PyArray_CheckAxis((PyArrayObject *)self, &axis, 0);
+    PyArrayObject *indices = (PyArrayObject *)result;
+    if (!x || (PyArray_SAMESHAPE(x, indices) && order_ties(x, indices, axis)))
+        Py_CLEAR(result);
+    Py_XDECREF(x);
+    return result;
 }
 
-#define REPLACE(kind, NUMBER, ours)                                   \
-    numpy_##kind[NUMBER] = functions_of(NUMBER)->kind[NPY_QUICKSORT]; \
-    functions_of(NUMBER)->kind[NPY_QUICKSORT] = ours;
-#define REPLACE_ARGSORT(NUMBER, type) REPLACE(argsort, NUMBER, argsort_##NUMBER)
+/* Other packages' C code gets the stable sorts. */
+static NPY_SORTKIND stable(NPY_SORTKIND kind)
+{
+    return (NPY_SORTKIND)((kind & ~NPY_HEAPSORT) | NPY_STABLESORT);
+}
+
+static int c_sort(PyArrayObject *x, int axis, NPY_SORTKIND kind)
+{
+    return numpy_c_sort(x, axis, PyArray_ISFLOAT(x) ? stable(kind) : kind);
+}
+
+static PyObject *c_argsort(PyArrayObject *x, int axis, NPY_SORTKIND kind)
+{
+    return numpy_c_argsort(x, axis, PyArray_ISNUMBER(x) ? stable(kind) : kind);
+}
 
 PyObject *replace_sorts(PyObject *Py_UNUSED(self), PyObject *Py_UNUSED(nothing))
 {
-    numpy_sort[NPY_INTP] = functions_of(NPY_INTP)->sort[NPY_QUICKSORT];
-    REPLACE(sort, NPY_HALF, sort_NPY_HALF)
-    REPLACE(sort, NPY_FLOAT, sort_NPY_FLOAT)
-    REPLACE(sort, NPY_DOUBLE, sort_NPY_DOUBLE)
-    EACH_WIDE_TYPE(REPLACE_ARGSORT)
-    numpy_partition = replace_method("partition", partition);
-    numpy_argpartition = replace_method("argpartition", argpartition);
+    numpy_sort = replace_method("sort", sort);
+    numpy_argsort = replace_method("argsort", argsort);
+    numpy_c_sort = replace_in_table((void *)&PyArray_Sort, (void *)c_sort);
+    numpy_c_argsort = replace_in_table((void *)&PyArray_ArgSort, (void *)c_argsort);
     Py_RETURN_NONE;
 }

@@ -13,8 +13,9 @@ PyObject *replace_loop(PyObject *self, PyObject *arguments);
 /* Makes complex scalars multiply, divide and take powers as arrays do. */
 PyObject *replace_scalar_arithmetic(PyObject *self, PyObject *nothing);
 
-/* Gives one order to the ties of sort, argsort, partition and argpartition. */
+/* These give one order to the ties of sort and argsort, and to partition and argpartition. */
 PyObject *replace_sorts(PyObject *self, PyObject *nothing);
+PyObject *replace_partitions(PyObject *self, PyObject *nothing);
 
 /* (GOMP_parallel's address): the address of a thread_pool that has lb_threads() of its threads. */
 PyObject *team_pool(PyObject *self, PyObject *start_team);
@@ -26,18 +27,19 @@ PyObject *call_in_other_threads(PyObject *self, PyObject *function);
 struct named_loop {
     const char *name;
     PyUFuncGenericFunction function;
+    PyUFuncGenericFunction *numpys; /* if it needs the one that it replaces */
 };
-#define NAMED(loop) \
-    {               \
-#loop, loop \
+#define NAMED(loop)       \
+    {                     \
+#loop, loop, NULL \
     }
 extern const struct named_loop arithmetic[], extremes[];
 
-static inline PyUFuncGenericFunction function_named(const struct named_loop *list, const char *name)
+static inline const struct named_loop *find_in(const struct named_loop *list, const char *name)
 {
     while (list->name && strcmp(list->name, name) != 0)
         list++;
-    return list->function;
+    return list;
 }
 
 /* Whether the complex operands at these places are finite, and not at the loop's pole. */

@@ -35,6 +35,7 @@ def check_like_scipy(name, x, tolerance=8, **options):
         return
     found = ours(name, x, **options)
     assert (found.dtype, found.shape) == (right.dtype, right.shape), options
+    assert found.flags.c_contiguous or not right.flags.c_contiguous, options
     assert error_of(found, right) <= tolerance * np.finfo(right.dtype).eps, options
 
 
@@ -43,6 +44,7 @@ def test_every_function_is_served():
     x = numbers(np.float64, 4, 6)
     for name in DISPATCHED:
         check_like_scipy(name, x, 100, **({"dln": 0.1, "mu": 0.5} if "fht" in name else {}))
+        check_like_scipy(name, x.T, 100, **({"dln": 0.1, "mu": 0.5} if "fht" in name else {}))
     assert_same(ours("fft", x=x), ours("fft", x))
     assert_same(ours("ifht", A=x, dln=0.1, mu=0), ours("ifht", x, 0.1, 0))
 

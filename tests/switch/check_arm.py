@@ -7,11 +7,10 @@ from importlib.metadata import version
 import pytest
 
 from helpers.shell import BUILD, ROOT, Shell
-from helpers.switch import PROGRAMS, pinned
+from helpers.switch import PACKAGES, PROGRAMS, pinned
 
 BUILT = BUILD / "switch-arm"
 SYSTEM, SITE = BUILT / "system", BUILT / "site"
-WHEELS = ("numpy", "scipy", "pandas", "scikit-learn")
 
 
 def unpack_python(shell):
@@ -23,7 +22,9 @@ def unpack_python(shell):
     places += [f"Dir::State::status={BUILT}/apt/status", "APT::Architecture=arm64"]
     apt = ["apt-get", "-qq", *(f"-o{each}" for each in [*places, "APT::Architectures=arm64"])]
     shell.run(*apt, "update")
-    shell.run(*apt, "install", "--download-only", "--no-install-recommends", "python3", "libstdc++6")
+    shell.run(
+        *apt, "install", "--download-only", "--no-install-recommends", "python3", "libstdc++6"
+    )
     for package in BUILT.glob("apt/archives/*.deb"):
         shell.run("dpkg-deb", "--extract", package, SYSTEM)
 
@@ -35,7 +36,7 @@ def shell():
     if not SITE.exists():
         unpack_python(shell)
         platforms = [f"--platform=manylinux{kind}_aarch64" for kind in ("_2_28", "2014")]
-        wheels = ["--only-binary=:all:", *(f"{name}=={version(name)}" for name in WHEELS)]
+        wheels = ["--only-binary=:all:", *(f"{name}=={version(name)}" for name in PACKAGES)]
         shell.run(sys.executable, "-m", "pip", "install", "--target", SITE, *platforms, *wheels)
     if not list(SYSTEM.glob(f"usr/bin/python3.{sys.version_info.minor}")):
         pytest.skip("the module is compiled with this Python's headers, and Debian's is another")
@@ -53,7 +54,7 @@ def shell():
 
 
 def lines_of(shell, *program):
-    """QEMU cannot follow an exec, so the library is preloaded here, as `python -m lastbit` would."""
+    """QEMU cannot follow an exec, so the library is preloaded here and not by the launcher."""
     preload = f"LD_PRELOAD={BUILT}/package/lastbit/liblastbit_switch.so"
     command = ["qemu-aarch64", "-L", SYSTEM, "-E", preload, SYSTEM / "usr/bin/python3"]
     settings = {"PYTHONPATH": f"{BUILT}/package:{SITE}", "PYTHONPYCACHEPREFIX": f"{BUILT}/pycache"}

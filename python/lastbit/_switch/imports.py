@@ -111,7 +111,7 @@ def watch(before: Steps, after: Steps, check_libraries: Callable[[], None]) -> N
         try:
             check()
         except Refusal as refusal:
-            if str(refusal) != str(getattr(sys, "last_value", None)):
+            if not isinstance(getattr(sys, "last_value", None), Refusal):
                 sys.stdout.flush()
                 print(f"lastbit: {refusal}", file=sys.stderr, flush=True)
                 os._exit(1)

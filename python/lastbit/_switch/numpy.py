@@ -1,6 +1,8 @@
 """Puts our loops, transforms and order of ties into NumPy, and checks that each took hold."""
 
+import sys
 from collections.abc import Iterator
+from functools import wraps
 from typing import Any
 
 import numpy as np
@@ -24,15 +26,17 @@ GUARDED |= {"power": "pow", "float_power": "pow"}
 ONLY_COMPLEX = {"absolute": "abs", "sqrt": "sqrt"}
 # These are in python/switch, under NumPy's names.
 KEPT_FORMULAS = dict.fromkeys(("maximum", "minimum", "fmax", "fmin"), "fd")
-KEPT_FORMULAS |= dict.fromkeys(("multiply", "square", "divide", "reciprocal"), "FD")
+KEPT_FORMULAS |= dict.fromkeys(("add", "multiply"), "fdFD")
+KEPT_FORMULAS |= dict.fromkeys(("square", "divide", "reciprocal"), "FD")
 LETTERS = {"float16": "e", "float32": "f", "float64": "d", "complex64": "F", "complex128": "D"}
 SUFFIXES = {"f": "f32", "d": "f64", "F": "cf32", "D": "cf64"}
 
-# NumPy may choose these by the processor, since their results are defined.
-DEFINED = """absolute add argmax argmin ceil conjugate copysign divide equal floor frexp greater
+# NumPy may choose these by the processor, since their results are defined. The last is no longer
+# called.
+DEFINED = """absolute argmax argmin ceil conjugate copysign divide equal floor frexp greater
     greater_equal isfinite isinf isnan ldexp less less_equal logical_and logical_not logical_or
-    logical_xor modf multiply negative nextafter not_equal positive reciprocal rint sign signbit
-    sqrt square subtract trunc"""
+    logical_xor modf negative nextafter not_equal positive reciprocal rint sign signbit
+    sqrt square subtract trunc minimummaximum"""
 
 
 def _loops() -> Iterator[tuple[str, str, str, bool]]:
@@ -54,6 +58,29 @@ def _transform(
 ) -> Any:
     """Every function of numpy.fft comes here, for one axis at a time."""
     return _one([[IFFT, FFT], [IRFFT, RFFT]][is_real][is_forward], a, n, axis, norm, out)
+
+
+def _separate_minmax() -> None:
+    """NumPy 2.6 finds both in one reduction, whose loop cannot be replaced."""
+    home: Any = np._core.fromnumeric
+    theirs, absent = home.minmax, home.np._NoValue
+
+    @home.array_function_dispatch(home._minmax_dispatcher)
+    @wraps(theirs.__wrapped__)
+    def minmax(
+        a: Any,
+        axis: Any = None,
+        out: Any = None,
+        keepdims: Any = absent,
+        initial: Any = absent,
+        where: Any = absent,
+    ) -> Any:
+        return home._minmax_separate(a, axis, out, keepdims, initial, where)
+
+    for name, module in list(sys.modules.items()):
+        if name.partition(".")[0] == "numpy":
+            names = vars(module)
+            names.update({key: minmax for key, value in names.items() if value is theirs})
 
 
 def _unknown(what: str) -> Refusal:
@@ -106,6 +133,9 @@ def replace() -> None:
         _core._replace_loop(getattr(np, name), numbers, loop, is_guarded)
     _core._replace_scalar_arithmetic()
     _core._replace_sorts()
+    _core._replace_partitions()
+    if "minmax" in vars(np):
+        _separate_minmax()
     vars(_pocketfft)["_raw_fft"] = _transform
 
     with np.errstate(all="ignore"):

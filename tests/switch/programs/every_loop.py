@@ -1,7 +1,7 @@
 """Prints a hash of each of NumPy's ufuncs, reductions and sorts, in each type, on untidy numbers.
 
-With the argument `manners`, it prints what must be as in plain NumPy: each result's type and shape,
-which of its parts are NaN or infinite, and the warnings.
+With the argument `one_nan`, all NaNs count as one. With `manners`, it prints what must be as in
+plain NumPy: each result's type and shape, which of its parts are not finite, and the warnings.
 """
 
 import hashlib
@@ -11,7 +11,7 @@ import warnings
 
 import numpy as np
 
-SPECIAL = [0.0, -0.0, 1.0, -1.0, 2.0, -2.0, 0.5, np.inf, -np.inf, np.nan]
+SPECIAL = [0.0, -0.0, 1.0, -1.0, 2.0, -2.0, 0.5, np.inf, -np.inf, np.nan, -np.nan]
 UFUNCS = sorted({f for f in vars(np).values() if isinstance(f, np.ufunc)}, key=lambda f: f.__name__)
 SCALAR_OPERATIONS = [operator.mul, operator.truediv, operator.pow, operator.add]
 
@@ -45,6 +45,9 @@ def calls(ufunc, inputs):
         for terms in (x[0], x[0][np.isfinite(x[0])], zeros):
             table = terms[:200].reshape(5, 40)
             yield ufunc.reduce(table, 0), ufunc.reduce(table, 1), ufunc.accumulate(terms)
+            yield ufunc.reduceat(terms, [0, 7, 90]), ufunc.reduce(terms[::2])
+        ufunc.at(x[0], np.arange(601) // 3, x[1])
+        yield x[0].copy(), ufunc(x[0], x[1], out=x[0]), ufunc(x[1][1:], x[1][:-1], out=x[1][1:])
 
 
 def orders(letter):
@@ -57,6 +60,10 @@ def orders(letter):
             np.unique(some, return_index=True)[1],
         )
         yield np.partition(some, 20), some.argpartition(kth=-7), np.argpartition(some, [3])
+    table = x.reshape(60, 50)
+    for some in (table, table.T, table[::2, ::-1], table.astype(table.dtype.newbyteorder())):
+        for axis in (0, 1, None):
+            yield np.sort(some, axis), some.argsort(axis=axis), np.partition(some, 9, axis)
 
 
 def scalars(letter):
@@ -70,7 +77,11 @@ def digest(results):
     total = hashlib.sha256()
     for result in results:
         for part in result if isinstance(result, tuple) else [result]:
-            total.update(np.asarray(part).tobytes())
+            x = np.array(part, order="C", ndmin=1)
+            if sys.argv[1:] == ["one_nan"] and x.dtype.kind in "fc":
+                x = x.view(x.real.dtype)
+                x[np.isnan(x)] = np.nan
+            total.update(x.tobytes())
     return total.hexdigest()[:12]
 
 
