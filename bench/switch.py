@@ -20,9 +20,7 @@ def seconds(*words: str) -> float:
 def main() -> None:
     script, rounds = sys.argv[1], int(sys.argv[2]) if sys.argv[2:] else 7
     programs = {text: ["-c", text] for text in ("pass", "import numpy", "import torch")}
-    print(
-        f"{'seconds, the least of ' + str(rounds):<28}{'plain':>8}{'switch':>8}{'added':>8}{'ratio':>8}"
-    )
+    print(f"{'least seconds':<28}{'plain':>8}{'switch':>8}{'added':>8}{'ratio':>8}")
     for title, words in (programs | {os.path.basename(script): [script]}).items():
         pairs = [(seconds(*words), seconds("-m", "lastbit", *words)) for _ in range(rounds)]
         plain, ours = (min(times) for times in zip(*pairs, strict=True))

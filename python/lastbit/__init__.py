@@ -4,6 +4,15 @@ The functions are NumPy ufuncs, under NumPy's names and C's: `arcsinh` is also `
 docstring gives its bound in each type.
 """
 
+import sys as _sys
+
+# `python -m lastbit` starts Python again, so it need not wait for the rest, or import NumPy from
+# a folder that the program will not search.
+if _sys.argv[:1] == ["-m"] and _sys.orig_argv[-len(_sys.argv)] == "lastbit":
+    from ._switch.launcher import main as _launch
+
+    _launch()
+
 import typing
 
 import numpy as _numpy  # noqa: F401 (before _core, which the switch needs as NumPy is imported)

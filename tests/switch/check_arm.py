@@ -48,8 +48,6 @@ def shell():
     shell.run("cmake", "--toolchain", ROOT / "cmake/aarch64.cmake", *options, ROOT)
     targets = ("_core", "lastbit_switch", "lastbit_lapack")
     shell.run("cmake", "--build", ".", "--target", *targets, timeout=3600)
-    (module,) = BUILT.glob("package/lastbit/_core.cpython*.so")
-    module.with_name("_core.so").write_bytes(module.read_bytes())
     return shell
 
 
@@ -63,3 +61,11 @@ def lines_of(shell, *program):
 
 def test_every_loop_has_the_bits_of_x86(shell):
     assert lines_of(shell, PROGRAMS / "every_loop.py", "one_nan") == pinned("every_loop")
+
+
+def test_numpys_steps_have_the_bits_of_x86(shell):
+    found = lines_of(shell, PROGRAMS / "analysis.py")
+    differing = [line.split()[0] for line in found if line not in pinned("analysis")]
+    print(f"\n{len(differing)} of {len(found)} steps have other bits on Arm:", *differing)
+    assert len(found) == len(pinned("analysis"))
+    assert not [name for name in differing if name.startswith("numpy_")]

@@ -4,6 +4,8 @@ import os
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from helpers.switch import SWITCH
 
 COMPARE = (*SWITCH, "--compare")
@@ -33,6 +35,12 @@ def test_a_program_that_varies_by_itself(shell):
     assert table(text)["the same again"] == ("1 of 2 lines change",) * 2
     assert "line 2: 'id " in text
     assert "with no setting at all" in text
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="there is only one core")
+def test_a_program_that_counts_the_cores(shell):
+    text = shell.run(*COMPARE, "-c", "import os; print(os.sched_getaffinity(0))", status=1).stdout
+    assert [title for title, (_, ours) in table(text).items() if ours != "same"] == ["one core"]
 
 
 def test_an_input_that_never_ends_is_not_waited_for():

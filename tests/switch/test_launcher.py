@@ -1,5 +1,6 @@
 """`python -m lastbit` behaves as `python` does, and its children inherit the switch."""
 
+import os
 import shutil
 import signal
 import subprocess
@@ -24,7 +25,8 @@ print(sorted(name for name in sys.modules if not name.startswith(ours)))
 
 
 def outcome(shell, *command, input="some\ninput"):
-    run = subprocess.run(command, cwd=shell.folder, input=input, capture_output=True, text=True)
+    settings = {"cwd": shell.folder, "env": os.environ | {"PYTHONHASHSEED": "5"}, "text": True}
+    run = subprocess.run(command, input=input, capture_output=True, **settings)
     return run.returncode, run.stdout, run.stderr
 
 
@@ -78,6 +80,27 @@ def test_any_order_of_imports(shell, first):
     assert shell.run(*SWITCH, "-c", f"import {first}\n{PROBE}").stdout == INSIDE
 
 
+def test_numpy_may_be_imported_again(shell):
+    program = f"import numpy, sys\ndel sys.modules['numpy']\n{PROBE}"
+    assert shell.run(*SWITCH, "-c", program).stdout == INSIDE
+
+
+def test_the_working_folder_hides_no_module_from_a_script_in_another(shell):
+    (shell.folder / "source").mkdir()
+    shell.write("numbers.py", "1 / 0"), shell.write("struct.py", "1 / 0")
+    assert shell.run(*SWITCH, shell.write("source/run.py", PROBE)).stdout == INSIDE
+
+
+def test_a_set_of_strings_has_one_order(shell):
+    assert len({shell.run(*SWITCH, "-c", "print(hash('a'))").stdout for _ in range(2)}) == 1
+
+
+def test_threads(shell):
+    settings = {"OMP_NUM_THREADS": "3"}
+    found = shell.run(*SWITCH, PROGRAMS / "threads.py", env=settings).stdout.splitlines()
+    assert found == ["ours 3 2", "openmp 1", "child 3", "numba 1", "arrow 1", "jobs True"]
+
+
 def test_importing_lastbit_changes_nothing(shell):
     program = f"import lastbit, lastbit.__main__, lastbit_lapack\nlastbit_lapack.library()\n{PROBE}"
     found = shell.run(sys.executable, "-c", program).stdout
@@ -86,7 +109,7 @@ def test_importing_lastbit_changes_nothing(shell):
 
 def test_children(shell):
     lines = shell.run(*SWITCH, PROGRAMS / "children.py").stdout.splitlines()
-    ways = "fork spawn forkserver joblib dask shell environment"
+    ways = "fork spawn forkserver joblib dask shell environment posix_spawn"
     assert lines == [f"{way} 1.0" for way in ways.split()]
 
 

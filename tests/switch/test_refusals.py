@@ -76,6 +76,7 @@ def test_a_library_that_flushes_subnormals(shell):
 
 def test_a_framework_with_kernels_of_its_own(shell):
     assert not refused(shell, "import jax", "LASTBIT_ALLOW=jax")
+    shell.run(*SWITCH, "-c", "try: import jax\nexcept ImportError: pass")
     shell.run(*SWITCH, "-c", "import importlib.util as u; assert u.find_spec('jax').origin")
 
 

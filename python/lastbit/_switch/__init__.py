@@ -17,8 +17,13 @@ def start(
     imports: Callable[[bytes, int, int], list[str]],
     address: Callable[[bytes, str], int],
 ) -> None:
-    from .imports import watch  # `from . import imports` would import lastbit
+    from .children import follow_os, follow_subprocess  # `from . import` would import lastbit
+    from .imports import watch
     from .libraries import Check
     from .packages import AFTER, BEFORE
+    from .threads import AFTER as HOLD_AFTER
+    from .threads import BEFORE as HOLD_BEFORE
 
-    watch(BEFORE, AFTER, Check(loaded, imports, address))
+    follow_os()
+    after = {**AFTER, **HOLD_AFTER, "subprocess": follow_subprocess}
+    watch({**BEFORE, **HOLD_BEFORE}, after, Check(loaded, imports, address))

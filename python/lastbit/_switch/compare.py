@@ -7,24 +7,27 @@ import sys
 import threading
 from contextlib import suppress
 from itertools import zip_longest
-from typing import IO
+from typing import IO, Any
 
-from numpy._core._multiarray_umath import __cpu_dispatch__ as NUMPY_TARGETS
+import numpy as np
 
 from .settings import LIBRARY, switched_on
 
 THREADS = ("OMP", "OPENBLAS", "MKL", "NUMBA")
-AGAIN = "the same again"
+AGAIN, ONE_CORE = "the same again", "one core"
 
 
 def stand_ins() -> dict[str, dict[str, str]]:
+    extensions: Any = np.show_config("dicts")["SIMD Extensions"]
+    targets = [*extensions.get("found", []), *extensions.get("not found", [])]
     found = {
         AGAIN: {},
+        ONE_CORE: {},
         **{
             title: {f"{name}_NUM_THREADS": count for name in THREADS} | {"LASTBIT_THREADS": count}
             for title, count in (("one thread", "1"), ("two threads", "2"))
         },
-        "NumPy's baseline": {"NPY_DISABLE_CPU_FEATURES": " ".join(NUMPY_TARGETS)},
+        "NumPy's baseline": {"NPY_DISABLE_CPU_FEATURES": " ".join(targets)},
         "lastbit's scalar code": {"LASTBIT_BACKEND": "scalar"},
         "PyTorch's baseline": {"ATEN_CPU_CAPABILITY": "default"},
     }
@@ -90,14 +93,17 @@ def compare(command: list[str]) -> int:
     if os.path.basename(LIBRARY) in os.environ.get("LD_PRELOAD", ""):
         print("lastbit: --compare cannot run inside the switch", file=sys.stderr)
         return 2
-    given, sides = _Input(), {"python": dict, "python -m lastbit": switched_on}
+    given, sides = _Input(), ("python", "python -m lastbit")
+    cores = os.sched_getaffinity(0)
     firsts: dict[str, list[bytes]] = {}
     changes: dict[str, dict[str, list[int]]] = {side: {} for side in sides}
     for title, settings in {"as it is": {}, **stand_ins()}.items():
         cells = []
-        for side, environment_for in sides.items():
+        os.sched_setaffinity(0, [min(cores)] if title == ONE_CORE else cores)
+        plain = dict(os.environ) | settings
+        for side, environment in zip(sides, (plain, switched_on(plain)), strict=True):
             try:
-                lines = _lines(command, environment_for(dict(os.environ) | settings), given)
+                lines = _lines(command, environment, given)
             except _Failure as failure:
                 print(f"lastbit: under {side} ({title}), the program {failure}", file=sys.stderr)
                 return 2
@@ -107,8 +113,8 @@ def compare(command: list[str]) -> int:
         row = ["", *sides] if title == "as it is" else [title, *cells]
         print("{:<24}{:<28}{}".format(*row), flush=True)
 
-    plain, ours = (sorted(set().union(*changes[side].values())) for side in sides)
-    print(f"\nLines that change: {len(plain)} without the switch, and {len(ours)} with it.")
+    theirs, ours = (sorted(set().union(*changes[side].values())) for side in sides)
+    print(f"\nLines that change: {len(theirs)} without the switch, and {len(ours)} with it.")
     if ours:
         first = firsts["python -m lastbit"]
         shown = first[ours[0]].decode(errors="replace")[:100] if ours[0] < len(first) else ""

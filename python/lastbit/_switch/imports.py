@@ -13,10 +13,16 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from importlib.machinery import ModuleSpec
-    from types import ModuleType
     from typing import Any
 
-    Steps = dict[str, Callable[[ModuleType], None]]
+    from .libraries import Check
+
+    Steps = dict[str, Callable[[Any], object]]
+
+
+def _leave_traceback(error: BaseException) -> None:
+    """Takes out the frame that has caught the error."""
+    error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
 
 
 def around(
@@ -24,16 +30,17 @@ def around(
     before: Callable[..., None] | None = None,
     after: Callable[..., None] | None = None,
 ) -> Callable[..., Any]:
-    """The function, with a step on either side that takes its positional arguments and the
-    dictionary of its others. The wrapper stays out of the function's tracebacks."""
+    """The function, with a step on either side that takes the list of its positional arguments and
+    the dictionary of its others. The wrapper stays out of the function's tracebacks."""
 
-    def call(*arguments: Any, **options: Any) -> Any:
+    def call(*given: Any, **options: Any) -> Any:
+        arguments = list(given)
         if before:
             before(arguments, options)
         try:
             result = function(*arguments, **options)
         except BaseException as error:
-            error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
+            _leave_traceback(error)
             raise
         if after:
             after(arguments, options)
@@ -49,7 +56,7 @@ class _Loader:
     """Stands for a module's own loader until the module runs."""
 
     def __init__(self, loader: Any, before: Any, after: Any) -> None:
-        def start(arguments: tuple[Any], _: object) -> None:
+        def start(arguments: list[Any], _: object) -> None:
             (module,) = arguments
             module.__loader__ = module.__spec__.loader = loader
             if before:
@@ -90,21 +97,41 @@ def _flushes() -> bool:
     return not sys.float_info.min / 2 > 0
 
 
-def watch(before: Steps, after: Steps, check_libraries: Callable[[], None]) -> None:
-    finder, flushed = _Finder(before, after), False
+def _restore(variable: str) -> None:
+    if variable in os.environ:
+        os.putenv(variable, os.environ[variable])
+    else:
+        os.unsetenv(variable)
 
-    def prepare(*_: object) -> None:
-        """An OpenMP runtime reads this as it loads. os.environ keeps what the user set."""
-        nonlocal flushed
-        os.putenv("OMP_NUM_THREADS", "1")
-        flushed = _flushes()
 
-    def check(arguments: tuple[Any, ...] = (), _: object = None) -> None:
-        if arguments and _flushes() and not flushed:
-            name = getattr(arguments[0], "name", arguments[0])
-            raise Refusal(f"{name} has turned subnormals off, as code linked with -ffast-math does")
+def watch(before: Steps, after: Steps, libraries: Check) -> None:
+    finder = _Finder(before, after)
+
+    def check() -> None:
         finder.check()
-        check_libraries()
+        libraries()
+
+    def loading(load: Callable[..., Any]) -> Callable[..., Any]:
+        """An OpenMP runtime gets one thread as it loads. Children get what the user set."""
+
+        def load_with_one_thread(what: Any, *rest: Any) -> Any:
+            flushed = _flushes()
+            os.putenv("OMP_NUM_THREADS", "1")
+            try:
+                loaded = load(what, *rest)
+                if _flushes() and not flushed:
+                    name = getattr(what, "name", what)
+                    raise Refusal(f"{name} has turned subnormals off, as -ffast-math makes it do")
+                check()
+                return loaded
+            except BaseException as error:
+                _leave_traceback(error)
+                raise
+            finally:
+                if not libraries.has_lazy_openmp():
+                    _restore("OMP_NUM_THREADS")
+
+        return load_with_one_thread
 
     def check_at_exit() -> None:
         """Native code may have loaded a library itself, or the program have caught a refusal."""
@@ -117,9 +144,9 @@ def watch(before: Steps, after: Steps, check_libraries: Callable[[], None]) -> N
                 os._exit(1)
 
     def watch_ctypes(module: Any) -> None:
-        module._dlopen = around(module._dlopen, prepare, check)
+        module._dlopen = loading(module._dlopen)
 
     finder.after["ctypes"] = watch_ctypes
-    _imp.create_dynamic = around(_imp.create_dynamic, prepare, check)
+    _imp.create_dynamic = loading(_imp.create_dynamic)
     sys.meta_path.insert(0, finder)
     atexit.register(check_at_exit)

@@ -6,13 +6,22 @@ from __future__ import annotations
 import os
 import sys
 
-from .settings import Refusal, refusal_unless_allowed
+from .settings import ALLOWED, Refusal, with_advice
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
     Object = tuple[bytes, int, int]  # a path, and the start and the end of its addresses
+
+KNOWN = (
+    "liblastbit_switch",
+    "liblastbit_lapack",
+    "libm.",
+    "libscipy_openblas",
+    "libomp",
+    "libiomp",
+)
 
 # A library that has one of these is a BLAS or a LAPACK.
 SIGNS = ("dgemm_", "sgemm_", "cblas_dgemm", "cblas_sgemm", "dgemm_64_", "cblas_dgemm64_", "dgesv_")
@@ -45,10 +54,7 @@ class Check:
     ) -> None:
         self.loaded, self.imports, self.address = loaded, imports, address
         self.seen: set[Object] = set()
-        self.known: dict[str, list[Object]] = {
-            start: []
-            for start in ("liblastbit_switch", "liblastbit_lapack", "libm.", "libscipy_openblas")
-        }
+        self.known: dict[str, list[Object]] = {start: [] for start in KNOWN}
         self.fault: str | None = None
 
     def __call__(self) -> None:
@@ -60,11 +66,14 @@ class Check:
         for each in new:
             for cause in self._faults(each):
                 name = _name(each[0]).replace("-", ".").partition(".")[0]
-                refusal = refusal_unless_allowed(f"{os.fsdecode(each[0]) or name} {cause}", name)
-                if refusal and not self.fault and not _is_pytorchs(each[0]):
-                    self.fault = str(refusal)
+                if not (self.fault or name in ALLOWED or _is_pytorchs(each[0])):
+                    self.fault = with_advice(f"{os.fsdecode(each[0]) or name} {cause}", name)
         if self.fault:
             raise Refusal(self.fault)
+
+    def has_lazy_openmp(self) -> bool:
+        """LLVM's runtime and Intel's read their settings at their first use."""
+        return bool(self.known["libomp"] or self.known["libiomp"])
 
     def _has(self, one: Object, name: str) -> bool:
         return one[1] <= self.address(one[0], name) < one[2]

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from functools import wraps
+from functools import cache, wraps
 from typing import Any
 
 import numpy as np
@@ -62,10 +62,9 @@ def _transform(
 
 def _separate_minmax() -> None:
     """NumPy 2.6 finds both in one reduction, whose loop cannot be replaced."""
-    home: Any = np._core.fromnumeric
+    home = sys.modules["numpy._core.fromnumeric"]
     theirs, absent = home.minmax, home.np._NoValue
 
-    @home.array_function_dispatch(home._minmax_dispatcher)
     @wraps(theirs.__wrapped__)
     def minmax(
         a: Any,
@@ -77,10 +76,11 @@ def _separate_minmax() -> None:
     ) -> Any:
         return home._minmax_separate(a, axis, out, keepdims, initial, where)
 
+    ours = home.array_function_dispatch(home._minmax_dispatcher)(minmax)
     for name, module in list(sys.modules.items()):
         if name.partition(".")[0] == "numpy":
             names = vars(module)
-            names.update({key: minmax for key, value in names.items() if value is theirs})
+            names.update({key: ours for key, value in names.items() if value is theirs})
 
 
 def _unknown(what: str) -> Refusal:
@@ -126,7 +126,9 @@ def _check_ties() -> None:
     _expect("argpartition", np.argpartition(mixed, 150), np.argpartition(mixed, [150, 150]))
 
 
-def replace() -> None:
+@cache
+def _replace_once() -> set[tuple[str, str]]:
+    """A program may import the package again, but its ufuncs are the same."""
     loops = list(_loops())
     for name, letters, loop, is_guarded in loops:
         numbers = bytes(np.dtype(letter).num for letter in letters)
@@ -137,9 +139,13 @@ def replace() -> None:
     if "minmax" in vars(np):
         _separate_minmax()
     vars(_pocketfft)["_raw_fft"] = _transform
+    return {(name, letters) for name, letters, _, _ in loops}
 
+
+def replace() -> None:
+    replaced = _replace_once()
     with np.errstate(all="ignore"):
-        _check_loops({(name, letters) for name, letters, _, _ in loops})
+        _check_loops(replaced)
     _check_ties()
     x = np.arange(60) % 7 / 7
     _expect("FFT", np.fft.fft(x), _one(FFT, x, None, -1, None, None))

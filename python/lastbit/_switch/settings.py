@@ -16,9 +16,8 @@ class Refusal(RuntimeError):
     __module__ = "lastbit"
 
 
-def refusal_unless_allowed(cause: str, name: str) -> Refusal | None:
-    advice = f"To run it all the same, and give up the hash, set LASTBIT_ALLOW={name}"
-    return None if name in ALLOWED else Refusal(f"{cause}. {advice}")
+def with_advice(cause: str, name: str) -> str:
+    return f"{cause}. To run it all the same, and give up the hash, set LASTBIT_ALLOW={name}"
 
 
 def threads(*variables: str) -> int:
@@ -37,7 +36,8 @@ def _prepend(environment: dict[str, str], name: str, value: str) -> None:
 
 def switched_on(environment: dict[str, str]) -> dict[str, str]:
     """The dynamic linker splits a path in LD_PRELOAD at a space, but not one that it searches."""
-    environment, (folder, name) = dict(environment), os.path.split(LIBRARY)
+    environment = {"PYTHONHASHSEED": "0", **environment}  # which orders a set of strings
+    folder, name = os.path.split(LIBRARY)
     if " " in folder:
         _prepend(environment, "LD_LIBRARY_PATH", folder)
     _prepend(environment, "LD_PRELOAD", name if " " in folder else LIBRARY)

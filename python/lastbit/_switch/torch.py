@@ -5,6 +5,7 @@ import ctypes
 import operator
 import os
 import threading
+from functools import cache
 from typing import Any
 
 import torch
@@ -37,6 +38,7 @@ def _take_threads() -> None:
     os.register_at_fork(after_in_child=lambda: _core.set_threads(1))  # where a team would hang
 
 
+@cache
 def enter() -> None:
     enter_here = enter_for_good(name for name in ALLOWED if "::" in name)
     _take_threads()

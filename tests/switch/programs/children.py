@@ -24,7 +24,8 @@ def main():
     print("dask", dask.delayed(dot)().compute(scheduler="processes", num_workers=1), flush=True)
     subprocess.run(["sh", "-c", '"$0" "$1" shell', sys.executable, __file__], check=True)
     own = {name: value for name, value in os.environ.items() if name.startswith("PYTHON")}
-    subprocess.run([sys.executable, __file__, "environment"], env=own, check=True)
+    subprocess.run(["nice", sys.executable, __file__, "environment"], env=own, check=True)
+    os.waitpid(os.posix_spawn(sys.executable, [sys.executable, __file__, "posix_spawn"], own), 0)
 
 
 if __name__ == "__main__":
