@@ -60,7 +60,7 @@ def lines_of(shell, *program):
 
 
 def test_every_loop_has_the_bits_of_x86(shell):
-    assert lines_of(shell, PROGRAMS / "every_loop.py", "one_nan") == pinned("every_loop")
+    assert lines_of(shell, PROGRAMS / "every_loop.py", "portable") == pinned("every_loop")
 
 
 def test_numpys_steps_have_the_bits_of_x86(shell):

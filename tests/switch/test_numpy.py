@@ -16,7 +16,7 @@ def lines_of(shell, *command, machine="as it is"):
 def test_every_loop_has_one_hash(shell):
     first, *others = (lines_of(shell, *SWITCH, LOOPS, machine=machine) for machine in MACHINES)
     assert others == [first, first]
-    assert lines_of(shell, *SWITCH, LOOPS, "one_nan") == pinned("every_loop")
+    assert lines_of(shell, *SWITCH, LOOPS, "portable") == pinned("every_loop")
 
 
 def is_left_open(line):

@@ -75,7 +75,7 @@ def _refuse(module: Any) -> None:
 BEFORE: Steps = {
     "numpy": _load_blas,
     "torch": _need_lastbit,
-    **dict.fromkeys(("cupy", "duckdb", "jax", "onnxruntime", "tensorflow"), _refuse),
+    **dict.fromkeys(("cupy", "duckdb", "jax", "onnxruntime", "polars", "tensorflow"), _refuse),
 }
 AFTER: Steps = {
     "numpy": _replace_numpy,

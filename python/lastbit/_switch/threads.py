@@ -66,10 +66,7 @@ def _show_blas(threadpoolctl: Any) -> None:
     threadpoolctl.register(type("LastbitController", (threadpoolctl.LibController,), controller))
 
 
-BEFORE: Steps = {
-    "numba": _prepare_numba,
-    "polars": lambda _: os.environ.update(POLARS_MAX_THREADS="1"),
-}
+BEFORE: Steps = {"numba": _prepare_numba}
 AFTER: Steps = {
     "joblib": _hold_joblib,
     "lightgbm.basic": lambda module: module._LIB.LGBM_SetMaxThreads(1),

@@ -1,6 +1,7 @@
 """Prints a hash of each of NumPy's ufuncs, reductions and sorts, in each type, on untidy numbers.
 
-With the argument `one_nan`, all NaNs count as one. With `manners`, it prints what must be as in
+With the argument `portable`, it leaves out what the manual does not promise between x86-64 and Arm:
+which NaN a result is, and which zero `at` leaves. With `manners`, it prints what must be as in
 plain NumPy: each result's type and shape, which of its parts are not finite, and the warnings.
 """
 
@@ -11,6 +12,7 @@ import warnings
 
 import numpy as np
 
+IS_PORTABLE = sys.argv[1:] == ["portable"]
 SPECIAL = [0.0, -0.0, 1.0, -1.0, 2.0, -2.0, 0.5, np.inf, -np.inf, np.nan, -np.nan]
 UFUNCS = sorted({f for f in vars(np).values() if isinstance(f, np.ufunc)}, key=lambda f: f.__name__)
 SCALAR_OPERATIONS = [operator.mul, operator.truediv, operator.pow, operator.add]
@@ -47,6 +49,7 @@ def calls(ufunc, inputs):
             yield ufunc.reduce(table, 0), ufunc.reduce(table, 1), ufunc.accumulate(terms)
             yield ufunc.reduceat(terms, [0, 7, 90]), ufunc.reduce(terms[::2])
         ufunc.at(x[0], np.arange(601) // 3, x[1])
+        x[0] = x[0] + 0 if IS_PORTABLE else x[0]
         yield x[0].copy(), ufunc(x[0], x[1], out=x[0]), ufunc(x[1][1:], x[1][:-1], out=x[1][1:])
 
 
@@ -78,7 +81,7 @@ def digest(results):
     for result in results:
         for part in result if isinstance(result, tuple) else [result]:
             x = np.array(part, order="C", ndmin=1)
-            if sys.argv[1:] == ["one_nan"] and x.dtype.kind in "fc":
+            if IS_PORTABLE and x.dtype.kind in "fc":
                 x = x.view(x.real.dtype)
                 x[np.isnan(x)] = np.nan
             total.update(x.tobytes())
