@@ -25,6 +25,8 @@ option(LASTBIT_CUDA_CHECKS "Build the CUDA tests and benchmarks, which need no o
 option(LASTBIT_SYCL_CHECK "Build the SYCL test; the C++ compiler must be icpx" OFF)
 option(LASTBIT_SANITIZE "Build with ASan and UBSan" OFF)
 option(LASTBIT_WERROR "Treat warnings as errors" OFF)
+set(LASTBIT_UNWATCHED "" CACHE STRING "The builds of the kernels, such as avx512, that the sanitizers leave out")
+set(LASTBIT_UNWATCHED_FROM "" CACHE PATH "A finished build with tests, which lends the objects that the sanitizers leave out")
 
 if(PROJECT_IS_TOP_LEVEL)
     option(BUILD_SHARED_LIBS "Build liblastbit as a shared library" ON)

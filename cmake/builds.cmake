@@ -16,7 +16,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
             --param=inline-heuristics-hint-percent=100)
     endif()
     lastbit_build(scalar scalar -DLB_COMPACT $<$<CONFIG:Release>:-O2> ${short_inlining}
-        $<$<BOOL:${LASTBIT_SANITIZE}>:-fno-sanitize=all> $<$<BOOL:${LASTBIT_SANITIZE}>:-O0>)
+        $<$<BOOL:${LASTBIT_SANITIZE}>:-O0>)
+    list(APPEND LASTBIT_UNWATCHED scalar)
     lastbit_build(scalar_fma scalar -mfma)
     # Left to itself, GCC copies lane values in 16-byte pieces, so that loading one back stalls. It
     # builds integer constants inside loops, on the port that shuffles need. And it orders

@@ -62,6 +62,10 @@ if(CMAKE_CUDA_COMPILER AND LASTBIT_CUDA)
     add_subdirectory(cuda)
 endif()
 
+if(LASTBIT_UNWATCHED_FROM)
+    include(${LASTBIT_UNWATCHED_FROM}/objects.cmake)
+endif()
+
 # Compiles some sources for one build. They go into liblastbit, unless a folder names another owner.
 set(owner lastbit)
 function(lastbit_objects target build)
@@ -73,10 +77,22 @@ function(lastbit_objects target build)
     # Lane values wider than a register are passed only inside a unit, so their ABI is no concern.
     target_compile_options(${target} PRIVATE ${LASTBIT_FLAGS_${build}} ${unit_FLAGS}
         -fno-trapping-math -Wno-psabi)
-    target_sources(${owner} PRIVATE $<TARGET_OBJECTS:${target}>)
     if(TARGET lastbit_${build}_intrinsics AND unit_DEFINE)
         target_precompile_headers(${target} REUSE_FROM lastbit_${build}_intrinsics)
     endif()
+    set_property(GLOBAL APPEND PROPERTY LASTBIT_OBJECTS ${target})
+
+    # The sanitizers see the functions and the BLAS's kernels in scalar form, and the tests fence the
+    # arrays of their vector forms.
+    if(LASTBIT_SANITIZE AND (build IN_LIST LASTBIT_UNWATCHED OR (NOT LASTBIT_LANES_${build} STREQUAL scalar
+            AND target MATCHES "^lastbit_${build}_(blas_c?)?f(32|64)$")))
+        target_compile_options(${target} PRIVATE -fno-sanitize=all)
+        if(LASTBIT_UNWATCHED_FROM)
+            set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+            set(target lent::${target})
+        endif()
+    endif()
+    target_sources(${owner} PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
 
 # GCC takes almost half a second over an instruction set's intrinsics, so it reads them once.
@@ -148,10 +164,11 @@ foreach(build ${LASTBIT_BUILDS})
             if(NOT lanes STREQUAL scalar)
                 target_compile_options(${target} PRIVATE ${LASTBIT_LOOP_FLAGS})
             endif()
-            # The sanitizers see the algorithms in scalar form, and the tests fence the loops' arrays.
-            if(LASTBIT_SANITIZE AND NOT lanes STREQUAL scalar)
-                target_compile_options(${target} PRIVATE -fno-sanitize=all)
-            endif()
         endif()
     endforeach()
 endforeach()
+
+if(LASTBIT_TESTS) # for another build's LASTBIT_UNWATCHED_FROM
+    get_property(objects GLOBAL PROPERTY LASTBIT_OBJECTS)
+    export(TARGETS ${objects} NAMESPACE lent:: FILE ${PROJECT_BINARY_DIR}/objects.cmake)
+endif()

@@ -16,12 +16,6 @@ endforeach()
 foreach(build ${LASTBIT_BUILDS})
     lastbit_objects(lastbit_${build}_quick_sum ${build} SOURCES kernels/quick_sum.c
         DEFINE LB_BITS=64 LB_BUILD=${build} LB_LANES="lanes/${LASTBIT_LANES_${build}}.h")
-    # The sanitizers see the kernels in scalar form, and the tests fence their arrays.
-    if(LASTBIT_SANITIZE AND NOT LASTBIT_LANES_${build} STREQUAL scalar)
-        foreach(type f32 f64 cf32 cf64)
-            target_compile_options(lastbit_${build}_blas_${type} PRIVATE -fno-sanitize=all)
-        endforeach()
-    endif()
 endforeach()
 target_link_libraries(lastbit_blas PRIVATE ${CMAKE_DL_LIBS} m)
 
