@@ -77,7 +77,8 @@ function(lastbit_objects target build)
     # Lane values wider than a register are passed only inside a unit, so their ABI is no concern.
     target_compile_options(${target} PRIVATE ${LASTBIT_FLAGS_${build}} ${unit_FLAGS}
         -fno-trapping-math -Wno-psabi)
-    if(TARGET lastbit_${build}_intrinsics AND unit_DEFINE)
+    # Clang refuses a header that was precompiled with other flags.
+    if(TARGET lastbit_${build}_intrinsics AND unit_DEFINE AND (CMAKE_C_COMPILER_ID STREQUAL GNU OR NOT unit_FLAGS))
         target_precompile_headers(${target} REUSE_FROM lastbit_${build}_intrinsics)
     endif()
     set_property(GLOBAL APPEND PROPERTY LASTBIT_OBJECTS ${target})
@@ -95,10 +96,12 @@ function(lastbit_objects target build)
     target_sources(${owner} PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
 
-# GCC takes almost half a second over an instruction set's intrinsics, so it reads them once.
+# A compiler takes up to half a second over an instruction set's intrinsics, so it reads them once.
+# Clang cannot share them between units that the sanitizers watch and units that they do not.
 file(CONFIGURE OUTPUT empty.c CONTENT "")
 foreach(build ${LASTBIT_BUILDS})
-    if(LASTBIT_INTRINSICS_${build} AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+    if(LASTBIT_INTRINSICS_${build} AND (CMAKE_C_COMPILER_ID STREQUAL GNU
+            OR (CMAKE_C_COMPILER_ID STREQUAL Clang AND NOT LASTBIT_SANITIZE)))
         lastbit_objects(lastbit_${build}_intrinsics ${build} SOURCES ${CMAKE_CURRENT_BINARY_DIR}/empty.c)
         target_precompile_headers(lastbit_${build}_intrinsics PRIVATE ${LASTBIT_INTRINSICS_${build}})
     endif()
