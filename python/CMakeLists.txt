@@ -9,6 +9,9 @@ lastbit_target(_core)
 set_target_properties(_core PROPERTIES C_VISIBILITY_PRESET hidden)
 target_link_libraries(_core PRIVATE lastbit Python3::NumPy m ${CMAKE_DL_LIBS})
 target_compile_options(_core PRIVATE -O3) # in any build type, as its loops must be vectorised
+if("avx2" IN_LIST LASTBIT_BUILDS) # whatever the user's flags are: the file says why
+    set_source_files_properties(switch/arithmetic.c PROPERTIES COMPILE_OPTIONS "-mno-fma;-mno-avx512f")
+endif()
 target_link_options(_core PRIVATE $<$<PLATFORM_ID:Linux>:-Wl,--exclude-libs,ALL>)
 
 # The package has its own copy of liblastbit_cuda, which needs only the driver.

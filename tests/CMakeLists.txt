@@ -26,8 +26,8 @@ set(environment OMP_WAIT_POLICY=passive PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 PYTHONP
     LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/data/leaks.supp:print_suppressions=0)
 
 file(GLOB files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */test_*.c */test_*.py)
-list(FILTER files EXCLUDE REGEX "^(compilers|lanes|lapack|python|pytorch)/")
-list(APPEND files compilers/ lapack/ python/ pytorch/) # each in one run, since its imports are slow
+list(FILTER files EXCLUDE REGEX "^(compilers|lanes|lapack|python|pytorch|switch)/")
+list(APPEND files compilers/ lapack/ python/ pytorch/ switch/) # each in one run, since its imports are slow
 foreach(file ${files})
     if(file MATCHES "test_(.*)\\.c$")
         lastbit_test_program(test_${CMAKE_MATCH_1} ${file})
@@ -42,7 +42,7 @@ foreach(file ${files})
         set_tests_properties(${file} PROPERTIES LABELS "ptx;foreign" TIMEOUT 7200)
     elseif(file MATCHES "test_(portability|subproject|wheel)")
         set_tests_properties(${file} PROPERTIES LABELS rebuilds)
-    elseif(file MATCHES "^(blas|fft)/.*py$|^(compilers|cuda|device|generator|headers|lapack|opencl|packaging|proofs|python|pytorch)/|test_(binding|compilers|exceptions|devices|digests|unloading)")
+    elseif(file MATCHES "^(blas|fft)/.*py$|^(compilers|cuda|device|generator|headers|lapack|opencl|packaging|proofs|python|pytorch|switch)/|test_(binding|compilers|exceptions|devices|digests|unloading)")
         set_tests_properties(${file} PROPERTIES LABELS foreign COST 100)
     endif()
 endforeach()

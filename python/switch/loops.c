@@ -20,20 +20,13 @@ static uint64_t size_of_part(const char *z, int part, enum format format)
     return (wide | (uint64_t)narrow << 32) << 1;
 }
 
-bool is_regular(const struct loop *loop, char *const operands[])
+bool is_regular(const struct loop *loop, const char *a, const char *b)
 {
     const enum format format = loop->in.format;
     const uint64_t infinity = format == F64 ? 0x7ffULL << 53 : 0xffULL << 56;
-    const int pole = loop->warnings == POLE_AT_FIRST    ? 0
-                     : loop->warnings == POLE_AT_SECOND ? 1
-                                                        : -1;
-    for (int k = 0; k < loop->in.count; k++) {
-        const uint64_t re = size_of_part(operands[k], 0, format);
-        const uint64_t im = size_of_part(operands[k], 1, format);
-        if (re >= infinity || im >= infinity || (k == pole && !(re | im)))
-            return false;
-    }
-    return true;
+    const uint64_t re = size_of_part(a, 0, format), im = size_of_part(a, 1, format);
+    return re < infinity && im < infinity && (re || im || loop->warnings != POLE_AT_FIRST) &&
+           size_of_part(b, 0, format) < infinity && size_of_part(b, 1, format) < infinity;
 }
 
 /* NumPy's infinities, NaNs and warnings are not always those of C's Annex G, and they stay. So the
@@ -45,14 +38,14 @@ static void run_guarded(const struct slot *slot, char **arguments, npy_intp n,
     const int inputs = slot->loop->in.count;
     const bool feeds_back = arguments[inputs] == arguments[0] + strides[0];
     for (npy_intp first = 0, count = 0; first < n; first += count) {
-        char *start[MAX_OPERANDS] = {NULL}, *next[MAX_OPERANDS] = {NULL};
-        for (int k = 0; k <= inputs; k++)
-            next[k] = start[k] = arguments[k] + first * strides[k];
-        const bool is_ours = is_regular(slot->loop, start);
+        char *start[] = {arguments[0] + first * strides[0], arguments[1] + first * strides[1],
+                         inputs > 1 ? arguments[2] + first * strides[2] : NULL};
+        const char *a = start[0], *b = inputs > 1 ? start[1] : a;
+        const bool is_ours = is_regular(slot->loop, a, b);
         for (count = 1; first + count < n && !feeds_back; count++) {
-            for (int k = 0; k < inputs; k++)
-                next[k] += strides[k];
-            if (is_regular(slot->loop, next) != is_ours)
+            a += strides[0];
+            b += strides[inputs - 1];
+            if (is_regular(slot->loop, a, b) != is_ours)
                 break;
         }
         if (is_ours)

@@ -45,7 +45,7 @@ static PyObject *again(int kind, PyObject *a, PyObject *b, PyObject *result)
     const struct operation *operation = &types[is_wide].operations[kind];
     if (operation->formula)
         operation->formula(operands, (npy_intp[]){1}, (npy_intp[]){0, 0, 0}, NULL);
-    else if (is_regular(operation->loop, operands))
+    else if (is_regular(operation->loop, operands[0], operands[1]))
         operation->loop->one(1, operands);
     return result;
 }

@@ -42,5 +42,6 @@ static inline const struct named_loop *find_in(const struct named_loop *list, co
     return list;
 }
 
-/* Whether the complex operands at these places are finite, and not at the loop's pole. */
-bool is_regular(const struct loop *loop, char *const operands[]);
+/* Whether two complex operands are finite, and not at the loop's pole. A lone one is given twice.
+ */
+bool is_regular(const struct loop *loop, const char *a, const char *b);

@@ -3,8 +3,10 @@
 import re
 import shutil
 import sys
+from importlib.metadata import version
 
-from helpers.shell import ROOT, WHAT_RUNS
+from helpers.shell import BUILD, ROOT, WHAT_RUNS
+from helpers.switch import PROGRAMS, pinned
 
 # An unoptimised build has the same bits, and is much quicker to make.
 UNOPTIMISED = {
@@ -40,17 +42,29 @@ def install_afresh(shell, *package):
     assert not re.search(r"lib[gi]?omp", shell.run("ldd", module).stdout)
 
 
+def check_the_switch(shell):
+    """With the main build's LAPACK. `make switch-check` installs that from a wheel too."""
+    if (lapack := BUILD / "package/lastbit_lapack").exists():
+        (shell.folder / "lastbit_lapack").symlink_to(lapack)
+        loops = ["env/bin/python", "-B", "-m", "lastbit", PROGRAMS / "every_loop.py", "portable"]
+        found = shell.run(*loops, env={"PYTHONPATH": str(shell.folder)}).stdout.splitlines()
+        assert found == pinned("every_loop")
+
+
 def test_sdist_then_wheel(shell):
     python(shell, "build", "--outdir", "dist", "-Ccmake.define.LASTBIT_WERROR=ON", ROOT)
     (wheel,) = shell.folder.glob("dist/*.whl")
-    install_afresh(shell, wheel)
+    install_afresh(shell, wheel, f"numpy=={version('numpy')}")
     if shutil.which("nvcc"):
         shell.run("env/bin/python", "-B", "-c", HAS_CUDA, env=UNOPTIMISED | {"LD_LIBRARY_PATH": ""})
+    check_the_switch(shell)
     python(shell, "pip", "install", "--no-deps", "--target", "site", wheel)
     tests = [ROOT / f"tests/python/test_{name}.py" for name in ("bits", "examples", "pandas")]
     python(shell, "pytest", *tests, env={"PYTHONPATH": f"{shell.folder}/site"})
 
 
 def test_from_git(shell):
-    install_afresh(shell, "-Ccmake.define.LASTBIT_CUDA=OFF", f"git+{shell.repository()}")
+    """The wheel's test has compiled what this leaves out."""
+    lean = [f"-Ccmake.define.LASTBIT_{part}=OFF" for part in ("CUDA", "AVX512")]
+    install_afresh(shell, *lean, f"git+{shell.repository()}")
     assert not list(shell.folder.glob("env/**/liblastbit_cuda.so"))
