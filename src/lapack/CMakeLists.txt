@@ -54,7 +54,7 @@ endif()
 
 # The same code in the Python package lastbit_lapack, where it stands for the wheels' OpenBLAS.
 if(LASTBIT_LAPACK AND (LASTBIT_PYTHON OR SKBUILD))
-    add_library(lastbit_lapack MODULE python_handlers.c ${lapack_objects})
+    add_library(lastbit_lapack MODULE python_dots.c python_handlers.c ${lapack_objects})
     lastbit_target(lastbit_lapack)
     lastbit_add_blas(lastbit_lapack)
     add_dependencies(lastbit_lapack lastbit_netlib)

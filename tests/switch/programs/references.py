@@ -85,6 +85,19 @@ def test_a_complex_product_is_not_fused_and_scalars_agree_with_arrays():
             same(operation(a, 3), [operation(x, 3) for x in a])
 
 
+@pytest.mark.parametrize("dtype", "fdFD")
+@pytest.mark.parametrize("dot", [np.dot, np.matmul, np.vecdot])
+def test_a_dot_product_warns(dot, dtype):
+    ones, huge = np.ones(2, dtype), np.full(4, np.finfo(dtype).max, dtype)[::2]
+    with np.errstate(all="ignore", over="raise"), pytest.raises(FloatingPointError):
+        dot(huge, ones)
+    with np.errstate(all="raise"):
+        assert np.isnan(dot(np.array([np.nan, 1], dtype), ones))
+        assert dtype in "FD" or dot(np.array([np.inf, 1], dtype), ones) == np.inf
+        with pytest.raises(FloatingPointError, match="invalid"):
+            dot(np.array([np.inf, -np.inf], dtype), ones)
+
+
 def test_the_functions_and_transforms_are_lastbits():
     x = DRAWS.random((6, 90))
     same(np.sin(x), lastbit.sin(x))
