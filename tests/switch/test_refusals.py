@@ -95,6 +95,11 @@ def test_a_replacement_that_does_not_take_hold(shell, spoiling, cause):
     assert cause in message.splitlines()[-1]
 
 
+def test_a_package_of_an_unknown_version(shell):
+    shell.write("joblib.py", "")
+    assert not refused(shell, "import joblib", "does not know this version of joblib")
+
+
 def test_a_finder_that_goes_around_the_switch(shell):
     program = "import sys; from importlib.machinery import PathFinder\n"
     program += "sys.meta_path.insert(0, PathFinder); import numpy"

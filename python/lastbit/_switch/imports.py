@@ -62,8 +62,16 @@ class _Loader:
             if before:
                 before(module)
 
+        def finish(arguments: list[Any], _: object) -> None:
+            (module,) = arguments
+            try:
+                after(module)
+            except AttributeError as error:
+                cause = f"the switch does not know this version of {module.__name__}: {error}"
+                raise Refusal(cause) from error
+
         self._loader = loader
-        self.exec_module = around(loader.exec_module, start, after and (lambda x, _: after(*x)))
+        self.exec_module = around(loader.exec_module, start, after and finish)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.__dict__.get("_loader"), name)

@@ -23,8 +23,8 @@ def _obstacle() -> str | None:
     from importlib.util import find_spec
 
     has_lapack = find_spec("lastbit_lapack")
-    if sys.path[0] == os.getcwd():  # which -m put there, and whose files may hide Python's own
-        del sys.path[0]
+    if os.path.exists(sys.path[0]) and os.path.samefile(sys.path[0], "."):
+        del sys.path[0]  # which -m put there, and whose files may hide Python's own
     import ctypes
 
     if not os.path.exists(LIBRARY):
