@@ -1,7 +1,7 @@
 /* A sum's first step across several lines, with one in each lane. */
 #pragma once
 
-#include "sums/tally.h"
+#include "sums/specials.h"
 
 enum {
     TILE_HEIGHT = 8,  /* more rows than this may evict each other from the cache */
@@ -27,6 +27,18 @@ INLINE tally add_columns(tally sum, struct tiles tiles, int lines, bool careful,
     return current(t);
 }
 
+/* The sum of each line's special terms, in the tile and in the tally that it is added to. */
+OUT_OF_LINE real specials_of_tile(const double *before, const struct tiles *at, int lines,
+                                  struct terms of)
+{
+    const real hi = load_real((const char *)before);
+    carried sum = carry(zero_where(is_finite(hi), hi));
+    for (int i = 0; i < at->height; i++)
+        sum = carry(carried_value(sum) + special_term(at->x.at + i * at->x.stride,
+                                                      at->y.at + i * at->y.stride, lines, of));
+    return carried_value(sum);
+}
+
 INLINE void add_tile(struct estimates *e, int place, struct tiles at, int lines, bool careful,
                      struct terms of)
 {
@@ -38,6 +50,10 @@ INLINE void add_tile(struct estimates *e, int place, struct tiles at, int lines,
                           : add_columns(sum, at, WIDTH, false, of);
         else
             sum = add_columns(sum, at, count, careful, of);
+        if (needs_taming(sum, of)) {
+            const struct tiles copy = at; /* so that the loop's own stay in registers */
+            sum = tamed(sum, specials_of_tile(e->hi + place + k, &copy, count, of));
+        }
         store_tally(e, place + k, sum);
         at.x.at += (ptrdiff_t)WIDTH * working_size(of.wide);
         at.y.at += (ptrdiff_t)WIDTH * working_size(of.wide);

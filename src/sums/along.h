@@ -1,7 +1,7 @@
 /* A sum's first step along each line, with its elements in the lanes. */
 #pragma once
 
-#include "sums/tally.h"
+#include "sums/specials.h"
 
 /* Two steps of the quick way that round the last word once. The products of doubles already put a
    sum of two things there. */
@@ -28,9 +28,12 @@ INLINE void add_vector(running_tally *t, struct operands at, int64_t i, int coun
     *t = running(plus_quickly(current(*t), term, of.wide));
 }
 
-INLINE void end_run(tally *total, bool is_first, const running_tally *t, int n, struct terms of)
+INLINE void end_run(tally *total, bool is_first, const running_tally *t, struct operands at, int n,
+                    struct terms of)
 {
     tally sum = with_bound(current(*t), n, of);
+    if (needs_taming(sum, of))
+        sum = tamed(sum, specials_of_run(at, n, of));
     *total = is_first ? sum : merged(*total, sum, of.wide);
 }
 
@@ -51,7 +54,7 @@ INLINE void add_run(tally *total, bool is_first, struct operands at, int n, stru
     }
     if (i < n)
         add_vector(&t, at, i, n - (int)i, of);
-    end_run(total, is_first, &t, n, of);
+    end_run(total, is_first, &t, at, n, of);
 }
 
 /* Adds all of the lanes of tallies[k] to lane k of the sum. */

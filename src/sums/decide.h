@@ -4,20 +4,62 @@
 #include "sums/certain.h"
 #include "sums/estimate.h"
 
+INLINE void store_floats(char *restrict to, int64_t stride, const double *results, int count,
+                         bool wide)
+{
+    for (int k = 0; wide && k < count; k++)
+        memcpy(to + k * stride, &results[k], sizeof(double));
+    for (int k = 0; !wide && k < count; k++)
+        memcpy(to + k * stride, &(float){(float)results[k]}, sizeof(float));
+}
+
 static void store_results(char *to, int64_t stride, const double *results, int count, int type)
 {
-    for (int k = 0; type == LB_TYPE_F64 && k < count; k++)
-        memcpy(to + k * stride, &results[k], sizeof(double));
-    for (int k = 0; type == LB_TYPE_F32 && k < count; k++)
-        memcpy(to + k * stride, &(float){(float)results[k]}, sizeof(float));
+    const bool wide = type == LB_TYPE_F64;
+    if (type == LB_TYPE_F32 && stride == 4)
+        store_floats(to, 4, results, count, false);
+    else if (wide && stride == 8)
+        store_floats(to, 8, results, count, true);
+    else if (type == working_type(wide))
+        store_floats(to, stride, results, count, wide);
     for (int k = 0; type == LB_TYPE_BF16 && k < count; k++)
         store_pattern(to + k * stride, lb_bf16_from_f32((float)results[k]).bits, 2);
     for (int k = 0; type == LB_TYPE_F16 && k < count; k++)
         store_pattern(to + k * stride, lb_f16_from_f32((float)results[k]).bits, 2);
 }
 
-/* Only doubles can overflow in f64 lanes. So for the other types, an infinity or NaN in hi is the
-   result. An empty sum is left to the second step, which has its rules. */
+/* Whether the sums are exact, and need only the rounding that adding their words gives to a double,
+   or that storing the high one gives to a float. */
+INLINE bool are_exact_totals(tally sum, int operation, int type)
+{
+    if (operation != LB_SUM && !reads_y(operation))
+        return false;
+    const real lost = type == LB_TYPE_F64 ? sum.error : sum.error + abs(sum.lo);
+    return (type == LB_TYPE_F64 || type == LB_TYPE_F32) && !any(exceeds(lost, K(0.0)));
+}
+
+OUT_OF_LINE tally variance_of(const struct task *t, const struct estimates *e, int place)
+{
+    const real n = WHOLE(t->r.n), divisor = WHOLE(t->r.n - ddof_of(&t->r));
+    const tally q = normalised_tally(load_tally(e, place));
+    const tally s = normalised_tally(load_tally(e, place_of_part(1) + place));
+    return normalised_tally(mean_of(mean_of(normalised_tally(spread_of(q, s, n)), n), divisor));
+}
+
+/* The results, or NaN where they are in doubt. */
+INLINE real results_at(const struct task *t, const struct estimates *e, int place, float_format f)
+{
+    const int operation = t->r.operation;
+    tally x =
+        is_variance(operation) ? variance_of(t, e, place) : normalised_tally(load_tally(e, place));
+    x = operation == LB_MEAN                          ? mean_of(x, WHOLE(t->r.n))
+        : operation == LB_NORM || operation == LB_STD ? root_of(x)
+                                                      : x;
+    return certain_result(x, f);
+}
+
+/* An infinity or NaN in hi is the result, and makes a variance NaN. An empty sum is left to the
+   second step, which has its rules. */
 static int decide(const struct task *t, const struct estimates *e, int undecided[])
 {
     const int lines = (int)t->r.lines, operation = t->r.operation, type = t->r.result_type;
@@ -25,19 +67,20 @@ static int decide(const struct task *t, const struct estimates *e, int undecided
     _Alignas(64) double results[PANEL_SUMS], doubts[PANEL_SUMS];
     bool has_doubts = t->r.n == 0;
     FOR_ESTIMATES (t, part, first) {
-        tally sum = load_tally(e, place_of_part(part) + first), x = normalised_tally(sum);
-        x = operation == LB_MEAN   ? mean_of(x, WHOLE(t->r.n))
-            : operation == LB_NORM ? root_of(x)
-                                   : x;
-        real result = certain_result(x, f);
-        mask doubt = both(is_nan(result), leading_lanes(lines - first));
-        if (!is_wide(t->r.type)) {
-            result = choose(is_finite(sum.hi), result, canonical(sum.hi));
-            doubt = both(doubt, is_finite(sum.hi));
+        const int place = place_of_part(part) + first;
+        const tally sum = load_tally(e, place);
+        if (are_exact_totals(sum, operation, part_type(type))) {
+            store_real((char *)(results + place), sum.hi - (K(0.0) - sum.lo)); /* keeps a -0 */
+            store_real((char *)(doubts + place), K(0.0));
+            continue;
         }
+        const real result = results_at(t, e, place, f);
+        const real special = is_variance(operation) ? QUIET_NAN : canonical(sum.hi);
+        const mask finite = is_finite(sum.hi);
+        const mask doubt = both(both(finite, is_nan(result)), leading_lanes(lines - first));
         has_doubts |= any(doubt);
-        store_real((char *)(results + place_of_part(part) + first), result);
-        store_real((char *)(doubts + place_of_part(part) + first), choose(doubt, K(1.0), K(0.0)));
+        store_real((char *)(results + place), choose(finite, result, special));
+        store_real((char *)(doubts + place), choose(doubt, K(1.0), K(0.0)));
     }
     for (int part = 0; part < sums_in_line(t); part++)
         store_results(t->out + part * part_size(type), t->r.out.line * element_size(type),

@@ -4,21 +4,9 @@
 
 #include "sums/bins.h"
 #include "sums/levels.h"
+#include "sums/specials.h"
 
 enum { FEW_TERMS = 8 }; /* these are quickest one at a time */
-
-/* The sum of the terms that have an infinite or NaN factor, and otherwise 0. */
-INLINE double sum_of_specials(struct operands at, int n, struct terms of)
-{
-    carried sum = carry(K(0.0));
-    for (int i = 0, size = working_size(of.wide); i < n; i += WIDTH) {
-        int count = (int)least(WIDTH, n - i);
-        real x = load_numbers(at.x + (ptrdiff_t)i * size, count, of.wide);
-        real y = of.products ? load_numbers(at.y + (ptrdiff_t)i * size, count, of.wide) : K(1.0);
-        sum = carry(carried_value(sum) + zero_where(both(is_finite(x), is_finite(y)), x * y));
-    }
-    return sum_of_lanes(carried_value(sum));
-}
 
 /* A total of floats is a multiple of the least product of two, but its own last place may lie below
    the limbs. */
@@ -44,7 +32,7 @@ static void deposit_run(exact_sum *s, struct bins *b, struct operands at, int n,
     if (n < FEW_TERMS) {
         deposit_singly(s, at, 0, n, of);
     } else if (s->seen & SEEN_NOT_FINITE) { /* after which finite terms do not matter */
-        totals[0] = WITH_TERMS(of, sum_of_specials, at, n);
+        totals[0] = sum_of_lanes(specials_of_run(at, n, of));
         add_totals(s, totals, 1);
     } else {
         /* Levels that keep failing are tried less and less often. */

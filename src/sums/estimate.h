@@ -4,12 +4,15 @@
 #include "sums/across.h"
 #include "sums/along.h"
 
-enum { SHORT_LINE = 32 }; /* below this, lines are added across and carefully */
+static void estimate_carefully(const struct task *t, struct estimates *e)
+{
+    add_across(t, e, true);
+}
 
 static void estimate(const struct task *t, struct estimates *e)
 {
     if (t->r.n < SHORT_LINE)
-        add_across(t, e, true);
+        estimate_carefully(t, e);
     else if (lines_are_adjacent(&t->r))
         estimate_across(t, e);
     else

@@ -99,6 +99,8 @@ OUT_OF_LINE void gather(char *to, const struct numbers *from, int64_t stride, in
         copy_floats(to, x, stride, count, true);
     else if (x.type == LB_TYPE_F32 && !wide)
         copy_floats(to, x, stride, count, false);
+    else if (x.type == LB_TYPE_F32 && stride == 4 && !x.negated)
+        copy_numbers(to, x.at, 4, count, LB_TYPE_F32, true, false);
     else if (x.type == LB_TYPE_BF16 && in_vectors)
         lb_f32_from_bf16_array((size_t)count, (const void *)x.at, (void *)to);
     else if (x.type == LB_TYPE_F16 && in_vectors)

@@ -22,11 +22,13 @@ struct task {
 enum {
     PANEL_SUMS = 256, /* the real sums that are estimated together, so that columns are read well */
     MOST_ROWS = 64,   /* the same for the lines of the softmax family */
-    GROUP_SUMS = 8    /* the same for exact sums, which are much larger */
+    GROUP_SUMS = 8,   /* the same for exact sums, which are much larger */
+    SHORT_LINE = 32   /* shorter lines are always added across and carefully */
 };
 
-/* Each exact sum is within `error` of hi + lo. If hi is not finite, the others mean nothing. Part p
-   of line k has the place p * PANEL_SUMS / 2 + k. */
+/* Each exact sum is within `error` of hi + lo. If hi is not finite, it is the sum. Part p of line
+   k has the place p * PANEL_SUMS / 2 + k. A variance has its squares as part 0, and its numbers as
+   part 1. */
 struct estimates {
     _Alignas(64) double hi[PANEL_SUMS], lo[PANEL_SUMS], error[PANEL_SUMS];
 };
@@ -46,8 +48,10 @@ struct line_list {
 
 struct sum_kernels {
     void (*clear)(const struct task *t, struct estimates *e);
-    /* These add the terms of a panel, and another estimate for the same lines. */
+    /* These add the terms of a panel, and another estimate for the same lines. The careful way
+       goes across the lines, and has no error where it was exact. */
     void (*estimate)(const struct task *t, struct estimates *e);
+    void (*estimate_carefully)(const struct task *t, struct estimates *e);
     void (*merge)(const struct task *t, struct estimates *e, const struct estimates *other);
     /* Stores the results that are certain. It lists the other lines, and returns their number. */
     int (*decide)(const struct task *t, const struct estimates *e, int undecided[]);

@@ -8,5 +8,5 @@
 #define KERNELS NAMED_FOR_BUILD(lb_sum_kernels_, LB_BUILD)
 
 extern const struct sum_kernels KERNELS;
-const struct sum_kernels KERNELS = {clear_estimates, estimate, merge_estimates,
-                                    decide,          deposit,  scan};
+const struct sum_kernels KERNELS = {
+    clear_estimates, estimate, estimate_carefully, merge_estimates, decide, deposit, scan};

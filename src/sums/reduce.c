@@ -1,12 +1,10 @@
 /* lb_reduce: cuts a reduction into panels of lines, and shares them among threads. Where there are
-   too few for that, the threads share each panel's elements. */
+   too few for that, the threads share each panel's terms. */
 #include <lastbit/lastbit.h>
 
 #include "runtime/fp_mode.h"
-#include "runtime/threads.h"
-#include "sums/kernels.h"
 #include "sums/problem.h"
-#include "sums/variance.h"
+#include "sums/steps.h"
 
 #define DECLARE(build, ...)                                 \
     extern const struct sum_kernels lb_sum_kernels_##build; \
@@ -18,174 +16,60 @@ static const struct sum_kernels *const sum_kernels[] = {LB_BUILDS(ENTRY, lb_sum_
 static softmax_kernel *const softmax_kernels[2][LB_BUILD_COUNT] = {
     {LB_BUILDS(ENTRY, lb_softmax_kernel_f32_)}, {LB_BUILDS(ENTRY, lb_softmax_kernel_f64_)}};
 
-/* Work is counted in bytes of x that the first step reads. The second step, cumulative sums and
-   softmax take about SLOWER times as long. A thread needs 0.15 ms of it to repay starting. */
-enum { SLOWER = 8, WORK_FOR_THREAD = 1 << 22, WORK_IN_PIECE = 1 << 20 };
-
-static double work_of(const struct task *t, int64_t lines, bool slow)
-{
-    return (double)lines * (double)t->r.n * element_size(t->r.type) * (slow ? SLOWER : 1);
-}
-
-static int threads_for(double work, int allowed)
-{
-    double repaid = work / WORK_FOR_THREAD;
-    return repaid < 2 ? 1 : repaid < allowed ? (int)repaid : allowed;
-}
-
-/* Some elements of every line, whose sums the threads add to shared ones. */
-struct shared_elements {
-    const struct task *t;
-    const struct sum_kernels *kernels;
-    int64_t piece;
-    lb_lock *lock;
-    struct estimates *estimates;
-    struct line_list group;
-    exact_sum *sums;
-};
-
-static void share_elements(lb_task *task, struct shared_elements s, double work, int threads)
-{
-    lb_lock lock = UNLOCKED;
-    s.lock = &lock;
-    s.piece = rounded_up(s.t->r.n, (int64_t)(work / WORK_IN_PIECE) + 1);
-    lb_share_work(task, &s, (size_t)rounded_up(s.t->r.n, s.piece), threads);
-    destroy_lock(&lock);
-}
-
-static void estimate_piece(const void *context, size_t piece)
-{
-    const struct shared_elements *s = context;
-    struct task some = some_elements(s->t, (int64_t)piece * s->piece, s->piece);
-    struct estimates e;
-    s->kernels->clear(&some, &e);
-    s->kernels->estimate(&some, &e);
-    take_lock(s->lock);
-    s->kernels->merge(&some, s->estimates, &e);
-    release_lock(s->lock);
-}
-
-static void deposit_piece(const void *context, size_t piece)
-{
-    const struct shared_elements *s = context;
-    struct task some = some_elements(s->t, (int64_t)piece * s->piece, s->piece);
-    const int count = s->group.count * sums_in_line(&some);
-    exact_sum sums[GROUP_SUMS];
-    for (int k = 0; k < count; k++)
-        exact_clear(&sums[k], is_wide(some.r.type));
-    s->kernels->deposit(&some, s->group, sums);
-    take_lock(s->lock);
-    for (int k = 0; k < count; k++)
-        exact_merge(&s->sums[k], &sums[k]);
-    release_lock(s->lock);
-}
+static const struct layers one_layer = {1, 0, 0};
 
 void lb_deposit_all(const struct task *t, struct line_list group, exact_sum sums[], int allowed)
 {
-    enum { BETWEEN_CARRIES = 1 << 24 };
-    const struct sum_kernels *kernels = sum_kernels[lb_chosen_build()];
-    const double work = work_of(t, group.count, true);
-    const int threads = threads_for(work, allowed);
-    if (threads > 1) {
-        struct shared_elements s = {t, kernels, .group = group, .sums = sums};
-        share_elements(deposit_piece, s, work, threads);
-        return;
-    }
-    for (int64_t first = 0; first < t->r.n; first += BETWEEN_CARRIES) {
-        for (int k = 0; first && k < group.count * sums_in_line(t); k++)
-            exact_carry(&sums[k]);
-        struct task some = some_elements(t, first, BETWEEN_CARRIES);
-        kernels->deposit(&some, group, sums);
-    }
+    deposit_all(t, &(struct plan){sum_kernels[lb_chosen_build()], one_layer, allowed}, group, sums);
 }
 
-/* Each step is a function of its own, so that they do not both hold the stack. */
-OUT_OF_LINE int first_step(const struct task *t, int undecided[], int allowed)
+static int lines_in_panel(const struct task *t)
 {
-    const struct sum_kernels *kernels = sum_kernels[lb_chosen_build()];
-    const double work = work_of(t, t->r.lines, false);
-    const int threads = threads_for(work, allowed);
-    struct estimates e;
-    kernels->clear(t, &e);
-    if (threads > 1)
-        share_elements(estimate_piece, (struct shared_elements){t, kernels, .estimates = &e}, work,
-                       threads);
-    else
-        kernels->estimate(t, &e);
-    return kernels->decide(t, &e, undecided);
+    return PANEL_SUMS / (is_variance(t->r.operation) ? 2 : sums_in_line(t));
 }
 
-OUT_OF_LINE void second_step(const struct task *t, struct line_list group, int allowed)
+/* The sums of centred columns are too small for the quick way's bound, though they are often exact.
+   The second step reads a column alone, in eight times the careful way's time or more. So where
+   many are left they are added carefully, and if that helps, so are the panels that follow. */
+static int first_step_of_sums(const struct task *t, const struct plan *p, bool *careful,
+                              int undecided[])
 {
-    const int parts = sums_in_line(t);
-    exact_sum sums[GROUP_SUMS];
-    for (int k = 0; k < group.count; k++)
-        for (int part = 0; part < parts; part++)
-            exact_clear(&sums[k * parts + part], is_wide(t->r.type));
-    lb_deposit_all(t, group, sums, allowed);
-    for (int k = 0; k < group.count; k++)
-        store_exact_results(t, group.lines[k], sums + (ptrdiff_t)k * parts);
+    const int count = first_step(t, p, *careful, undecided);
+    if (*careful || count < 4 || 8 * count < t->r.lines || t->r.n < SHORT_LINE ||
+        !lines_are_adjacent(&t->r))
+        return count;
+    const int left = first_step(t, p, true, undecided);
+    *careful = 2 * left <= count;
+    return left;
 }
 
-/* A variance cancels too often for a first step. The task's sums must fit one group. */
-OUT_OF_LINE void reduce_variances(const struct task *t, int allowed)
-{
-    const int parts = parts_of(t->r.type), lines = (int)t->r.lines;
-    exact_sum squares[GROUP_SUMS], *sums = squares + lines;
-    for (int k = 0; k < lines; k++) {
-        exact_clear(&squares[k], is_wide(t->r.type));
-        for (int part = 0; part < parts; part++)
-            exact_clear(&sums[k * parts + part], is_wide(t->r.type));
-    }
-    const struct task of_squares = sum_of_variance(t, LB_NORM),
-                      of_parts = sum_of_variance(t, LB_SUM);
-    lb_deposit_all(&of_squares, first_lines(lines), squares, allowed);
-    lb_deposit_all(&of_parts, first_lines(lines), sums, allowed);
-    for (int k = 0; k < lines; k++) {
-        spread d;
-        start_spread(&d, &squares[k], t->r.n);
-        for (int part = 0; part < parts; part++)
-            subtract_square(&d, &sums[k * parts + part]);
-        const int type = t->r.result_type;
-        store_pattern(
-            t->out + k * t->r.out.line * part_size(type),
-            spread_result(&d, &squares[k], t->r.operation, t->r.n, ddof_of(&t->r), format_of(type)),
-            part_size(type));
-    }
-}
-
-static int lines_in_panel(const struct task *t) { return PANEL_SUMS / sums_in_line(t); }
-
-static void reduce_lines(const struct task *t, int allowed)
+static void reduce_lines(const struct task *t, const struct plan *p)
 {
     if (adds_exponentials(t->r.operation)) {
-        enum lb_build build = lb_chosen_build();
-        softmax_kernels[is_wide(t->r.type)][build](t, sum_kernels[build]);
+        softmax_kernels[is_wide(t->r.type)][lb_chosen_build()](t, p->kernels);
         return;
     }
     if (t->r.operation == LB_CUMSUM) {
-        sum_kernels[lb_chosen_build()]->scan(t);
+        p->kernels->scan(t);
         return;
     }
-    if (is_variance(t->r.operation)) {
-        const int most = GROUP_SUMS / sums_for_result(t->r.operation, t->r.type);
-        for (int64_t first = 0; first < t->r.lines; first += most) {
-            const struct task group = some_lines(t, first, most);
-            reduce_variances(&group, allowed);
-        }
-        return;
-    }
+    const bool of_variances = is_variance(t->r.operation);
+    bool careful = false;
     for (int64_t first = 0; first < t->r.lines; first += lines_in_panel(t)) {
-        struct task panel = some_lines(t, first, lines_in_panel(t));
-        int undecided[PANEL_SUMS], count = first_step(&panel, undecided, allowed);
-        for (int k = 0, most = GROUP_SUMS / sums_in_line(t); k < count; k += most)
-            second_step(&panel, (struct line_list){(int)least(most, count - k), undecided + k},
-                        allowed);
+        const struct task panel = some_lines(t, first, lines_in_panel(t));
+        int undecided[PANEL_SUMS];
+        const int count = of_variances ? first_step_of_variances(&panel, p, undecided)
+                                       : first_step_of_sums(&panel, p, &careful, undecided);
+        const int most = GROUP_SUMS / sums_for_result(t->r.operation, t->r.type);
+        for (int k = 0; k < count; k += most)
+            (of_variances ? second_step_of_variances : second_step)(
+                &panel, p, (struct line_list){(int)least(most, count - k), undecided + k});
     }
 }
 
 struct shared_lines {
     const struct task *t;
+    struct plan alone;
     int64_t piece;
 };
 
@@ -193,33 +77,92 @@ static void reduce_piece(const void *context, size_t piece)
 {
     const struct shared_lines *s = context;
     struct task some = some_lines(s->t, (int64_t)piece * s->piece, s->piece);
-    reduce_lines(&some, 1);
+    reduce_lines(&some, &s->alone);
 }
 
-lb_status lb_reduce(const lb_reduction *reduction, const void *x, const void *y, void *out)
+static bool takes_whole_lines(const struct task *t)
+{
+    return adds_exponentials(t->r.operation) || t->r.operation == LB_CUMSUM;
+}
+
+static void share_lines(const struct task *t, const struct plan *p, double work, int threads)
+{
+    const int64_t unit = !lines_are_adjacent(&t->r)          ? 1
+                         : adds_exponentials(t->r.operation) ? MOST_ROWS
+                                                             : lines_in_panel(t);
+    const int64_t even = rounded_up(t->r.lines, (int64_t)(work / WORK_IN_PIECE) + 1);
+    const struct shared_lines s = {t, {p->kernels, p->layers, 1}, rounded_up(even, unit) * unit};
+    const int64_t pieces = rounded_up(t->r.lines, s.piece);
+    if (takes_whole_lines(t) || pieces >= 2 * threads)
+        lb_share_work(reduce_piece, &s, (size_t)pieces, threads);
+    else
+        reduce_lines(t, p);
+}
+
+/* The order of a sum's terms is free, so lines that run backwards are read forwards. */
+static void turn_forwards(struct task *t)
+{
+    const bool has_y = !is_variance(t->r.operation);
+    if (!t->r.n || t->r.x.element >= 0 || (has_y && t->r.y.element > 0))
+        return;
+    const int64_t last = (t->r.n - 1) * element_size(t->r.type);
+    t->x += last * t->r.x.element;
+    t->r.x.element = -t->r.x.element;
+    if (has_y) {
+        t->y += last * t->r.y.element;
+        t->r.y.element = -t->r.y.element;
+    }
+}
+
+/* The sums of complex columns are those of twice as many real ones. */
+static void split_columns(struct task *t, struct layers *layers)
+{
+    lb_reduction *r = &t->r;
+    if (parts_of(r->type) == 1 || (r->operation != LB_SUM && r->operation != LB_MEAN) ||
+        !lines_are_adjacent(r) || r->x.line != 1 || r->out.line != 1)
+        return;
+    r->type = part_type(r->type);
+    r->result_type = part_type(r->result_type);
+    r->lines *= 2;
+    r->y.element = r->x.element *= 2;
+    layers->y = layers->x *= 2;
+}
+
+static lb_status reduce(const lb_reduction *reduction, struct layers layers, const void *x,
+                        const void *y, void *out)
 {
     lb_status status = check_reduction(reduction, x, y, out);
     if (status || !has_results(reduction))
         return status;
-    const struct task t = task_of(reduction, x, y, out);
-    const bool is_softmax = adds_exponentials(t.r.operation);
-    const bool takes_whole_lines = is_softmax || t.r.operation == LB_CUMSUM;
-    const double work = work_of(&t, t.r.lines, takes_whole_lines || is_variance(t.r.operation));
-    const int allowed = lb_threads(), threads = threads_for(work, allowed);
+    struct task t = task_of(reduction, x, y, out);
+    layers.y = reads_y(t.r.operation) ? layers.y : layers.x;
+    if (!takes_whole_lines(&t)) {
+        turn_forwards(&t);
+        split_columns(&t, &layers);
+    }
+    const struct plan p = {sum_kernels[lb_chosen_build()], layers, lb_threads()};
 
     fp_mode saved = enter_default_mode();
-    struct shared_lines s = {&t, rounded_up(t.r.lines, (int64_t)(work / WORK_IN_PIECE) + 1)};
-    const int64_t unit = !lines_are_adjacent(&t.r) ? 1
-                         : is_softmax              ? MOST_ROWS
-                                                   : lines_in_panel(&t);
-    s.piece = rounded_up(s.piece, unit) * unit;
-    int64_t pieces = rounded_up(t.r.lines, s.piece);
-    if (threads > 1 && (takes_whole_lines || pieces >= 2 * threads))
-        lb_share_work(reduce_piece, &s, (size_t)pieces, threads);
+    const double work =
+        work_of(&t, &p, t.r.lines, takes_whole_lines(&t) || is_variance(t.r.operation));
+    const int threads = threads_for(work, p.allowed);
+    if (threads > 1)
+        share_lines(&t, &p, work, threads);
     else
-        reduce_lines(&t, allowed);
+        reduce_lines(&t, &p);
     restore_mode(saved);
     return LB_SUCCESS;
+}
+
+lb_status lb_reduce(const lb_reduction *reduction, const void *x, const void *y, void *out)
+{
+    return reduce(reduction, one_layer, x, y, out);
+}
+
+lb_status lb_reduce_layers_(const lb_reduction *reduction, const struct layers *layers,
+                            const void *x, const void *y, void *out)
+{
+    return reduce(reduction, *layers, x, y, out);
 }
 
 lb_status lb_cpu_reduction(const struct problem *p)

@@ -66,11 +66,50 @@ TEST(a_broken_tie_or_a_deep_cancellation_reaches_the_second)
     }
 }
 
+TEST(a_nan_or_an_infinity_ends_at_the_first_step_and_an_overflow_does_not)
+{
+    double result = 0;
+    for (lb_i64 n = 8; n <= N; n *= 8) {
+        memset(x, 0, sizeof x);
+        x[0] = x[1] = 0x1p1023;
+        x[n - 1] = -0x1p1023;
+        assert_true(needs_second_step(LB_SUM, n, &result) && result == 0x1p1023);
+        x[n - 1] = -INF;
+        assert_true(!needs_second_step(LB_SUM, n, &result) && result == -INF);
+        x[2] = QUIET_NAN;
+        assert_true(!needs_second_step(LB_NORM, n, &result) && is_nan(result));
+    }
+}
+
+TEST(the_careful_way_decides_columns_that_cancel_exactly)
+{
+    enum { LINES = 8, HALF = N / 2 };
+    struct random random = {2};
+    for (int i = 0; i < HALF; i++) {
+        x[i] = draw_real(&random, -1, 1);
+        x[HALF + i] = -x[i];
+    }
+    const lb_reduction r = {LB_SUM, LB_TYPE_F64, 0, LINES, N / LINES, {1, LINES}, {0, 0}, {1, 0}};
+    double sums[LINES];
+    const struct task t = task_of(&r, x, x, sums);
+    struct estimates e;
+    int undecided[LINES];
+    clear_estimates(&t, &e);
+    estimate(&t, &e);
+    assert_int_equal(decide(&t, &e, undecided), LINES);
+    clear_estimates(&t, &e);
+    estimate_carefully(&t, &e);
+    assert_int_equal(decide(&t, &e, undecided), 0);
+    assert_memory_equal(sums, (double[LINES]){0}, sizeof sums);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ordinary_data_ends_at_the_first_step),
         cmocka_unit_test(so_does_a_short_exact_tie),
-        cmocka_unit_test(a_broken_tie_or_a_deep_cancellation_reaches_the_second)};
+        cmocka_unit_test(a_broken_tie_or_a_deep_cancellation_reaches_the_second),
+        cmocka_unit_test(a_nan_or_an_infinity_ends_at_the_first_step_and_an_overflow_does_not),
+        cmocka_unit_test(the_careful_way_decides_columns_that_cancel_exactly)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
