@@ -2,6 +2,7 @@ find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter Development.Module Num
 Python3_add_library(_core MODULE WITH_SOABI
     dlpack.c errstate.c exact.c intercept.c loop.c module.c powers.c promotion.c routines.c sums.c
     tensor_calls.c transforms.c ufuncs.c warnings.c xla.c ${LASTBIT_GENERATED}/operations/rows.c
+    in_order.c plain_calls.c sum_warnings.c
     tensors/axes.c tensors/map.c tensors/run.c
     switch/arithmetic.c switch/extremes.c switch/loops.c switch/partitions.c switch/scalars.c
     switch/sorts.c switch/threads.c)

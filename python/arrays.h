@@ -37,3 +37,19 @@ static inline bool tensor_of_array(PyArrayObject *x, int type, struct tensor *t)
     }
     return usable;
 }
+
+/* The addresses that an array's elements lie between. */
+struct extent {
+    uintptr_t first, end;
+};
+
+static inline struct extent extent_of(PyArrayObject *x)
+{
+    struct extent e = {(uintptr_t)PyArray_DATA(x),
+                       (uintptr_t)PyArray_DATA(x) + (uintptr_t)PyArray_ITEMSIZE(x)};
+    for (int i = 0; i < PyArray_NDIM(x); i++) {
+        const npy_intp reach = (PyArray_DIM(x, i) - 1) * PyArray_STRIDE(x, i);
+        *(reach < 0 ? &e.first : &e.end) += (uintptr_t)reach;
+    }
+    return e;
+}

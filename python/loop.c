@@ -7,12 +7,13 @@
 
 #include <lastbit/lastbit.h>
 
+#include "in_order.h"
 #include "powers.h"
 #include "warnings.h"
 
 /* A block of one operand has at most this many bytes. So has the buffer, which the operands that
    need it share, since a call must fit on a 64 KiB stack with Python's and NumPy's own frames. */
-enum { BLOCK_BYTES = 16384, CACHE_LINE = 64 };
+enum { BLOCK_BYTES = 16384, CACHE_LINE = 64, FEW_ELEMENTS = 32 };
 
 static inline __attribute__((always_inline)) void copy_sized(char *to, intptr_t to_stride,
                                                              const char *from, intptr_t from_stride,
@@ -49,7 +50,7 @@ static bool overlap(const char *a, intptr_t a_stride, const char *b, intptr_t b_
 
 struct plan {
     bool buffered[MAX_OPERANDS];
-    bool feeds_back; /* an element's input is the previous one's result */
+    bool feeds_back;
 };
 
 /* NumPy has copied whatever overlaps in a way that could matter, except in reduce and accumulate.
@@ -64,10 +65,9 @@ static struct plan plan_for(const struct loop *loop, char *const arguments[],
             strides[k] != kind_of(loop, k)->size || (loop->gives_bool && k == count - 1);
     for (int i = 0; i < loop->in.count; i++) {
         for (int k = loop->in.count; k < count; k++) {
-            bool in_step = strides[i] == strides[k];
-            intptr_t ahead = (intptr_t)arguments[k] - (intptr_t)arguments[i];
-            p.feeds_back |= in_step && ahead == strides[i];
-            if (!(loop->warnings == PROCESSOR && in_step && ahead == 0))
+            const bool in_place = strides[i] == strides[k] && arguments[i] == arguments[k];
+            p.feeds_back |= feeds_back(arguments[i], strides[i], arguments[k], strides[k]);
+            if (!(loop->warnings == PROCESSOR && in_place))
                 p.buffered[i] |= overlap(arguments[i], strides[i], arguments[k], strides[k], n);
         }
     }
@@ -151,10 +151,25 @@ static void run_blocks(const struct loop *loop, intptr_t n, char *const argument
     }
 }
 
+/* Whether plain arithmetic is quicker one element at a time than through the buffer. */
+static bool goes_in_order(const struct loop *loop, intptr_t n, char *const arguments[],
+                          const intptr_t strides[])
+{
+    int scattered = 0;
+    for (int k = 0; k < 3; k++)
+        scattered += strides[k] && strides[k] != loop->in.size;
+    return n <= FEW_ELEMENTS || scattered > 1 ||
+           feeds_back(arguments[0], strides[0], arguments[2], strides[2]);
+}
+
 void run_loop(char **arguments, const intptr_t *dimensions, const intptr_t *strides, void *data)
 {
     const struct loop *loop = data;
     const intptr_t n = dimensions[0];
+    if (loop->arithmetic && goes_in_order(loop, n, arguments, strides)) {
+        run_in_order(loop, &(struct steps){n, arguments, .strides = strides});
+        return;
+    }
     const bool one_exponent = loop->tiny == POWER && loop->in.parts == 1 &&
                               loop->last_in.format != INTEGER && strides[1] == 0 && n > 1;
     const struct loop *simple = one_exponent ? simple_power(loop->in.format, arguments[1]) : NULL;

@@ -41,6 +41,9 @@ enum tiny_results {
     POLAR,
 };
 
+/* The operations of f32 and f64 that C has operators for. */
+enum arithmetic { NOT_ARITHMETIC, ADD, SUB, MUL, DIV };
+
 struct operands {
     int count, size, parts;
     enum format format;
@@ -54,6 +57,7 @@ struct loop {
     struct operands last_in, last_out; /* whose types may differ from those */
     enum warnings warnings;
     enum tiny_results tiny;
+    enum arithmetic arithmetic;
     bool gives_bool;  /* the call gives int, and NumPy wants a byte */
     const char *name; /* what stands between lb_ and _array */
     array_call *one;  /* the same for n = 1, by the one-value call if there is one */
@@ -64,6 +68,13 @@ static inline const struct operands *kind_of(const struct loop *loop, int k)
     if (k < loop->in.count)
         return k ? &loop->last_in : &loop->in;
     return k > loop->in.count ? &loop->last_out : &loop->out;
+}
+
+/* Whether an element's input is the previous one's result, as in reduce and accumulate. */
+static inline bool feeds_back(const char *in, intptr_t in_stride, const char *out,
+                              intptr_t out_stride)
+{
+    return in_stride == out_stride && (intptr_t)out - (intptr_t)in == in_stride;
 }
 
 /* A PyUFuncGenericFunction, whose data is a struct loop. */

@@ -6,6 +6,7 @@
 #include <lastbit/lastbit.h>
 
 #include "dlpack.h"
+#include "plain_calls.h"
 #include "routines.h"
 #include "statuses.h"
 #include "sums.h"
@@ -102,6 +103,8 @@ static PyMethodDef methods[] = {
     {"_keep_triangles", keep_triangles, METH_VARARGS, NULL},
     {"_reduce_lines", reduce_lines, METH_VARARGS, NULL},
     {"_reduce_plainly", reduce_plainly, METH_VARARGS, NULL},
+    {"_multiply_plainly", FAST(multiply_plainly), NULL},
+    {"_apply_plainly_at", FAST(apply_plainly_at), NULL},
     {"_merge_accumulators", merge_accumulators, METH_VARARGS, NULL},
     {"_round_accumulators", round_accumulators, METH_VARARGS, NULL},
     {"_scale_for", scale_for, METH_VARARGS, NULL},

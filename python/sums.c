@@ -3,140 +3,13 @@
 #include <lastbit/lastbit.h>
 
 #include "arrays.h"
-#include "sums/arguments.h"
+#include "sum_warnings.h"
 #include "sums/layout.h"
-#include "sums/rounding.h"
 #include "tensors/axes.h"
-
-enum { X, Y, OUT, ARRAYS };
-enum kind { FINITE, INFINITE, NOT_A_NUMBER };
 
 static const char *const names[] = {
     "",          "sum",     "mean",        "norm", "dot", "dot",
     "logsumexp", "softmax", "log_softmax", "var",  "std", [LB_CUMSUM] = "cumsum"};
-
-static enum kind kind_of_seen(unsigned seen)
-{
-    return seen & SEEN_NAN ? NOT_A_NUMBER : seen & SEEN_INFINITIES ? INFINITE : FINITE;
-}
-
-/* The worse of an element's parts. */
-INLINE enum kind kind_at(const char *element, int type)
-{
-    unsigned seen = 0;
-    for (int part = 0; part < parts_of(type); part++) {
-        uint64_t pattern = part_size(type) == 2   ? ((const uint16_t *)element)[part]
-                           : part_size(type) == 4 ? ((const uint32_t *)element)[part]
-                                                  : ((const uint64_t *)element)[part];
-        seen |= term_of(pattern, format_of(type)).seen;
-    }
-    return kind_of_seen(seen);
-}
-
-/* Whether some input is as far from finite as the result, so that it deserves no warning. */
-static bool is_explained(const lb_reduction *r, const char *x, const char *y, enum kind result)
-{
-    for (lb_i64 i = 0, size = element_size(r->type); i < r->n; i++)
-        if (kind_at(x + i * r->x.element * size, r->type) >= result ||
-            (reads_y(r->operation) && kind_at(y + i * r->y.element * size, r->type) >= result))
-            return true;
-    return false;
-}
-
-INLINE enum kind kind_of_result(const lb_reduction *r, const char *out, lb_i64 line, int type)
-{
-    if (type)
-        return kind_at(out + line * r->out.line * element_size(type), type);
-    int parts = sums_for_result(r->operation, r->type);
-    npy_intp size = (npy_intp)size_of_accumulator(is_wide(r->type));
-    const char *seen = out + line * parts * size + AT_SEEN;
-    return kind_of_seen((unsigned)(seen[0] | seen[(parts - 1) * size]));
-}
-
-/* A NaN fills its row of a softmax, so the first result stands for the rest. */
-INLINE int warnings_of_lines(const lb_reduction *r, char *const at[ARRAYS], int type)
-{
-    int flags = 0;
-    for (lb_i64 line = 0, size = element_size(r->type); line < r->lines; line++) {
-        enum kind kind = kind_of_result(r, at[OUT], line, type);
-        int flag = kind == NOT_A_NUMBER ? NPY_FPE_INVALID : NPY_FPE_OVERFLOW;
-        if (kind != FINITE && !(flags & flag) && (r->n || kind == NOT_A_NUMBER) &&
-            !is_explained(r, at[X] + line * r->x.line * size, at[Y] + line * r->y.line * size,
-                          kind))
-            flags |= flag;
-    }
-    return flags;
-}
-
-/* Whether so many numbers, which are `step` numbers apart, are finite. Compilers vectorise this,
-   since adding 1 to an exponent field of all ones is the only way to reach the sign. */
-INLINE bool are_finite(const char *x, lb_i64 count, lb_i64 step, int type)
-{
-    const float_format f = format_of(type);
-    const uint64_t field = infinity_pattern(f), one = single_bit(f.precision - 1);
-    uint64_t wide = 0;
-    uint32_t narrow = 0;
-    for (lb_i64 i = 0; i < count; i++)
-        if (f.width == 64)
-            wide |= (((const uint64_t *)x)[i * step] & field) + one;
-        else
-            narrow |= ((f.width == 32 ? ((const uint32_t *)x)[i * step]
-                                      : ((const uint16_t *)x)[i * step]) &
-                       (uint32_t)field) +
-                      (uint32_t)one;
-    return !((wide | narrow) >> (f.width - 1));
-}
-
-static bool has_finite_results(const lb_reduction *r, const char *out)
-{
-    const int type = r->result_type, parts = parts_of(type);
-    const bool by_lines = r->lines == 1 || llabs(r->out.element) < llabs(r->out.line);
-    const lb_i64 runs = by_lines ? r->lines : r->n, count = by_lines ? r->n : r->lines;
-    const lb_strides s = by_lines ? r->out : (lb_strides){r->out.element, r->out.line};
-    bool finite = true;
-    for (lb_i64 k = 0; finite && k < runs; k++) {
-        const char *run = out + k * s.line * element_size(type);
-        if (s.element == 1 && part_type(type) == LB_TYPE_F64)
-            finite = are_finite(run, count * parts, 1, LB_TYPE_F64);
-        else if (s.element == 1 && part_type(type) == LB_TYPE_F32)
-            finite = are_finite(run, count * parts, 1, LB_TYPE_F32);
-        else
-            for (lb_i64 part = 0; part < parts; part++)
-                finite &= are_finite(run + part * part_size(type), count, s.element * parts, type);
-    }
-    return finite;
-}
-
-/* A cumulative sum may overflow and come back, so every result counts, beside its own terms. */
-static int warnings_of_prefixes(const lb_reduction *r, char *const at[ARRAYS])
-{
-    if (has_finite_results(r, at[OUT]))
-        return 0;
-    int flags = 0;
-    for (lb_i64 line = 0; line < r->lines; line++) {
-        enum kind worst = FINITE;
-        for (lb_i64 i = 0; i < r->n && worst != NOT_A_NUMBER; i++) {
-            const lb_i64 x = line * r->x.line + i * r->x.element;
-            const lb_i64 out = line * r->out.line + i * r->out.element;
-            const enum kind term = kind_at(at[X] + x * element_size(r->type), r->type);
-            const enum kind result =
-                kind_at(at[OUT] + out * element_size(r->result_type), r->result_type);
-            worst = term > worst ? term : worst;
-            if (result > worst)
-                flags |= result == NOT_A_NUMBER ? NPY_FPE_INVALID : NPY_FPE_OVERFLOW;
-        }
-    }
-    return flags;
-}
-
-static int warnings_of(const lb_reduction *r, char *const at[ARRAYS])
-{
-    return !has_results(r)                 ? 0
-           : r->operation == LB_CUMSUM     ? warnings_of_prefixes(r, at)
-           : r->result_type == LB_TYPE_F32 ? warnings_of_lines(r, at, LB_TYPE_F32)
-           : r->result_type == LB_TYPE_F64 ? warnings_of_lines(r, at, LB_TYPE_F64)
-                                           : warnings_of_lines(r, at, r->result_type);
-}
 
 static lb_status accumulate(const lb_reduction *r, char *const at[ARRAYS])
 {
@@ -179,15 +52,38 @@ static lb_i64 merit_for_accumulators(const struct shared_axis *a, lb_i64 step)
     return a->stride[OUT] == 1 ? merit_as_lines(a, step) : 0;
 }
 
+/* For terms that are not one run of memory. Returns whether they make two axes, and are worth
+   reading where they lie. The library pays for each layer, and reads contiguous elements best. */
+static bool find_layers(const struct tensor t[ARRAYS], uint64_t reduced, struct walk *w,
+                        struct shared_axis *element, struct layers *layers)
+{
+    enum { LONG_RUN = 64, FEW_LAYERS = 256 };
+    (void)split_axes(t, ARRAYS, ~reduced, element, w); /* whose others are then the reduced axes */
+    if (join_axes(w->others, w->other_count) != 2)
+        return false;
+    const bool is_swapped = llabs(w->others[0].stride[X]) > llabs(w->others[1].stride[X]);
+    const struct shared_axis inner = w->others[is_swapped], outer = w->others[!is_swapped];
+    const bool takes_inner = inner.length >= least(LONG_RUN, outer.length);
+    const struct shared_axis *layer = takes_inner ? &outer : &inner;
+    (void)split_axes(t, ARRAYS, reduced, element, w);
+    *element = takes_inner ? inner : outer;
+    *layers = (struct layers){layer->length, layer->stride[X], layer->stride[Y]};
+    return element->length >= LONG_RUN || layers->count <= FEW_LAYERS;
+}
+
 static PyObject *walk_lines(lb_reduction r, uint64_t reduced, PyArrayObject *const a[ARRAYS])
 {
     struct tensor t[ARRAYS];
     struct shared_axis element;
+    struct layers layers = {1, 0, 0};
     struct walk w;
     bool usable = PyArray_ISWRITEABLE(a[OUT]);
     for (int k = 0; k < ARRAYS; k++)
         usable &= tensor_of_array(a[k], k == OUT ? r.result_type : r.type, &t[k]);
-    if (!usable || !split_axes(t, ARRAYS, reduced, &element, &w))
+    const bool takes_layers =
+        r.result_type && !adds_exponentials(r.operation) && !keeps_length(r.operation);
+    if (!usable || !(split_axes(t, ARRAYS, reduced, &element, &w) ||
+                     (takes_layers && find_layers(t, reduced, &w, &element, &layers))))
         Py_RETURN_FALSE;
     choose_line(&w, r.result_type ? merit_as_lines : merit_for_accumulators, element.stride[X]);
     r.lines = w.line.length;
@@ -203,8 +99,9 @@ static PyObject *walk_lines(lb_reduction r, uint64_t reduced, PyArrayObject *con
     for (npy_intp call = 0; call < calls_in_walk(&w) && !status; call++) {
         char *const at[] = {start_of_call(&w, t, X, call, 0), start_of_call(&w, t, Y, call, 0),
                             start_of_call(&w, t, OUT, call, 0)};
-        status = r.result_type ? lb_reduce(&r, at[X], at[Y], at[OUT]) : accumulate(&r, at);
-        flags |= status ? 0 : warnings_of(&r, at);
+        status = r.result_type ? lb_reduce_layers_(&r, &layers, at[X], at[Y], at[OUT])
+                               : accumulate(&r, at);
+        flags |= status ? 0 : warnings_of_sums(&r, &layers, at);
     }
     PyEval_RestoreThread(state);
     return conclude(status, r.operation, flags);
@@ -227,20 +124,36 @@ PyObject *reduce_lines(PyObject *Py_UNUSED(self), PyObject *arguments)
     return walk_lines(r, reduced, a);
 }
 
-static int code_of(PyObject *x)
+/* The type of an ndarray whose results have that type too, or 0. */
+static int plain_type(PyObject *x, int operation)
 {
     const int type = PyArray_CheckExact(x) ? type_of_array((PyArrayObject *)x) : 0;
-    return type == LB_TYPE_F32 || type == LB_TYPE_F64 ? type : 0;
+    const bool takes_complex = !has_real_result(operation) && !adds_exponentials(operation);
+    return type >= LB_TYPE_F32 && type <= (takes_complex ? LB_TYPE_CF64 : LB_TYPE_F64) ? type : 0;
+}
+
+static uint64_t plain_axis(PyObject *axis, int ndim)
+{
+    int overflow = 0;
+    long k = PyLong_CheckExact(axis) ? PyLong_AsLongAndOverflow(axis, &overflow) : ndim;
+    return !overflow && k >= -ndim && k < ndim ? UINT64_C(1) << (k < 0 ? k + ndim : k) : 0;
 }
 
 /* A bit for each axis that is reduced, or none if that takes more thought. */
 static uint64_t plain_axes(PyObject *axis, int ndim)
 {
-    int overflow = 0;
-    long k = PyLong_CheckExact(axis) ? PyLong_AsLongAndOverflow(axis, &overflow) : ndim;
     if (axis == Py_None)
         return ndim < 64 ? (UINT64_C(1) << ndim) - 1 : 0;
-    return !overflow && k >= -ndim && k < ndim ? UINT64_C(1) << (k < 0 ? k + ndim : k) : 0;
+    if (!PyTuple_CheckExact(axis))
+        return plain_axis(axis, ndim);
+    uint64_t all = 0;
+    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(axis); i++) {
+        const uint64_t one = plain_axis(PyTuple_GET_ITEM(axis, i), ndim);
+        if (!one || all & one)
+            return 0;
+        all |= one;
+    }
+    return all;
 }
 
 PyObject *reduce_plainly(PyObject *Py_UNUSED(self), PyObject *arguments)
@@ -251,17 +164,19 @@ PyObject *reduce_plainly(PyObject *Py_UNUSED(self), PyObject *arguments)
     if (!PyArg_ParseTuple(arguments, "iOOOp", &r.operation, &x, &y, &axis, &keepdims))
         return NULL;
     PyArrayObject *a[ARRAYS] = {(PyArrayObject *)x, (PyArrayObject *)y};
-    r.type = r.result_type = code_of(x);
-    const bool is_plain = r.type && r.type == code_of(y) && PyArray_SAMESHAPE(a[X], a[Y]);
+    r.type = r.result_type = plain_type(x, r.operation);
+    const bool is_plain =
+        r.type && r.type == plain_type(y, r.operation) && PyArray_SAMESHAPE(a[X], a[Y]);
     const uint64_t reduced = is_plain ? plain_axes(axis, PyArray_NDIM(a[X])) : 0;
-    if (!reduced || keeps_length(r.operation))
+    if (!reduced || (keeps_length(r.operation) && !PyArray_IS_C_CONTIGUOUS(a[X])))
         Py_RETURN_NONE;
+    const uint64_t shrunk = keeps_length(r.operation) ? 0 : reduced;
 
     npy_intp shape[NPY_MAXDIMS], kept[NPY_MAXDIMS];
     PyArray_Dims wanted = {kept, 0};
     for (int i = 0; i < PyArray_NDIM(a[X]); i++) {
-        shape[i] = reduced >> i & 1 ? 1 : PyArray_DIM(a[X], i);
-        if (keepdims || !(reduced >> i & 1))
+        shape[i] = shrunk >> i & 1 ? 1 : PyArray_DIM(a[X], i);
+        if (keepdims || !(shrunk >> i & 1))
             kept[wanted.len++] = shape[i];
     }
     a[OUT] = (PyArrayObject *)PyArray_SimpleNew(PyArray_NDIM(a[X]), shape, PyArray_TYPE(a[X]));

@@ -66,21 +66,6 @@ static bool read_step(PyObject *const arguments[], PyArrayObject *x, struct step
     return n > 0 && n <= LONGEST;
 }
 
-struct extent {
-    uintptr_t first, end;
-};
-
-static struct extent extent_of(PyArrayObject *x)
-{
-    struct extent e = {(uintptr_t)PyArray_DATA(x),
-                       (uintptr_t)PyArray_DATA(x) + (uintptr_t)PyArray_ITEMSIZE(x)};
-    for (int i = 0; i < PyArray_NDIM(x); i++) {
-        const npy_intp reach = (PyArray_DIM(x, i) - 1) * PyArray_STRIDE(x, i);
-        *(reach < 0 ? &e.first : &e.end) += (uintptr_t)reach;
-    }
-    return e;
-}
-
 /* For an `out`, which may be the input itself. */
 static bool can_take_result(const struct step *s, PyArrayObject *x, PyArrayObject *y)
 {

@@ -59,6 +59,31 @@ def _by_column(pandas: Any, ufunc: np.ufunc, inputs: tuple[Any, ...], options: O
     return pandas.concat(results, axis=1).set_axis(labels, axis=1)
 
 
+def _beside_rows(pandas: Any, ufunc: np.ufunc, inputs: tuple[Any, ...], options: Options) -> Any:
+    """One call for a frame of one type, beside Series that line up with its columns as they are."""
+    labelled = [x for x in inputs if isinstance(x, pandas.DataFrame | pandas.Series)]
+    frame, *others = sorted(labelled, key=lambda x: -x.ndim)
+    numbers = [x for x in inputs if not isinstance(x, pandas.DataFrame | pandas.Series)]
+    if (
+        not frame.size
+        or not frame.columns.is_unique
+        or not _is_one_array(frame)
+        or not all(x.ndim == 1 and isinstance(x.dtype, np.dtype) for x in others)
+        or not all(x.index.equals(frame.columns) for x in others)
+        or not all(isinstance(x, int | float | complex | np.number) for x in numbers)
+    ):
+        return NotImplemented
+    arrays = [
+        x.to_numpy() if isinstance(x, pandas.DataFrame | pandas.Series) else x for x in inputs
+    ]
+    if any(np.asarray(x).dtype.kind not in "biufc" for x in arrays):
+        return NotImplemented
+    values = ufunc(*arrays, **options)
+    return pandas.DataFrame(values, frame.index, labelled[0].axes[-1], copy=False).__finalize__(
+        frame
+    )
+
+
 def _reduce(pandas: Any, ufunc: np.ufunc, frame: Any, /, axis: Any = 0, **options: Any) -> Any:
     if axis not in (0, 1, -1, -2) or options.get("keepdims"):
         return NotImplemented
@@ -80,6 +105,11 @@ def apply(ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], options: Option
     if frames and method == "__call__" and (len(inputs) > 1 or options):
         same_columns = all(frame.columns.equals(frames[0].columns) for frame in frames)
         has_row = any(isinstance(x, pandas.Series) for x in inputs)
+        if (
+            has_row
+            and (result := _beside_rows(pandas, ufunc, inputs, options)) is not NotImplemented
+        ):
+            return result
         if has_row or not same_columns or not all(map(_is_one_array, frames)):
             return _by_column(pandas, ufunc, inputs, options)
     return NotImplemented

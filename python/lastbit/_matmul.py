@@ -12,6 +12,7 @@ from numpy.typing import DTypeLike
 from . import _cuda, _tensors
 from ._arguments import named_type, working_type
 from ._cast import cast
+from ._core import _multiply_plainly
 from ._labels import aligned, values_of
 from ._launch import NUMPY
 from ._lines import Array, code_of
@@ -144,6 +145,8 @@ def matmul(a: Any, b: Any, /, out: Any = None, *, dtype: DTypeLike | None = None
     The 16-bit types are summed in float32 and then rounded, unless `dtype` is float32. Integers are
     converted to floats. pandas' labels are matched and kept, and Dask's arrays stay lazy.
     """
+    if out is None and dtype is None and (product := _multiply_plainly(a, b)) is not None:
+        return product
     if _tensors.has_tensors(a, b, out):
         return _tensors.run(matmul, _on_cuda, a, b, out=out, dtype=dtype)
     foreign = {library_of(x): x for x in (a, b) if overrides(x)}

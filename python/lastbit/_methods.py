@@ -7,6 +7,7 @@ import numpy as np
 
 from . import _core, _reduce
 from ._dispatch import hand_over, is_foreign
+from ._lines import SUM
 from ._ml_dtypes import import_if_named
 from ._overrides import Options
 
@@ -31,6 +32,13 @@ def _normalised(options: Options) -> Options:
     return options | {"out": outs} if any(x is not None for x in outs) else options
 
 
+def _is_plain(arguments: tuple[Any, ...], named: Options) -> bool:
+    """Whether a method has only an ndarray of floats, and perhaps an axis."""
+    if not arguments or len(arguments) + len(named) > 2 or (named and "axis" not in named):
+        return False
+    return type(arguments[0]) is np.ndarray and arguments[0].dtype.kind in "fc"
+
+
 def _reduction(ufunc: np.ufunc, method: str, arguments: tuple[Any, ...], named: Options) -> Any:
     input_names, option_names = PARAMETERS[method]
     given = dict(zip(input_names + option_names, arguments, strict=False))
@@ -52,11 +60,20 @@ def reduce(ufunc: np.ufunc, /, *arguments: Any, **options: Any) -> Any:
 
     `add` has no order: its result is the exact sum, rounded once.
     """
+    if _is_plain(arguments, options):
+        x, axis = arguments[0], arguments[1] if len(arguments) > 1 else options.get("axis", 0)
+        if ufunc is _core.add:
+            if (total := _core._reduce_plainly(SUM, x, x, axis, False)) is not None:
+                return total
+        elif type(axis) is int and x.size:
+            return np.ufunc.reduce(ufunc, x, axis, initial=None)
     return _reduction(ufunc, "reduce", arguments, options)
 
 
 def accumulate(ufunc: np.ufunc, /, *arguments: Any, **options: Any) -> Any:
     """As numpy.ufunc.accumulate."""
+    if _is_plain(arguments, options):
+        return np.ufunc.accumulate(ufunc, *arguments, **options)
     return _reduction(ufunc, "accumulate", arguments, options)
 
 
@@ -67,6 +84,8 @@ def reduceat(ufunc: np.ufunc, /, *arguments: Any, **options: Any) -> Any:
 
 def outer(ufunc: np.ufunc, a: Any, b: Any, /, **options: Any) -> Any:
     """As numpy.ufunc.outer."""
+    if not options and type(a) is type(b) is np.ndarray:
+        return np.ufunc.outer(ufunc, a, b)
     options = _normalised(options)
     if ufunc.nin == 2 and is_foreign((a, b), options):
         return hand_over(ufunc, "outer", (a, b), options)
@@ -75,6 +94,8 @@ def outer(ufunc: np.ufunc, a: Any, b: Any, /, **options: Any) -> Any:
 
 def at(ufunc: np.ufunc, /, *inputs: Any) -> Any:
     """As numpy.ufunc.at."""
+    if _core._apply_plainly_at(ufunc, *inputs):
+        return None
     if is_foreign(inputs, {}):
         return hand_over(ufunc, "at", inputs, {})
     return np.ufunc.at(ufunc, *inputs)

@@ -79,6 +79,10 @@ def cumsum(a: Any, axis: Any = None, dtype: DTypeLike | None = None, out: Any = 
     """
     if isinstance(axis, tuple | list):
         raise TypeError(f"cumsum goes along one axis, and not along {axis}")
+    if type(a) is np.ndarray and dtype is None and out is None:
+        x = a.ravel() if axis is None else a
+        if (result := _reduce_plainly(_lines.CUMSUM, x, x, axis, False)) is not None:
+            return result
     a = a if overrides(a) or _tensors.is_tensor(a) else np.asanyarray(a)
     ndim = len(a.dims) if library_of(a) == "xarray" else getattr(a, "ndim", 1)
     if ndim == 0 or (ndim > 1 and axis in (None, ...)):

@@ -128,3 +128,17 @@ def test_out():
     assert out.tolist() == [1, 0]
     lastbit.divide(s, s, s)
     assert s.tolist() == [1, 1]
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64, np.int64])
+def test_a_row_beside_a_frame_of_one_type(dtype):
+    frame = pd.DataFrame(np.float32([[1, 2, 3], [4, 5, 6.1]]), ["p", "q"], ["a", "c", "b"])
+    frame.attrs["unit"] = "metres"
+    row = pd.Series([7, 9, 11], frame.columns, dtype)
+    for found, expected in (
+        (lastbit.divide(frame, row), frame.to_numpy() / row.to_numpy()),
+        (lastbit.subtract(row, frame), row.to_numpy() - frame.to_numpy()),
+    ):
+        labelled = pd.DataFrame(expected, frame.index, frame.columns)
+        pd.testing.assert_frame_equal(found, labelled, check_exact=True)
+        assert found.attrs == frame.attrs

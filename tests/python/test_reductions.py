@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import lastbit
-from helpers.numpy_checks import DTYPES, assert_same, numbers
+from helpers.numpy_checks import DTYPES, RANDOM, assert_same, numbers, warnings_of
 
 
 def test_reductions_go_in_order():
@@ -89,3 +89,47 @@ def test_errors_are_numpys(arguments, options):
         np.add.reduce(*arguments, **options)
     with pytest.raises(theirs.type):
         lastbit.add.reduce(*arguments, **options)
+
+
+ARITHMETIC = ["add", "subtract", "multiply", "divide"]
+
+
+def canonical(x):
+    return np.where(np.isnan(x), x.dtype.type(np.nan), x)[()]
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("name", ARITHMETIC)
+def test_arithmetic_in_order_is_numpys_with_the_one_nan(name, dtype):
+    ours, theirs, x = getattr(lastbit, name), getattr(np, name), numbers(dtype, 300)
+    x[[200, 210, 220, 230]] = np.inf, -np.inf, 0, -np.nan
+    assert_same(ours.accumulate(x[::-1]), canonical(theirs.accumulate(x[::-1])))
+    assert_same(ours.accumulate(x), canonical(theirs.accumulate(x)))
+    assert_same(ours(x[::2], x[1::2]), canonical(theirs(x[::2], x[1::2])))
+    assert_same(ours(x[228:232], x[:4]), canonical(theirs(x[228:232], x[:4])))
+    ends = [theirs.accumulate(part)[-1] for part in (x[:100], x[100:])]
+    assert_same(ours.reduceat(x, [0, 100]), canonical(np.array(ends)))
+    assert warnings_of(ours.accumulate, x) == warnings_of(theirs.accumulate, x)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("name", ARITHMETIC)
+def test_at_is_numpys(name, dtype):
+    places, values = RANDOM.integers(-20, 20, 200), numbers(dtype, 400)[::2]
+    places[:4], values[:4] = 3, [np.inf, -np.inf, 0, np.inf]
+    found = numbers(dtype, 40)
+    expected = found.copy()
+    warned = warnings_of(getattr(lastbit, name).at, found[::-2], places, values)
+    assert warned == warnings_of(getattr(np, name).at, expected[::-2], places, values)
+    assert "invalid" in warned
+    assert_same(found, canonical(expected))
+
+
+def test_at_reads_its_values_first_and_changes_nothing_if_a_place_is_bad():
+    x = np.array([1.0, 2, 4])
+    lastbit.add.at(x, np.array([1, 2, 0]), x)
+    assert x.tolist() == [5, 3, 6]
+    for bad in (3, -4, 2**63 - 1, -(2**63)):
+        with pytest.raises(IndexError):
+            lastbit.add.at(x, np.array([0, bad]), np.ones(2))
+    assert x.tolist() == [5, 3, 6]

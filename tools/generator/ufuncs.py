@@ -76,6 +76,8 @@ def _reduce_lines(
     operation: int, ddof: int, type: int, to: int, axes: tuple[int, ...], /, *arrays: NDArray[Any]
 ) -> bool: ...
 def _reduce_plainly(operation: int, x: Any, y: Any, axis: Any, keepdims: bool, /) -> Any: ...
+def _multiply_plainly(a: Any, b: Any, /) -> Any: ...
+def _apply_plainly_at(ufunc: np.ufunc, /, *inputs: Any) -> bool | None: ...
 def _merge_accumulators(wide: bool, into: NDArray[Any], other: NDArray[Any], /) -> bool: ...
 def _round_accumulators(operation: int, ddof: int, type: int, to: int, /, *arrays: Any) -> bool: ...
 def _scale_for(n: int, halves: int, /) -> float: ...
@@ -197,6 +199,11 @@ def _one(f: Function) -> str:
     return c.definition(head, [c.value_call(f, f.symbol, places)])
 
 
+def _arithmetic(f: Function) -> str:
+    is_plain = f.name in ("add", "sub", "mul", "div") and f.type.name in ("f32", "f64")
+    return f.name.upper() if is_plain else "NOT_ARITHMETIC"
+
+
 def _loop(f: Function) -> str:
     """The initialiser of a struct typed_loop."""
     gives_bool = _gives_bool(f)
@@ -210,6 +217,7 @@ def _loop(f: Function) -> str:
               .last_out = {_operands(f.outputs[-1:])},
               .warnings = {_warnings(f)},
               .tiny = {_tiny_results(f)},
+              .arithmetic = {_arithmetic(f)},
               .gives_bool = {json.dumps(gives_bool)},
               .name = "{f.stem}",
               .one = {f.symbol}_{"one" if _has_one(f) else "call"}}}}},

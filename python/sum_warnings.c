@@ -1,0 +1,181 @@
+#include "sum_warnings.h"
+
+#include "numpy_api.h"
+
+#include "sums/layout.h"
+
+enum { BLOCK = 1024 }; /* the numbers that are looked through at once */
+
+/* The size of a number reaches the sign bit with this added, if it is of the kind or worse. So
+   compilers can vectorise a search. */
+INLINE uint64_t gap_to_sign(enum kind kind, int type)
+{
+    const float_format f = format_of(type);
+    return single_bit(f.width - 1) - infinity_pattern(f) - (kind == NOT_A_NUMBER);
+}
+
+INLINE uint64_t sign_of(int type) { return single_bit(format_of(type).width - 1); }
+
+INLINE bool any_number(const char *x, lb_i64 count, lb_i64 step, enum kind kind, int type)
+{
+    const uint64_t gap = gap_to_sign(kind, type), size = sign_of(type) - 1;
+    uint64_t wide = 0;
+    uint32_t narrow = 0;
+    for (lb_i64 i = 0; i < count; i++)
+        if (is_wide(type))
+            wide |= (pattern_at(x, i * step, type) & size) + gap;
+        else
+            narrow |= ((uint32_t)pattern_at(x, i * step, type) & (uint32_t)size) + (uint32_t)gap;
+    return (wide | narrow) > size;
+}
+
+/* Whether any of so many elements, which are `step` apart, is of the kind or worse. */
+static bool any_element(const char *x, lb_i64 count, lb_i64 step, enum kind kind, int type)
+{
+    const lb_i64 parts = parts_of(type);
+    bool found = false;
+    for (lb_i64 first = 0; first < count && !found; first += BLOCK) {
+        const char *block = x + first * step * element_size(type);
+        const lb_i64 some = least(BLOCK, count - first);
+        if (step == 1 && part_type(type) == LB_TYPE_F64)
+            found = any_number(block, some * parts, 1, kind, LB_TYPE_F64);
+        else if (step == 1 && part_type(type) == LB_TYPE_F32)
+            found = any_number(block, some * parts, 1, kind, LB_TYPE_F32);
+        else
+            for (lb_i64 part = 0; part < parts; part++)
+                found |= any_number(block + part * part_size(type), some, step * parts, kind, type);
+    }
+    return found;
+}
+
+static bool has_finite_results(const lb_reduction *r, const char *out)
+{
+    const lb_i64 n = r->operation == LB_CUMSUM ? r->n : 1, size = element_size(r->result_type);
+    const bool by_lines = r->lines == 1 || (n > 1 && llabs(r->out.element) < llabs(r->out.line));
+    const lb_strides s = by_lines ? r->out : (lb_strides){r->out.element, r->out.line};
+    for (lb_i64 k = 0; k < (by_lines ? r->lines : n); k++)
+        if (any_element(out + k * s.line * size, by_lines ? n : r->lines, s.element, INFINITE,
+                        r->result_type))
+            return false;
+    return true;
+}
+
+/* Whether some term of a line is of the kind or worse, so that such a result needs no warning. */
+static bool is_explained(const lb_reduction *r, const struct layers *layers, char *const at[ARRAYS],
+                         lb_i64 line, enum kind kind)
+{
+    for (lb_i64 k = 0, size = element_size(r->type); k < layers->count; k++)
+        if (any_element(at[X] + (line * r->x.line + k * layers->x) * size, r->n, r->x.element, kind,
+                        r->type) ||
+            (reads_y(r->operation) && any_element(at[Y] + (line * r->y.line + k * layers->y) * size,
+                                                  r->n, r->y.element, kind, r->type)))
+            return true;
+    return false;
+}
+
+/* Ors each number's size and the gap into its column's mark. Rows go in pairs, of which the last
+   may be one row twice. */
+INLINE void mark_columns(void *restrict marks, const char *x, lb_i64 count, lb_i64 n, lb_i64 step,
+                         enum kind kind, int type)
+{
+    const uint64_t gap = gap_to_sign(kind, type), size = sign_of(type) - 1;
+    for (lb_i64 i = 0; i < n; i += 2) {
+        const lb_i64 row = i * step, next = least(i + 1, n - 1) * step;
+        for (lb_i64 k = 0; k < count; k++) {
+            const uint64_t both = ((pattern_at(x, row + k, type) & size) + gap) |
+                                  ((pattern_at(x, next + k, type) & size) + gap);
+            if (is_wide(type))
+                ((uint64_t *)marks)[k] |= both;
+            else
+                ((uint32_t *)marks)[k] |= (uint32_t)both;
+        }
+    }
+}
+
+/* Finds the kinds that x explains in some adjacent lines of floats or doubles, and makes those
+   FINITE. It goes along the rows, where is_explained would take one number from each cache line. */
+static void explain_columns(const lb_reduction *r, const struct layers *layers, const char *x,
+                            lb_i64 lines, enum kind kind, unsigned char kinds[])
+{
+    const int type = part_type(r->type);
+    const lb_i64 parts = parts_of(r->type), count = lines * parts, step = r->x.element * parts;
+    union {
+        uint32_t narrow[BLOCK];
+        uint64_t wide[BLOCK];
+    } marks = {.wide = {0}};
+    for (lb_i64 k = 0; k < layers->count; k++) {
+        const char *layer = x + k * layers->x * element_size(r->type);
+        if (is_wide(type))
+            mark_columns(marks.wide, layer, count, r->n, step, kind, LB_TYPE_F64);
+        else
+            mark_columns(marks.narrow, layer, count, r->n, step, kind, LB_TYPE_F32);
+    }
+    for (lb_i64 k = 0; k < count; k++)
+        if ((is_wide(type) ? marks.wide[k] : marks.narrow[k]) & sign_of(type) &&
+            kinds[k / parts] == kind)
+            kinds[k / parts] = FINITE;
+}
+
+/* A NaN fills its row of a softmax, so the first result stands for the rest. */
+static enum kind kind_of_result(const lb_reduction *r, const char *out, lb_i64 line)
+{
+    if (r->result_type)
+        return kind_at(out + line * r->out.line * element_size(r->result_type), r->result_type);
+    int parts = sums_for_result(r->operation, r->type);
+    npy_intp size = (npy_intp)size_of_accumulator(is_wide(r->type));
+    const char *seen = out + line * parts * size + AT_SEEN;
+    return kind_of_seen((unsigned)(seen[0] | seen[(parts - 1) * size]));
+}
+
+/* Adds the flags of some lines from `first` on, whose parts fit a block. */
+static int add_flags_of_lines(int flags, const lb_reduction *r, const struct layers *layers,
+                              char *const at[ARRAYS], lb_i64 first, lb_i64 lines)
+{
+    const bool has_columns =
+        r->n && r->x.line == 1 && lines_are_adjacent(r) && part_size(r->type) >= 4;
+    unsigned char kinds[BLOCK];
+    lb_i64 counts[NOT_A_NUMBER + 1] = {0};
+    for (lb_i64 k = 0; k < lines; k++)
+        counts[kinds[k] = (unsigned char)kind_of_result(r, at[OUT], first + k)]++;
+    for (enum kind kind = r->n ? INFINITE : NOT_A_NUMBER; kind <= NOT_A_NUMBER; kind++) {
+        const int flag = kind == NOT_A_NUMBER ? NPY_FPE_INVALID : NPY_FPE_OVERFLOW;
+        if (has_columns && !(flags & flag) && 16 * counts[kind] > lines)
+            explain_columns(r, layers, at[X] + first * element_size(r->type), lines, kind, kinds);
+        for (lb_i64 k = 0; k < lines && !(flags & flag); k++)
+            if (kinds[k] == kind && !is_explained(r, layers, at, first + k, kind))
+                flags |= flag;
+    }
+    return flags;
+}
+
+/* A cumulative sum may overflow and come back, so every result counts, beside its own terms. */
+static int warnings_of_prefixes(const lb_reduction *r, char *const at[ARRAYS])
+{
+    int flags = 0;
+    for (lb_i64 line = 0; line < r->lines; line++) {
+        enum kind worst = FINITE;
+        for (lb_i64 i = 0; i < r->n && worst != NOT_A_NUMBER; i++) {
+            const lb_i64 x = line * r->x.line + i * r->x.element;
+            const lb_i64 out = line * r->out.line + i * r->out.element;
+            const enum kind term = kind_at(at[X] + x * element_size(r->type), r->type);
+            const enum kind result =
+                kind_at(at[OUT] + out * element_size(r->result_type), r->result_type);
+            worst = term > worst ? term : worst;
+            if (result > worst)
+                flags |= result == NOT_A_NUMBER ? NPY_FPE_INVALID : NPY_FPE_OVERFLOW;
+        }
+    }
+    return flags;
+}
+
+int warnings_of_sums(const lb_reduction *r, const struct layers *layers, char *const at[ARRAYS])
+{
+    if (!has_results(r) || (r->result_type && has_finite_results(r, at[OUT])))
+        return 0;
+    if (r->operation == LB_CUMSUM)
+        return warnings_of_prefixes(r, at);
+    int flags = 0;
+    for (lb_i64 first = 0, most = BLOCK / parts_of(r->type); first < r->lines; first += most)
+        flags = add_flags_of_lines(flags, r, layers, at, first, least(most, r->lines - first));
+    return flags;
+}
