@@ -122,7 +122,7 @@ R BLAS(asum)(int64_t n, const T *x, int64_t incx)
     if (n <= 0 || incx <= 0)
         return result;
     if ((incx == 1 || TYPED(is_short)(n, false)) &&
-        TYPED(sum_quickly)(LB_SUM, n, TYPED(gathered)(n, x, incx, copy), NULL, &result))
+        TYPED(sum_quickly)(LB_SUM, n, TYPED(gathered)(n, x, incx, copy), x, &result))
         return result;
     return TYPED(sum_of_sizes)(n, x, incx);
 }

@@ -21,68 +21,97 @@ typedef struct {
     bool wide, products;
 } line;
 
-INLINE real numbers_at(const char *array, int64_t i, int count, bool wide)
+/* A vector of terms. Without products, x has the sizes. */
+typedef struct {
+    carried x, y;
+} factors;
+
+INLINE factors factors_at(line l, int64_t i, int count)
 {
-    return load_numbers(array + i * working_size(wide), count, wide);
+    const real x = load_numbers(l.x + i * working_size(l.wide), count, l.wide);
+    if (!l.products)
+        return (factors){carry(abs(x)), carry(K(1.0))};
+    return (factors){carry(x), carry(load_numbers(l.y + i * working_size(l.wide), count, l.wide))};
 }
 
-INLINE carried plus_sizes(carried sizes, line l, int64_t i, int count)
+INLINE carried plus_sizes(carried sizes, factors f)
 {
-    const real x = abs(numbers_at(l.x, i, count, l.wide)), sum = carried_value(sizes);
-    return carry(l.products ? fma(x, abs(numbers_at(l.y, i, count, l.wide)), sum) : sum + x);
+    return carry(fma(abs(carried_value(f.x)), abs(carried_value(f.y)), carried_value(sizes)));
 }
 
-INLINE void add_terms(carried *high, carried *low, line l, int64_t i, int count)
+INLINE void add_terms(carried *high, carried *low, factors f)
 {
-    const real x = numbers_at(l.x, i, count, l.wide), before = carried_value(*high);
-    const real y = l.products ? numbers_at(l.y, i, count, l.wide) : K(1.0);
-    const real after = l.products ? fma(x, y, before) : before + abs(x);
-    const real missed = fma(l.products ? x : abs(x), y, before - after);
+    const real x = carried_value(f.x), y = carried_value(f.y), before = carried_value(*high);
+    const real after = fma(x, y, before);
     *high = carry(after);
-    *low = carry(carried_value(*low) + missed);
+    *low = carry(carried_value(*low) + fma(x, y, before - after));
 }
 
-/* Every lane of the result has the sum of the terms from `first` up to `end`. */
-INLINE tally sum_of_block(line l, int64_t first, int64_t end)
+/* Every lane of the result has the sum of the first n terms, of which there is at least one. The
+   last vector, which may not be full, is read once for both passes. */
+INLINE tally sum_of_block(line l, int64_t n)
 {
-    const int rest = (int)((uint64_t)(end - first) % WIDTH);
-    const int64_t whole = end - rest;
-    carried sizes = carry(POW2(LEAST_EXPONENT));
-    for (int64_t i = first; i < whole; i += WIDTH)
-        sizes = plus_sizes(sizes, l, i, WIDTH);
-    if (rest)
-        sizes = plus_sizes(sizes, l, whole, rest);
+    const int64_t whole = (n - 1) & -WIDTH;
+    const factors last = factors_at(l, whole, (int)(n - whole));
+    carried sizes = plus_sizes(carry(POW2(LEAST_EXPONENT)), last);
+    for (int64_t i = 0; i < whole; i += WIDTH)
+        sizes = plus_sizes(sizes, factors_at(l, i, WIDTH));
 
-    const real start = splat(4 * sum_of_lanes(carried_value(sizes))), n = WHOLE(end - first);
-    carried high = carry(start), low = carry(K(0.0));
-    for (int64_t i = first; i < whole; i += WIDTH)
-        add_terms(&high, &low, l, i, WIDTH);
-    if (rest)
-        add_terms(&high, &low, l, whole, rest);
-    return (tally){splat(sum_of_lanes(carried_value(high) - start)),
-                   splat(sum_of_lanes(carried_value(low))), n * n * POW2(-105) * start};
+    const double start = 4 * sum_of_lanes(carried_value(sizes));
+    carried high = carry(splat(start)), low = carry(K(0.0));
+    add_terms(&high, &low, last);
+    for (int64_t i = 0; i < whole; i += WIDTH)
+        add_terms(&high, &low, factors_at(l, i, WIDTH));
+    return (tally){splat(sum_of_lanes(carried_value(high) - splat(start))),
+                   splat(sum_of_lanes(carried_value(low))),
+                   splat((double)(n * n) * 0x1p-105 * start)};
 }
 
-INLINE double result_of(const struct quick_sum *s, bool wide, bool products)
+INLINE double first_lane(real x)
 {
-    const line l = {s->x, s->y, wide, products};
+    double lanes[WIDTH];
+    store_real((char *)lanes, x);
+    return lanes[0];
+}
+
+/* A double can be rounded from words that overlap. */
+INLINE double result_of(tally sum, bool is_norm, bool wide)
+{
+    sum = is_norm || !wide ? normalised_tally(sum) : sum;
+    return first_lane(certain_result(is_norm ? root_of(sum) : sum, format_of(working_type(wide))));
+}
+
+INLINE double sum_in_blocks(const struct quick_sum *s, struct terms of)
+{
+    const int64_t size = working_size(of.wide);
     tally sum = empty_tally();
     for (int64_t i = 0; i < s->n; i += BLOCK) {
-        const tally block = sum_of_block(l, i, least(i + BLOCK, s->n));
-        sum = i ? merged(sum, block, true) : block;
+        const line l = {(const char *)s->x + i * size, (const char *)s->y + i * size, of.wide,
+                        of.products};
+        sum = merged(sum, sum_of_block(l, least(BLOCK, s->n - i)), true);
     }
-    sum = normalised_tally(sum);
-    sum = products && s->operation == LB_NORM ? root_of(sum) : sum;
-    double lanes[WIDTH];
-    store_real((char *)lanes, certain_result(sum, format_of(working_type(wide))));
-    return lanes[0];
+    return result_of(sum, s->operation == LB_NORM, of.wide);
+}
+
+/* Apart from the short sums, whose time goes on starting and ending. */
+OUT_OF_LINE double long_sum(const struct quick_sum *s)
+{
+    return WITH_TERMS(((struct terms){s->wide, s->operation != LB_SUM}), sum_in_blocks, s);
+}
+
+INLINE double short_sum(const struct quick_sum *s, struct terms of)
+{
+    const tally sum = sum_of_block((line){s->x, s->y, of.wide, of.products}, s->n);
+    if (of.products && s->operation == LB_NORM)
+        return result_of(sum, true, of.wide);
+    return result_of(sum, false, of.wide);
 }
 
 quick_sum_kernel NAMED_FOR_BUILD(lb_quick_sum_, LB_BUILD);
 
 double NAMED_FOR_BUILD(lb_quick_sum_, LB_BUILD)(const struct quick_sum *s)
 {
-    if (s->operation == LB_SUM)
-        return s->wide ? result_of(s, true, false) : result_of(s, false, false);
-    return s->wide ? result_of(s, true, true) : result_of(s, false, true);
+    if (s->n > BLOCK)
+        return long_sum(s);
+    return WITH_TERMS(((struct terms){s->wide, s->operation != LB_SUM}), short_sum, s);
 }
