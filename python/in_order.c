@@ -71,5 +71,11 @@ void run_in_order(const struct loop *loop, const struct steps *s)
 {
     const fp_mode saved = enter_default_mode();
     take_steps(loop, s);
+    if (loop->in.parts == 2) {
+        const int half = loop->in.size / 2;
+        char *const next[] = {s->arguments[0] + half, s->arguments[1] + half,
+                              s->arguments[2] + half};
+        take_steps(loop, &(struct steps){s->n, next, s->strides, s->places, s->length});
+    }
     restore_mode(saved);
 }

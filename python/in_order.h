@@ -1,4 +1,4 @@
-/* Real arithmetic on one element after another, for reduce, accumulate and at. Each step may need
+/* Arithmetic on one element after another, for reduce, accumulate and at. Each step may need
    the one before, so an array call could take only one, at thirty times the step's own cost. */
 #pragma once
 

@@ -158,7 +158,7 @@ static bool goes_in_order(const struct loop *loop, intptr_t n, char *const argum
     int scattered = 0;
     for (int k = 0; k < 3; k++)
         scattered += strides[k] && strides[k] != loop->in.size;
-    return n <= FEW_ELEMENTS || scattered > 1 ||
+    return n * loop->in.parts <= FEW_ELEMENTS || scattered > loop->in.parts ||
            feeds_back(arguments[0], strides[0], arguments[2], strides[2]);
 }
 

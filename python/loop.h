@@ -41,7 +41,7 @@ enum tiny_results {
     POLAR,
 };
 
-/* The operations of f32 and f64 that C has operators for. */
+/* The operations that are one of C's operators on f32 or f64, or on each part of such a pair. */
 enum arithmetic { NOT_ARITHMETIC, ADD, SUB, MUL, DIV };
 
 struct operands {

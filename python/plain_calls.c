@@ -4,6 +4,7 @@
 
 #include "arrays.h"
 #include "in_order.h"
+#include "runtime/counts.h"
 #include "ufuncs.h"
 
 /* An ndarray with at least one axis and at most so many, that can be read as it lies, or NULL. */
@@ -15,42 +16,79 @@ static PyArrayObject *plain_array(PyObject *x, int most_axes)
                : NULL;
 }
 
+static bool are_apart(PyArrayObject *a, PyArrayObject *b)
+{
+    const struct extent first = extent_of(a), second = extent_of(b);
+    return first.end <= second.first || second.end <= first.first;
+}
+
 /* A vector becomes a row, or a column. */
-static bool as_matrix(PyArrayObject *x, bool as_column, struct tensor *t)
+static bool as_stack(PyArrayObject *x, bool as_column, int axes, struct tensor *t)
 {
     const bool is_usable = tensor_of_array(x, type_of_array(x), t);
     if (t->axes == 1 && as_column) {
         t->shape[t->axes] = 1;
         t->stride[t->axes++] = 0;
     }
-    pad_axes(t, 2);
+    pad_axes(t, axes);
     return is_usable && t->type >= LB_TYPE_F32 && t->type <= LB_TYPE_CF64;
+}
+
+/* Describes the factors, and their product in C order. Returns whether they have one. */
+static bool read_factors(PyArrayObject *a, PyArrayObject *b, struct tensor t[3])
+{
+    const int axes = (int)most(2, most(PyArray_NDIM(a), PyArray_NDIM(b)));
+    if (!as_stack(a, false, axes, &t[0]) || !as_stack(b, true, axes, &t[1]))
+        return false;
+    int64_t *shape = t[2].shape;
+    for (int i = 0; i < axes - 2; i++)
+        shape[i] = t[0].shape[i] == 1 ? t[1].shape[i] : t[0].shape[i];
+    shape[axes - 2] = t[0].shape[axes - 2];
+    shape[axes - 1] = t[1].shape[axes - 1];
+    t[2].axes = axes;
+    return t[0].type == t[1].type && t[0].shape[axes - 1] == t[1].shape[axes - 2] &&
+           broadcasts(&t[1], &t[2], axes - 2);
+}
+
+/* A new reference to an array in C order for the product, to None if `out` will not do, or NULL. */
+static PyObject *array_for(const struct tensor *product, PyArrayObject *a, PyArrayObject *b,
+                           PyObject *out)
+{
+    npy_intp shape[MAX_AXES];
+    int axes = 0;
+    for (int i = 0; i < product->axes; i++)
+        if (i < product->axes - 2 || PyArray_NDIM(i == product->axes - 2 ? a : b) > 1)
+            shape[axes++] = product->shape[i];
+    if (out == Py_None)
+        return PyArray_SimpleNew(axes, shape, PyArray_TYPE(a));
+    PyArrayObject *c = plain_array(out, axes);
+    const bool suits =
+        c && PyArray_ISCARRAY(c) && PyArray_TYPE(c) == PyArray_TYPE(a) && PyArray_NDIM(c) == axes &&
+        PyArray_CompareLists(PyArray_DIMS(c), shape, axes) && are_apart(c, a) && are_apart(c, b);
+    return Py_NewRef(suits ? out : Py_None);
 }
 
 PyObject *multiply_plainly(PyObject *Py_UNUSED(self), PyObject *const arguments[], Py_ssize_t count)
 {
-    PyArrayObject *a = count == 2 ? plain_array(arguments[0], 2) : NULL,
-                  *b = a ? plain_array(arguments[1], 2) : NULL;
+    PyArrayObject *a = count == 3 ? plain_array(arguments[0], MAX_AXES) : NULL,
+                  *b = a ? plain_array(arguments[1], MAX_AXES) : NULL;
     struct tensor t[3];
-    if (!b || !as_matrix(a, false, &t[0]) || !as_matrix(b, true, &t[1]) || t[0].type != t[1].type ||
-        t[0].shape[1] != t[1].shape[0])
+    if (!b || !read_factors(a, b, t))
         Py_RETURN_NONE;
-    const npy_intp shape[] = {t[0].shape[0], t[1].shape[1]};
-    PyArrayObject *c = (PyArrayObject *)PyArray_SimpleNew(
-        PyArray_NDIM(a) + PyArray_NDIM(b) - 2, shape + (PyArray_NDIM(a) == 1), PyArray_TYPE(a));
-    if (!c)
-        return NULL;
-    t[2].data = PyArray_BYTES(c);
-    set_shape(&t[2], 2, (int64_t[]){shape[0], shape[1]}, NULL);
+    PyObject *c = array_for(&t[2], a, b, arguments[2]);
+    if (!c || c == Py_None)
+        return c;
+    t[2].data = PyArray_BYTES((PyArrayObject *)c);
+    set_shape(&t[2], t[2].axes, t[2].shape, NULL);
 
     lb_request r = {.operation = LB_GEMM};
     for (int k = 0; k < 3; k++)
-        r.operands[k] = (lb_tensor){t[k].data, t->type, 2, t[k].shape, t[k].stride, 0};
+        r.operands[k] = (lb_tensor){t[k].data, t->type, t[k].axes, t[k].shape, t[k].stride, 0};
     PyThreadState *state = PyEval_SaveThread();
     const lb_status status = lb_compute(&r);
     PyEval_RestoreThread(state);
     if (!status)
-        return PyArray_Return(c);
+        return PyArray_Return((PyArrayObject *)c);
     Py_DECREF(c);
     Py_RETURN_NONE;
 }
@@ -61,12 +99,6 @@ static const struct loop *arithmetic_loop(const PyUFuncObject *ufunc, int type)
         if (t->loop.arithmetic && t->types[0] == type)
             return &t->loop;
     return NULL;
-}
-
-static bool are_apart(PyArrayObject *a, PyArrayObject *b)
-{
-    const struct extent first = extent_of(a), second = extent_of(b);
-    return first.end <= second.first || second.end <= first.first;
 }
 
 /* Whether each place is at least -length and under length. Compilers vectorise this. */
@@ -80,16 +112,10 @@ static bool are_in_range(const npy_intp places[], npy_intp n, npy_intp length)
     return signs <= NPY_MAX_INTP;
 }
 
-PyObject *apply_plainly_at(PyObject *Py_UNUSED(self), PyObject *const arguments[], Py_ssize_t count)
+/* The places are contiguous, and are of the type of an index. */
+static PyObject *apply_at(const PyUFuncObject *ufunc, PyArrayObject *a, PyArrayObject *places,
+                          PyArrayObject *b)
 {
-    PyArrayObject *a = count == 4 ? plain_array(arguments[1], 1) : NULL,
-                  *places = a ? plain_array(arguments[2], 1) : NULL,
-                  *b = places ? plain_array(arguments[3], 1) : NULL;
-    if (!b || !PyArray_ISWRITEABLE(a) || PyArray_TYPE(a) != PyArray_TYPE(b) ||
-        PyArray_TYPE(places) != NPY_INTP || !PyArray_IS_C_CONTIGUOUS(places) ||
-        !PyArray_SAMESHAPE(places, b) || !are_apart(a, b) || !are_apart(a, places))
-        Py_RETURN_NONE;
-    const PyUFuncObject *ufunc = (PyUFuncObject *)arguments[0];
     const struct loop *loop = arithmetic_loop(ufunc, PyArray_TYPE(a));
     const struct steps s = {
         PyArray_DIM(b, 0), (char *[]){PyArray_BYTES(a), PyArray_BYTES(b), PyArray_BYTES(a)},
@@ -106,4 +132,21 @@ PyObject *apply_plainly_at(PyObject *Py_UNUSED(self), PyObject *const arguments[
     if (flags && PyUFunc_GiveFloatingpointErrors(ufunc->name, flags) < 0)
         return NULL;
     Py_RETURN_TRUE;
+}
+
+PyObject *apply_plainly_at(PyObject *Py_UNUSED(self), PyObject *const arguments[], Py_ssize_t count)
+{
+    PyArrayObject *a = count == 4 ? plain_array(arguments[1], 1) : NULL,
+                  *given = a ? plain_array(arguments[2], 1) : NULL,
+                  *b = given ? plain_array(arguments[3], 1) : NULL;
+    if (!b || !PyArray_ISWRITEABLE(a) || PyArray_TYPE(a) != PyArray_TYPE(b) ||
+        !PyArray_ISINTEGER(given) || !PyArray_CanCastSafely(PyArray_TYPE(given), NPY_INTP) ||
+        !PyArray_SAMESHAPE(given, b) || !are_apart(a, b) || !are_apart(a, given))
+        Py_RETURN_NONE;
+    PyObject *places =
+        PyArray_FromArray(given, PyArray_DescrFromType(NPY_INTP), NPY_ARRAY_IN_ARRAY);
+    PyObject *done =
+        places ? apply_at((PyUFuncObject *)arguments[0], a, (PyArrayObject *)places, b) : NULL;
+    Py_XDECREF(places);
+    return done;
 }

@@ -4,8 +4,8 @@
 
 #include "numpy_api.h"
 
-/* (a, b): the product of two ndarrays of one type, each of which is a matrix or a vector. */
+/* (a, b, out): matmul of two ndarrays of one type, which has 32 or 64 bits in each part. */
 PyObject *multiply_plainly(PyObject *self, PyObject *const arguments[], Py_ssize_t count);
 
-/* (ufunc, a, places, b): ufunc.at for real arithmetic on three vectors. It gives True. */
+/* (ufunc, a, places, b): ufunc.at for arithmetic on three vectors. It gives True. */
 PyObject *apply_plainly_at(PyObject *self, PyObject *const arguments[], Py_ssize_t count);

@@ -16,17 +16,28 @@ INLINE uint64_t gap_to_sign(enum kind kind, int type)
 
 INLINE uint64_t sign_of(int type) { return single_bit(format_of(type).width - 1); }
 
+INLINE uint64_t wide_mark(const char *x, lb_i64 i, uint64_t gap)
+{
+    return (pattern_at(x, i, LB_TYPE_F64) & INT64_MAX) + gap;
+}
+
+/* For the other types, of which a vector holds twice as many. */
+INLINE uint32_t narrow_mark(const char *x, lb_i64 i, uint64_t gap, int type)
+{
+    return ((uint32_t)pattern_at(x, i, type) & (uint32_t)(sign_of(type) - 1)) + (uint32_t)gap;
+}
+
 INLINE bool any_number(const char *x, lb_i64 count, lb_i64 step, enum kind kind, int type)
 {
-    const uint64_t gap = gap_to_sign(kind, type), size = sign_of(type) - 1;
+    const uint64_t gap = gap_to_sign(kind, type);
     uint64_t wide = 0;
     uint32_t narrow = 0;
     for (lb_i64 i = 0; i < count; i++)
         if (is_wide(type))
-            wide |= (pattern_at(x, i * step, type) & size) + gap;
+            wide |= wide_mark(x, i * step, gap);
         else
-            narrow |= ((uint32_t)pattern_at(x, i * step, type) & (uint32_t)size) + (uint32_t)gap;
-    return (wide | narrow) > size;
+            narrow |= narrow_mark(x, i * step, gap, type);
+    return (wide | narrow) & sign_of(type);
 }
 
 /* Whether any of so many elements, which are `step` apart, is of the kind or worse. */
@@ -73,23 +84,20 @@ static bool is_explained(const lb_reduction *r, const struct layers *layers, cha
     return false;
 }
 
-/* Ors each number's size and the gap into its column's mark. Rows go in pairs, of which the last
-   may be one row twice. */
+/* Ors each number's mark into its column's. Rows go in fours, and the last may count again. */
 INLINE void mark_columns(void *restrict marks, const char *x, lb_i64 count, lb_i64 n, lb_i64 step,
                          enum kind kind, int type)
 {
-    const uint64_t gap = gap_to_sign(kind, type), size = sign_of(type) - 1;
-    for (lb_i64 i = 0; i < n; i += 2) {
-        const lb_i64 row = i * step, next = least(i + 1, n - 1) * step;
-        for (lb_i64 k = 0; k < count; k++) {
-            const uint64_t both = ((pattern_at(x, row + k, type) & size) + gap) |
-                                  ((pattern_at(x, next + k, type) & size) + gap);
-            if (is_wide(type))
-                ((uint64_t *)marks)[k] |= both;
-            else
-                ((uint32_t *)marks)[k] |= (uint32_t)both;
-        }
-    }
+    const uint64_t gap = gap_to_sign(kind, type);
+    for (lb_i64 i = 0; i < n; i += 4)
+        for (lb_i64 k = 0; k < count; k++)
+            for (int j = 0; j < 4; j++) {
+                const lb_i64 at = least(i + j, n - 1) * step + k;
+                if (is_wide(type))
+                    ((uint64_t *)marks)[k] |= wide_mark(x, at, gap);
+                else
+                    ((uint32_t *)marks)[k] |= narrow_mark(x, at, gap, type);
+            }
 }
 
 /* Finds the kinds that x explains in some adjacent lines of floats or doubles, and makes those
@@ -148,6 +156,50 @@ static int add_flags_of_lines(int flags, const lb_reduction *r, const struct lay
     return flags;
 }
 
+/* Whether some result is further from finite than both its term and the result before it. */
+INLINE bool any_worsens(const char *out, const char *before, const char *x, lb_i64 count, int type)
+{
+    uint64_t wide = 0;
+    uint32_t narrow = 0;
+    for (enum kind kind = INFINITE; kind <= NOT_A_NUMBER; kind++) {
+        const uint64_t gap = gap_to_sign(kind, type);
+        for (lb_i64 i = 0; i < count; i++)
+            if (is_wide(type))
+                wide |=
+                    wide_mark(out, i, gap) & ~(wide_mark(before, i, gap) | wide_mark(x, i, gap));
+            else
+                narrow |= narrow_mark(out, i, gap, type) &
+                          ~(narrow_mark(before, i, gap, type) | narrow_mark(x, i, gap, type));
+    }
+    return (wide | narrow) & sign_of(type);
+}
+
+static bool run_worsens(const char *out, const char *before, const char *x, lb_i64 count, int type)
+{
+    return is_wide(type) ? any_worsens(out, before, x, count * parts_of(type), LB_TYPE_F64)
+                         : any_worsens(out, before, x, count * parts_of(type), LB_TYPE_F32);
+}
+
+/* Cumulative sums deserve a warning only where one worsens. This looks for that in the order of
+   memory, and supposes that it is there if the types or the strides are unusual. */
+static bool may_worsen(const lb_reduction *r, const char *x, const char *out)
+{
+    const lb_i64 size = element_size(r->type);
+    const bool by_rows = r->x.element == 1 && r->out.element == 1;
+    bool found = r->type != r->result_type || part_size(r->type) < 4 ||
+                 !(by_rows || (r->x.line == 1 && r->out.line == 1));
+    for (lb_i64 k = 0; by_rows && !found && k < r->lines; k++) {
+        const char *terms = x + k * r->x.line * size, *sums = out + k * r->out.line * size;
+        found = run_worsens(sums + size, sums, terms + size, r->n - 1, r->type);
+    }
+    for (lb_i64 i = 1; !by_rows && !found && i < r->n; i++) {
+        const char *sums = out + i * r->out.element * size;
+        found = run_worsens(sums, sums - r->out.element * size, x + i * r->x.element * size,
+                            r->lines, r->type);
+    }
+    return found;
+}
+
 /* A cumulative sum may overflow and come back, so every result counts, beside its own terms. */
 static int warnings_of_prefixes(const lb_reduction *r, char *const at[ARRAYS])
 {
@@ -173,7 +225,7 @@ int warnings_of_sums(const lb_reduction *r, const struct layers *layers, char *c
     if (!has_results(r) || (r->result_type && has_finite_results(r, at[OUT])))
         return 0;
     if (r->operation == LB_CUMSUM)
-        return warnings_of_prefixes(r, at);
+        return may_worsen(r, at[X], at[OUT]) ? warnings_of_prefixes(r, at) : 0;
     int flags = 0;
     for (lb_i64 first = 0, most = BLOCK / parts_of(r->type); first < r->lines; first += most)
         flags = add_flags_of_lines(flags, r, layers, at, first, least(most, r->lines - first));

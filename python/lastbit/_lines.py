@@ -101,7 +101,13 @@ def _from_copies(job: Job, terms: Terms, dtype: np.dtype[Any], result_code: int)
     where = True if terms.where is None else terms.where.transpose(order)
 
     def rows_of(array: Array) -> Array:
-        rows, moved = np.empty((*lines, n + extra), job.working), array.transpose(order)
+        moved = array.transpose(order)
+        if result_code and len(job.axes) == 1 and not extra:
+            rows = np.empty_like(
+                moved, job.working
+            )  # columns are not transposed as they are copied
+        else:
+            rows = np.empty((*lines, n + extra), job.working)
         if where is not True:
             keeps_sign = extra or job.operation in COUNT_TERMS
             nothing = -np.zeros((), job.working) if keeps_sign else 0
@@ -113,7 +119,7 @@ def _from_copies(job: Job, terms: Terms, dtype: np.dtype[Any], result_code: int)
 
     x = rows_of(terms.x)
     y = x if terms.y is terms.x else rows_of(terms.y)
-    out = np.empty(x.shape if job.operation in KEEP_LENGTH else (*lines, 1), dtype)
+    out = np.empty_like(x, dtype) if job.operation in KEEP_LENGTH else np.empty((*lines, 1), dtype)
     _reduce(job, result_code, (len(kept),), x, y, out)
     shape = job.result_shape(terms.x.shape)
     return out.reshape([shape[axis] for axis in order]).transpose(np.argsort(order))

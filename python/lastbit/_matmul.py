@@ -145,7 +145,7 @@ def matmul(a: Any, b: Any, /, out: Any = None, *, dtype: DTypeLike | None = None
     The 16-bit types are summed in float32 and then rounded, unless `dtype` is float32. Integers are
     converted to floats. pandas' labels are matched and kept, and Dask's arrays stay lazy.
     """
-    if out is None and dtype is None and (product := _multiply_plainly(a, b)) is not None:
+    if dtype is None and (product := _multiply_plainly(a, b, out)) is not None:
         return product
     if _tensors.has_tensors(a, b, out):
         return _tensors.run(matmul, _on_cuda, a, b, out=out, dtype=dtype)

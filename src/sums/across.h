@@ -32,6 +32,8 @@ OUT_OF_LINE real specials_of_tile(const double *before, const struct tiles *at, 
                                   struct terms of)
 {
     const real hi = load_real((const char *)before);
+    if (!any(invert(is_nan(hi))))
+        return hi;
     carried sum = carry(zero_where(is_finite(hi), hi));
     for (int i = 0; i < at->height; i++)
         sum = carry(carried_value(sum) + special_term(at->x.at + i * at->x.stride,

@@ -40,13 +40,16 @@ INLINE tally root_of(tally t)
 
 /* n Q - S^2, from the normalised sums of n numbers and of their squares. With M = n Q + S^2, the
    low word's parts come to at most 4 u M. Their five roundings and the square of S's low word are
-   under 32 u^2 M. */
+   under 32 u^2 M. Equal numbers give an exact zero, if their sums are exact in one word. */
 INLINE tally spread_of(tally q, tally s, real n)
 {
     const dword a = two_product(n, q.hi), b = two_product(s.hi, s.hi), d = two_sum(a.hi, -b.hi);
     const real lo = d.lo + ((a.lo - b.lo) + fma(K(-2.0) * s.hi, s.lo, n * q.lo));
     const real inherited = fma(n, q.error, K(2.0) * (abs(s.hi) + s.error) * s.error);
-    return (tally){d.hi, lo, fma(a.hi + b.hi, POW2(-101), inherited) + UNDERFLOW_LOSS};
+    const mask is_exact = both(both(eq(a.hi, b.hi), eq(a.lo, b.lo)),
+                               is_zero((q.error + abs(q.lo)) + (s.error + abs(s.lo))));
+    const real error = fma(a.hi + b.hi, POW2(-101), inherited) + UNDERFLOW_LOSS;
+    return (tally){d.hi, lo, zero_where(is_exact, error)};
 }
 
 /* Rounds to a format with fewer digits, by adding a number whose ulp is that format's. What would

@@ -76,14 +76,17 @@ INLINE void copy_numbers(char *restrict to, const char *restrict from, int64_t s
         copy_number(to + i * working_size(wide), from + i * stride, type, wide, negated);
 }
 
-/* The parts of complex numbers have loops of their own, which compilers vectorise. */
-INLINE void copy_floats(char *to, struct numbers x, int64_t stride, int count, bool wide)
+/* The parts of complex numbers, and a number that is repeated, have loops of their own, which
+   compilers vectorise. */
+INLINE void copy_floats(char *restrict to, struct numbers x, int64_t stride, int count, bool wide)
 {
     int type = working_type(wide), pair = 2 * working_size(wide);
     if (stride == pair && x.negated)
         copy_numbers(to, x.at, pair, count, type, wide, true);
     else if (stride == pair)
         copy_numbers(to, x.at, pair, count, type, wide, false);
+    else if (stride == 0 && !x.negated)
+        copy_numbers(to, x.at, 0, count, type, wide, false);
     else if (x.negated)
         copy_numbers(to, x.at, stride, count, type, wide, true);
     else

@@ -103,8 +103,24 @@ struct strip {
     bool is_transposed;
 };
 
+/* next_prefix, unless there are `specials`. That is then the sum of each lane's infinities and
+   NaNs, and is the result once there has been one. */
+INLINE real next_result(running_tally *sum, carried *specials, real x, mask *doubt, bool are_exact,
+                        struct prefix_types types)
+{
+    if (!specials)
+        return next_prefix(sum, x, doubt, are_exact, types);
+    mask own = leading_lanes(0);
+    const real prefix = next_prefix(sum, x, &own, are_exact, types);
+    const real special = carried_value(*specials) + zero_where(is_finite(x), x);
+    *specials = carry(special);
+    *doubt = either(*doubt, both(own, is_finite(special)));
+    return choose(is_finite(special), prefix, canonical(special));
+}
+
 /* Returns the lanes that have a result in doubt. */
-INLINE mask run_down(tally *t, struct strip s, bool are_exact, struct prefix_types types)
+INLINE mask run_down(tally *t, carried *specials, struct strip s, bool are_exact,
+                     struct prefix_types types)
 {
     const int64_t stride = s.stride * (int64_t)sizeof(double);
     running_tally sum = running(*t);
@@ -114,13 +130,14 @@ INLINE mask run_down(tally *t, struct strip s, bool are_exact, struct prefix_typ
         load_transposed((const char *)(s.x + i), stride, terms);
         UNROLL
         for (int k = 0; k < BLOCK_LANES; k++)
-            terms[k] = next_prefix(&sum, terms[k], &doubt, are_exact, types);
+            terms[k] = next_result(&sum, specials, terms[k], &doubt, are_exact, types);
         store_transposed((char *)(s.out + i), stride, terms);
     }
-    for (int64_t i = 0; !s.is_transposed && i < s.height; i++)
-        store_real(
-            (char *)s.out + i * stride,
-            next_prefix(&sum, load_real((const char *)s.x + i * stride), &doubt, are_exact, types));
+    for (int64_t i = 0; !s.is_transposed && i < s.height; i++) {
+        const real x = load_real((const char *)s.x + i * stride);
+        store_real((char *)s.out + i * stride,
+                   next_result(&sum, specials, x, &doubt, are_exact, types));
+    }
     *t = current(sum);
     return doubt;
 }
@@ -132,13 +149,30 @@ INLINE mask scan_strip(tally *t, struct strip s, struct prefix_types types)
 {
     if (types.wide && types.gives_own && !any(has_error(*t))) {
         tally tried = *t;
-        const mask none = run_down(&tried, s, true, types);
+        const mask none = run_down(&tried, NULL, s, true, types);
         if (!any(has_error(tried))) {
             *t = tried;
             return none;
         }
     }
-    return run_down(t, s, false, types);
+    return run_down(t, NULL, s, false, types);
+}
+
+INLINE bool has_specials(tally t) { return any(invert(is_finite(t.hi))); }
+
+/* The same where a high word is not finite, or will not be. It leaves a lane that has met special
+   terms with their sum and no error. A lane whose error is NaN may have overflowed instead. */
+OUT_OF_LINE mask scan_untidy_strip(const lb_reduction *r, tally *t, struct strip s)
+{
+    const bool wide = r->type == LB_TYPE_F64 || r->result_type == LB_TYPE_F64;
+    const struct prefix_types types = {wide, r->result_type == working_type(wide), r->result_type};
+    const mask lost = is_nan(t->error);
+    carried specials = carry(zero_where(is_finite(t->hi), t->hi));
+    const mask doubt = run_down(t, &specials, s, false, types);
+    const real special = carried_value(specials);
+    const mask met = invert(is_finite(special));
+    *t = (tally){choose(met, special, t->hi), zero_where(met, t->lo), zero_where(met, t->error)};
+    return either(doubt, lost);
 }
 
 /* The same for strips that lie side by side, from the tallies in e. A doubt makes its lane's error
@@ -148,9 +182,19 @@ OUT_OF_LINE bool scan_lanes(const lb_reduction *r, struct estimates *e, struct s
     bool has_doubts = false;
     for (int k = 0; k < r->lines; k += WIDTH, s.x += WIDTH, s.out += WIDTH) {
         tally t = load_tally(e, k);
-        const mask doubt = WITH_PREFIX_TYPES(*r, scan_strip, &t, s);
-        if (r->type == LB_TYPE_F64 || r->result_type == LB_TYPE_F64)
+        mask doubt = leading_lanes(0);
+        if (!has_specials(t))
+            doubt = WITH_PREFIX_TYPES(*r, scan_strip, &t, s);
+        if (has_specials(t)) {
+            tally again = load_tally(e, k);
+            doubt = scan_untidy_strip(r, &again, s);
+            t = again;
+        }
+        if (r->type == LB_TYPE_F64 || r->result_type == LB_TYPE_F64) {
+            const mask was_finite = is_finite(t.hi); /* an overflow must not pass for a term */
             t = normalised_tally(t);
+            doubt = either(doubt, both(was_finite, is_infinite(t.hi)));
+        }
         store_tally(e, k, (tally){t.hi, t.lo, choose(doubt, QUIET_NAN, t.error)});
         has_doubts |= any(doubt);
     }
@@ -212,7 +256,7 @@ OUT_OF_LINE bool scan_block(const struct task *t, tally *before)
     const tally segments = wide ? tally_of_segments(s, true) : tally_of_segments(s, false);
     const tally starts = starts_of_segments(segments, before, &e);
     store_tally(&e, 0, wide ? starts : (tally){starts.hi, K(0.0), starts.error + abs(starts.lo)});
-    if (scan_lanes(&t->r, &e, s))
+    if (has_specials(starts) || scan_lanes(&t->r, &e, s))
         return false;
     if (!writes_out)
         store_doubles(t->out, t->r.out.element, results, n, t->r.result_type);

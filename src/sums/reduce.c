@@ -28,17 +28,27 @@ static int lines_in_panel(const struct task *t)
     return PANEL_SUMS / (is_variance(t->r.operation) ? 2 : sums_in_line(t));
 }
 
-/* The sums of centred columns are too small for the quick way's bound, though they are often exact.
-   The second step reads a column alone, in eight times the careful way's time or more. So where
-   many are left they are added carefully, and if that helps, so are the panels that follow. */
-static int first_step_of_sums(const struct task *t, const struct plan *p, bool *careful,
-                              int undecided[])
+/* Whether the first step has a more careful way, and the second would be slow. That reads a column
+   alone, in eight times the careful way's time or more, and is slow to start on a short line. */
+static bool may_gain_by_care(const struct task *t)
 {
-    const int count = first_step(t, p, *careful, undecided);
-    if (*careful || count < 4 || 8 * count < t->r.lines || t->r.n < SHORT_LINE ||
-        !lines_are_adjacent(&t->r))
+    const bool is_short = t->r.n < SHORT_LINE;
+    if (is_variance(t->r.operation))
+        return !is_wide(t->r.type) && (is_short || lines_are_adjacent(&t->r));
+    return !is_short && lines_are_adjacent(&t->r);
+}
+
+/* The sums of centred columns are too small for the quick way's bound, and so are the variances of
+   floats that are far from centred. Where many are left, they are tried again carefully. If that
+   helps, the panels that follow go that way at once. */
+static int decide_most(const struct task *t, const struct plan *p, bool *careful, int undecided[])
+{
+    int (*step)(const struct task *, const struct plan *, bool, int[]) =
+        is_variance(t->r.operation) ? first_step_of_variances : first_step;
+    const int count = step(t, p, *careful, undecided);
+    if (*careful || count < 4 || 8 * count < t->r.lines || !may_gain_by_care(t))
         return count;
-    const int left = first_step(t, p, true, undecided);
+    const int left = step(t, p, true, undecided);
     *careful = 2 * left <= count;
     return left;
 }
@@ -53,16 +63,14 @@ static void reduce_lines(const struct task *t, const struct plan *p)
         p->kernels->scan(t);
         return;
     }
-    const bool of_variances = is_variance(t->r.operation);
     bool careful = false;
     for (int64_t first = 0; first < t->r.lines; first += lines_in_panel(t)) {
         const struct task panel = some_lines(t, first, lines_in_panel(t));
         int undecided[PANEL_SUMS];
-        const int count = of_variances ? first_step_of_variances(&panel, p, undecided)
-                                       : first_step_of_sums(&panel, p, &careful, undecided);
+        const int count = decide_most(&panel, p, &careful, undecided);
         const int most = GROUP_SUMS / sums_for_result(t->r.operation, t->r.type);
         for (int k = 0; k < count; k += most)
-            (of_variances ? second_step_of_variances : second_step)(
+            (is_variance(t->r.operation) ? second_step_of_variances : second_step)(
                 &panel, p, (struct line_list){(int)least(most, count - k), undecided + k});
     }
 }

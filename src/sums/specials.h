@@ -17,15 +17,20 @@ INLINE real special_term(const char *x, const char *y, int count, struct terms o
     return zero_where(both(is_finite(a), is_finite(b)), a * b);
 }
 
+INLINE real sum_of_specials(struct operands at, int n, struct terms of)
+{
+    const ptrdiff_t size = working_size(of.wide);
+    const int whole = n / WIDTH * WIDTH;
+    carried sum = carry(special_term(at.x + whole * size, at.y + whole * size, n - whole, of));
+    for (int i = 0; i < whole; i += WIDTH)
+        sum = carry(carried_value(sum) + special_term(at.x + i * size, at.y + i * size, WIDTH, of));
+    return carried_value(sum);
+}
+
 /* Each lane has the sum of its share of a run's special terms, or else 0. */
 OUT_OF_LINE real specials_of_run(struct operands at, int n, struct terms of)
 {
-    const ptrdiff_t size = working_size(of.wide);
-    carried sum = carry(K(0.0));
-    for (int i = 0; i < n; i += WIDTH)
-        sum = carry(carried_value(sum) +
-                    special_term(at.x + i * size, at.y + i * size, (int)least(WIDTH, n - i), of));
-    return carried_value(sum);
+    return WITH_TERMS(of, sum_of_specials, at, n);
 }
 
 INLINE bool needs_taming(tally t, struct terms of)

@@ -175,8 +175,10 @@ OUT_OF_LINE void second_step(const struct task *t, const struct plan *p, struct 
         store_exact_results(&whole, group.lines[k], sums + (ptrdiff_t)k * parts);
 }
 
-/* It takes real numbers, and a divisor n - ddof that is a positive double. */
-OUT_OF_LINE int first_step_of_variances(const struct task *t, const struct plan *p, int undecided[])
+/* It takes real numbers, and a divisor n - ddof that is a positive double. To be careful, it adds
+   floats in two words, as for a result in f64. */
+OUT_OF_LINE int first_step_of_variances(const struct task *t, const struct plan *p, bool careful,
+                                        int undecided[])
 {
     const struct task whole = with_all_layers(t, p);
     const int64_t ddof = ddof_of(&t->r);
@@ -185,8 +187,9 @@ OUT_OF_LINE int first_step_of_variances(const struct task *t, const struct plan 
             undecided[k] = k;
         return (int)t->r.lines;
     }
-    const struct task of_squares = sum_of_variance(t, LB_NORM),
-                      of_parts = sum_of_variance(t, LB_SUM);
+    struct task of_squares = sum_of_variance(t, LB_NORM), of_parts = sum_of_variance(t, LB_SUM);
+    if (careful)
+        of_squares.r.result_type = of_parts.r.result_type = LB_TYPE_F64;
     const int half = place_of_part(1);
     struct estimates e;
     estimate_all(&of_parts, p, false, &e);

@@ -125,6 +125,17 @@ def test_at_is_numpys(name, dtype):
     assert_same(found, canonical(expected))
 
 
+@pytest.mark.parametrize("dtype", [np.complex64, np.complex128])
+@pytest.mark.parametrize("name", ["add", "subtract"])
+def test_complex_sums_in_order_are_numpys(name, dtype):
+    ours, theirs, z = getattr(lastbit, name), getattr(np, name), numbers(dtype, 100)
+    assert_same(ours.accumulate(z), theirs.accumulate(z))
+    found, expected, places = z[:9].copy(), z[:9].copy(), RANDOM.integers(9, size=100, dtype="i2")
+    ours.at(found, places, z)
+    theirs.at(expected, places, z)
+    assert_same(found, expected)
+
+
 def test_at_reads_its_values_first_and_changes_nothing_if_a_place_is_bad():
     x = np.array([1.0, 2, 4])
     lastbit.add.at(x, np.array([1, 2, 0]), x)

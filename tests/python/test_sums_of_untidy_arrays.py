@@ -113,6 +113,13 @@ def test_variances_near_the_ends_of_the_range(scale):
     assert_same(lastbit.var(x, 0, ddof=1), exactly(variance, x, [0]))
 
 
+@pytest.mark.parametrize("axis", [0, 1])
+def test_integers_and_chosen_terms_are_copied_as_they_lie(axis):
+    x, chosen = RANDOM.integers(-1000, 1000, (40, 50)), RANDOM.random((40, 50)) < 0.5
+    assert_same(lastbit.sum(x, axis, where=chosen), np.sum(x * chosen, axis).astype(float))
+    assert_same(lastbit.cumsum(x.T, axis), np.cumsum(x.T, axis).astype(float))
+
+
 # Terms in units of the largest float, their sum, and its warning.
 SPECIALS = [
     ([np.nan], np.nan, None),
@@ -142,3 +149,42 @@ def test_infinities_and_nans_are_told_from_overflow(dtype, terms, total, warning
         assert_same(lastbit.dot(y, np.ones_like(y), axis=axis), expected)
         assert warnings_of(lastbit.sum, y, axis) == {warning} - {None}
     assert np.isnan(lastbit.var(x, 0)).tolist() == (~np.isfinite(x)).any(0).tolist()
+
+
+def prefixes(line, dtype):
+    """Finite terms are added as fractions, and the others as floats."""
+    total, special = Fraction(), 0.0
+    for x in line:
+        total, special = (
+            (total + Fraction(x), special) if math.isfinite(x) else (total, special + x)
+        )
+        if special:
+            yield dtype(np.nan if math.isnan(special) else special)
+        elif abs(total) >= 2**1024 - 2**970:
+            yield dtype(np.inf if total > 0 else -np.inf)
+        else:
+            yield nearest(total, dtype)
+
+
+@pytest.mark.parametrize("dtype", REAL)
+@pytest.mark.parametrize(("terms", "_total", "warning"), SPECIALS)
+@pytest.mark.parametrize("gap", [1, 33])
+def test_cumulative_sums_beside_infinities_and_nans(dtype, terms, _total, warning, gap):
+    x = numbers(dtype, 105, 18)
+    x[range(5, 23), range(18)] = np.resize([np.nan, np.inf, 1], 18)
+    x[:, 11] = 0
+    x[2 : 2 + len(terms) * gap : gap, 11] = np.array(terms, dtype) * np.finfo(dtype).max
+    expected = np.array([list(prefixes(line, dtype)) for line in x.T.tolist()]).T
+    warned = warnings_of(np.cumsum, x[:, 11]) - ({"invalid"} if terms[0] == 1 else set())
+    assert warning is None or warning in warned
+    for y in (x, np.asfortranarray(x)):
+        assert_same(lastbit.cumsum(y, 0), expected)
+        assert warnings_of(lastbit.cumsum, y, 0) == warned
+
+
+@pytest.mark.parametrize("lines", [1, 16])
+def test_a_prefix_that_only_rounds_to_infinity_comes_back(lines):
+    x = np.zeros((600, lines))
+    x[0], x[1], x[550] = np.finfo(float).max, 2.0**970, -(2.0**1023)
+    expected = np.array(list(prefixes(x[:, 0].tolist(), np.float64)))
+    assert_same(lastbit.cumsum(x, 0)[:, -1], expected)
