@@ -4,6 +4,13 @@
 
 #include "sums/layout.h"
 
+/* With SSE2 alone, a search takes twice as long as the sum. */
+#if defined(__x86_64__) && defined(__gnu_linux__)
+#define IN_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
+#else
+#define IN_WIDE_VECTORS
+#endif
+
 enum { BLOCK = 1024 }; /* the numbers that are looked through at once */
 
 /* The size of a number reaches the sign bit with this added, if it is of the kind or worse. So
@@ -41,7 +48,8 @@ INLINE bool any_number(const char *x, lb_i64 count, lb_i64 step, enum kind kind,
 }
 
 /* Whether any of so many elements, which are `step` apart, is of the kind or worse. */
-static bool any_element(const char *x, lb_i64 count, lb_i64 step, enum kind kind, int type)
+IN_WIDE_VECTORS static bool any_element(const char *x, lb_i64 count, lb_i64 step, enum kind kind,
+                                        int type)
 {
     const lb_i64 parts = parts_of(type);
     bool found = false;
@@ -84,39 +92,37 @@ static bool is_explained(const lb_reduction *r, const struct layers *layers, cha
     return false;
 }
 
-/* Ors each number's mark into its column's. Rows go in fours, and the last may count again. */
-INLINE void mark_columns(void *restrict marks, const char *x, lb_i64 count, lb_i64 n, lb_i64 step,
-                         enum kind kind, int type)
+/* Ors each number's mark into its column's. */
+INLINE void mark_row(void *restrict marks, const char *x, lb_i64 count, enum kind kind, int type)
 {
     const uint64_t gap = gap_to_sign(kind, type);
-    for (lb_i64 i = 0; i < n; i += 4)
-        for (lb_i64 k = 0; k < count; k++)
-            for (int j = 0; j < 4; j++) {
-                const lb_i64 at = least(i + j, n - 1) * step + k;
-                if (is_wide(type))
-                    ((uint64_t *)marks)[k] |= wide_mark(x, at, gap);
-                else
-                    ((uint32_t *)marks)[k] |= narrow_mark(x, at, gap, type);
-            }
+    for (lb_i64 k = 0; k < count; k++)
+        if (is_wide(type))
+            ((uint64_t *)marks)[k] |= wide_mark(x, k, gap);
+        else
+            ((uint32_t *)marks)[k] |= narrow_mark(x, k, gap, type);
 }
 
 /* Finds the kinds that x explains in some adjacent lines of floats or doubles, and makes those
    FINITE. It goes along the rows, where is_explained would take one number from each cache line. */
-static void explain_columns(const lb_reduction *r, const struct layers *layers, const char *x,
-                            lb_i64 lines, enum kind kind, unsigned char kinds[])
+IN_WIDE_VECTORS static void explain_columns(const lb_reduction *r, const struct layers *layers,
+                                            const char *x, lb_i64 lines, enum kind kind,
+                                            unsigned char kinds[])
 {
     const int type = part_type(r->type);
-    const lb_i64 parts = parts_of(r->type), count = lines * parts, step = r->x.element * parts;
+    const lb_i64 parts = parts_of(r->type), count = lines * parts;
     union {
         uint32_t narrow[BLOCK];
         uint64_t wide[BLOCK];
     } marks = {.wide = {0}};
     for (lb_i64 k = 0; k < layers->count; k++) {
-        const char *layer = x + k * layers->x * element_size(r->type);
-        if (is_wide(type))
-            mark_columns(marks.wide, layer, count, r->n, step, kind, LB_TYPE_F64);
-        else
-            mark_columns(marks.narrow, layer, count, r->n, step, kind, LB_TYPE_F32);
+        for (lb_i64 i = 0; i < r->n; i++) {
+            const char *row = x + (k * layers->x + i * r->x.element) * element_size(r->type);
+            if (is_wide(type))
+                mark_row(marks.wide, row, count, kind, LB_TYPE_F64);
+            else
+                mark_row(marks.narrow, row, count, kind, LB_TYPE_F32);
+        }
     }
     for (lb_i64 k = 0; k < count; k++)
         if ((is_wide(type) ? marks.wide[k] : marks.narrow[k]) & sign_of(type) &&

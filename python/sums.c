@@ -132,6 +132,21 @@ static int plain_type(PyObject *x, int operation)
     return type >= LB_TYPE_F32 && type <= (takes_complex ? LB_TYPE_CF64 : LB_TYPE_F64) ? type : 0;
 }
 
+/* Gives a real sum the type that `dtype` names, if that is np.float32 or np.float64. Returns
+   NumPy's number for the result's type, or NPY_NOTYPE. */
+static int choose_result_type(lb_reduction *r, PyObject *dtype, PyArrayObject *x)
+{
+    r->result_type = r->type;
+    if (dtype == Py_None)
+        return PyArray_TYPE(x);
+    const bool wide = dtype == (PyObject *)&PyDoubleArrType_Type;
+    if (parts_of(r->type) == 2 || adds_exponentials(r->operation) ||
+        !(wide || dtype == (PyObject *)&PyFloatArrType_Type))
+        return NPY_NOTYPE;
+    r->result_type = wide ? LB_TYPE_F64 : LB_TYPE_F32;
+    return wide ? NPY_DOUBLE : NPY_FLOAT;
+}
+
 static uint64_t plain_axis(PyObject *axis, int ndim)
 {
     int overflow = 0;
@@ -159,15 +174,16 @@ static uint64_t plain_axes(PyObject *axis, int ndim)
 PyObject *reduce_plainly(PyObject *Py_UNUSED(self), PyObject *arguments)
 {
     lb_reduction r = {0};
-    PyObject *x = NULL, *y = NULL, *axis = NULL;
+    PyObject *x = NULL, *y = NULL, *axis = NULL, *dtype = Py_None;
     int keepdims = 0;
-    if (!PyArg_ParseTuple(arguments, "iOOOp", &r.operation, &x, &y, &axis, &keepdims))
+    if (!PyArg_ParseTuple(arguments, "iOOOp|O", &r.operation, &x, &y, &axis, &keepdims, &dtype))
         return NULL;
     PyArrayObject *a[ARRAYS] = {(PyArrayObject *)x, (PyArrayObject *)y};
-    r.type = r.result_type = plain_type(x, r.operation);
+    r.type = plain_type(x, r.operation);
     const bool is_plain =
         r.type && r.type == plain_type(y, r.operation) && PyArray_SAMESHAPE(a[X], a[Y]);
-    const uint64_t reduced = is_plain ? plain_axes(axis, PyArray_NDIM(a[X])) : 0;
+    const int number = is_plain ? choose_result_type(&r, dtype, a[X]) : NPY_NOTYPE;
+    const uint64_t reduced = number != NPY_NOTYPE ? plain_axes(axis, PyArray_NDIM(a[X])) : 0;
     if (!reduced || (keeps_length(r.operation) && !PyArray_IS_C_CONTIGUOUS(a[X])))
         Py_RETURN_NONE;
     const uint64_t shrunk = keeps_length(r.operation) ? 0 : reduced;
@@ -179,7 +195,7 @@ PyObject *reduce_plainly(PyObject *Py_UNUSED(self), PyObject *arguments)
         if (keepdims || !(shrunk >> i & 1))
             kept[wanted.len++] = shape[i];
     }
-    a[OUT] = (PyArrayObject *)PyArray_SimpleNew(PyArray_NDIM(a[X]), shape, PyArray_TYPE(a[X]));
+    a[OUT] = (PyArrayObject *)PyArray_SimpleNew(PyArray_NDIM(a[X]), shape, number);
     PyObject *done = a[OUT] ? walk_lines(r, reduced, a) : NULL;
     PyObject *result =
         done == Py_True

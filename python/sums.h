@@ -7,9 +7,9 @@
    `out` has all of x's axes. A result_type of 0 fills it with accumulators. */
 PyObject *reduce_lines(PyObject *self, PyObject *arguments);
 
-/* (operation, x, y, axis, keepdims): the result for two ndarrays of one shape, whose type is of 32
-   or 64 bits and is the result's too. For any other call it is None. This spares short sums the
-   time of Python code. */
+/* (operation, x, y, axis, keepdims, dtype=None): the result for two ndarrays of one shape and type,
+   with 32 or 64 bits in each part. For any call that takes more thought it is None. This spares
+   short sums the time of Python code. */
 PyObject *reduce_plainly(PyObject *self, PyObject *arguments);
 
 /* (wide, into, other), on contiguous accumulators. */

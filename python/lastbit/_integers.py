@@ -19,6 +19,15 @@ def is_large(x: Any) -> bool:
     return max(int(x.max()), -int(x.min())) > LARGEST_EXACT
 
 
+def has_exact_sums(x: NDArray[Any], n: int) -> bool:
+    """Whether these are integers or bools, of which any n add up to a float64."""
+    if x.dtype.kind not in "biu" or not x.size:
+        return False
+    if n << 8 * x.itemsize <= LARGEST_EXACT:
+        return True
+    return n * max(int(x.max()), -int(x.min())) <= LARGEST_EXACT
+
+
 def refuse_if_large(x: Any, place: str) -> None:
     if is_large(x):
         raise ValueError(f"{place}, integers beyond 2^53 cannot be summed exactly: convert them")

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._core import _merge_accumulators, _reduce_lines, _round_accumulators
-from ._integers import is_large, pieces_of
+from ._integers import has_exact_sums, is_large, pieces_of
 from ._operation_table import ROWS
 
 Array = NDArray[Any]
@@ -28,6 +28,7 @@ TYPES = {"bfloat16": 1, "float16": 2, "float32": 3, "float64": 4, "complex64": 5
 
 BLOCK = 1 << 17  # elements
 FEW_LINES = 1 << 9  # whose accumulators take less memory than a block
+SIDE_BY_SIDE = 16  # where so many lines fit a block, they are quicker without accumulators
 
 
 def code_of(dtype: np.dtype[Any]) -> int:
@@ -195,16 +196,29 @@ def rounded(job: Job, total: Array) -> Array:
     return out
 
 
+def _as_integers(job: Job, terms: Terms, out: Array) -> bool:
+    """NumPy's own sum of small integers is exact, and needs no copies."""
+    x, _, where = terms
+    if job.operation != SUM or job.initial is not None or not job.working == job.result == "d":
+        return False
+    if not has_exact_sums(x, math.prod(x.shape[axis] for axis in job.axes)):
+        return False
+    chosen = True if where is None else where
+    out[...] = np.add.reduce(x, job.axes, np.int64, keepdims=True, where=chosen)
+    return True
+
+
 def reduce_into(job: Job, terms: Terms, out: Array) -> None:
     """`out` has the job's type, and overlaps no input unless it is softmax's x."""
-    if _where_they_lie(job, terms, out, code_of(job.result)):
+    if _where_they_lie(job, terms, out, code_of(job.result)) or _as_integers(job, terms, out):
         return
     x, is_whole = terms.x, job.operation in NEED_WHOLE_LINES
     kept = [axis for axis in range(x.ndim) if axis not in job.axes]
     lines = math.prod(x.shape[axis] for axis in kept)
     counts_terms = terms.where is not None and job.operation in COUNT_TERMS
     fits = x.size <= BLOCK and not counts_terms and not _loses_digits(job, terms)
-    if not fits and lines > (1 if is_whole else FEW_LINES):
+    has_short_lines = x.size > BLOCK and SIDE_BY_SIDE * x.size <= BLOCK * lines and not counts_terms
+    if not fits and (has_short_lines or lines > (1 if is_whole else FEW_LINES)):
         for half in _halves(x, kept):
             reduce_into(job, terms.part(half), out[half])
     elif job.operation == CUMSUM and _loses_digits(job, terms):

@@ -19,10 +19,11 @@ def _run_on_tensors(call: Call) -> Any:
 
 
 def run(call: Call) -> Any:
-    if call.where is True and call.dtype is None and call.out is None and not call.ddof:
+    if call.where is True and call.out is None and not call.ddof:
         x, y = call.arrays[0], call.arrays[-1]
         axis = 0 if call.axis is NO_AXIS and getattr(y, "ndim", None) == 1 else call.axis
-        if (result := _reduce_plainly(call.operation, x, y, axis, call.keepdims)) is not None:
+        result = _reduce_plainly(call.operation, x, y, axis, call.keepdims, call.dtype)
+        if result is not None:
             return result
     if _tensors.has_tensors(call.arrays, call.where, call.out):
         return _run_on_tensors(call)

@@ -114,10 +114,19 @@ def test_variances_near_the_ends_of_the_range(scale):
 
 
 @pytest.mark.parametrize("axis", [0, 1])
-def test_integers_and_chosen_terms_are_copied_as_they_lie(axis):
-    x, chosen = RANDOM.integers(-1000, 1000, (40, 50)), RANDOM.random((40, 50)) < 0.5
-    assert_same(lastbit.sum(x, axis, where=chosen), np.sum(x * chosen, axis).astype(float))
+def test_integers_and_chosen_terms(axis):
+    x, chosen = RANDOM.integers(-1000, 1000, (400, 500)), RANDOM.random((400, 500)) < 0.5
+    sums = np.sum(x * chosen, axis).astype(float)
+    for dtype in (np.int16, np.int64, np.float64):
+        assert_same(lastbit.sum(x.astype(dtype), axis, where=chosen), sums)
     assert_same(lastbit.cumsum(x.T, axis), np.cumsum(x.T, axis).astype(float))
+    assert lastbit.sum(np.full((4, 4), 2**62), axis).tolist() == [2.0**64] * 4
+
+
+def test_a_plain_sum_is_rounded_once_to_its_dtype():
+    x = np.array([1, 2.0**-24, 2.0**-60])
+    assert_same(lastbit.sum(x, dtype=np.float32), np.float32(1 + 2.0**-23))
+    assert_same(lastbit.sum(np.float32(x), dtype=np.float64), np.float64(1 + 2.0**-24))
 
 
 # Terms in units of the largest float, their sum, and its warning.
