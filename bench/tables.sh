@@ -48,6 +48,7 @@ measure() {
             show env MALLOC_MMAP_THRESHOLD_=65536 python bench/torch_attention.py --threads $threads --memory gradients causal_gradients
         done
         ;;
+    numpy_cliffs) show env OPENBLAS_NUM_THREADS=1 python bench/numpy_cliffs.py ;;
     python_fft | python_sums | special_functions | torch_models | torch_training) show python "bench/$1.py" ;;
     cuda_instructions) show python tools/sass_counts.py build/generated/include ;;
     *) echo "tables.sh: there is no table $1" >&2 && return 2 ;;

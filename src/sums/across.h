@@ -41,6 +41,16 @@ OUT_OF_LINE real specials_of_tile(const double *before, const struct tiles *at, 
     return carried_value(sum);
 }
 
+INLINE void store_tamed(struct estimates *e, int place, tally *sum, struct tiles at, int lines,
+                        struct terms of)
+{
+    if (needs_taming(*sum, of)) {
+        const struct tiles copy = at; /* so that the loop's own stay in registers */
+        *sum = tamed(*sum, specials_of_tile(e->hi + place, &copy, lines, of));
+    }
+    store_tally(e, place, *sum);
+}
+
 INLINE void add_tile(struct estimates *e, int place, struct tiles at, int lines, bool careful,
                      struct terms of)
 {
@@ -52,11 +62,7 @@ INLINE void add_tile(struct estimates *e, int place, struct tiles at, int lines,
                           : add_columns(sum, at, WIDTH, false, of);
         else
             sum = add_columns(sum, at, count, careful, of);
-        if (needs_taming(sum, of)) {
-            const struct tiles copy = at; /* so that the loop's own stay in registers */
-            sum = tamed(sum, specials_of_tile(e->hi + place + k, &copy, count, of));
-        }
-        store_tally(e, place + k, sum);
+        store_tamed(e, place + k, &sum, at, count, of);
         at.x.at += (ptrdiff_t)WIDTH * working_size(of.wide);
         at.y.at += (ptrdiff_t)WIDTH * working_size(of.wide);
     }

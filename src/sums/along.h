@@ -28,12 +28,16 @@ INLINE void add_vector(running_tally *t, struct operands at, int64_t i, int coun
     *t = running(plus_quickly(current(*t), term, of.wide));
 }
 
+INLINE tally tally_of_run(const running_tally *t, struct operands at, int n, struct terms of)
+{
+    const tally sum = with_bound(current(*t), n, of);
+    return needs_taming(sum, of) ? tamed(sum, specials_of_run(at, n, of)) : sum;
+}
+
 INLINE void end_run(tally *total, bool is_first, const running_tally *t, struct operands at, int n,
                     struct terms of)
 {
-    tally sum = with_bound(current(*t), n, of);
-    if (needs_taming(sum, of))
-        sum = tamed(sum, specials_of_run(at, n, of));
+    const tally sum = tally_of_run(t, at, n, of);
     *total = is_first ? sum : merged(*total, sum, of.wide);
 }
 

@@ -46,16 +46,15 @@ OUT_OF_LINE tally variance_of(const struct task *t, const struct estimates *e, i
     return normalised_tally(mean_of(mean_of(normalised_tally(spread_of(q, s, n)), n), divisor));
 }
 
-/* The results, or NaN where they are in doubt. */
-INLINE real results_at(const struct task *t, const struct estimates *e, int place, float_format f)
+/* The results before their rounding. */
+INLINE tally unrounded(const struct task *t, const struct estimates *e, int place)
 {
     const int operation = t->r.operation;
-    tally x =
+    const tally x =
         is_variance(operation) ? variance_of(t, e, place) : normalised_tally(load_tally(e, place));
-    x = operation == LB_MEAN                          ? mean_of(x, WHOLE(t->r.n))
-        : operation == LB_NORM || operation == LB_STD ? root_of(x)
-                                                      : x;
-    return certain_result(x, f);
+    return operation == LB_MEAN                          ? mean_of(x, WHOLE(t->r.n))
+           : operation == LB_NORM || operation == LB_STD ? root_of(x)
+                                                         : x;
 }
 
 /* An infinity or NaN in hi is the result, and makes a variance NaN. An empty sum is left to the
@@ -74,7 +73,7 @@ static int decide(const struct task *t, const struct estimates *e, int undecided
             store_real((char *)(doubts + place), K(0.0));
             continue;
         }
-        const real result = results_at(t, e, place, f);
+        const real result = certain_result(unrounded(t, e, place), f);
         const real special = is_variance(operation) ? QUIET_NAN : canonical(sum.hi);
         const mask finite = is_finite(sum.hi);
         const mask doubt = both(both(finite, is_nan(result)), leading_lanes(lines - first));

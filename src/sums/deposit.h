@@ -23,6 +23,11 @@ static void add_totals(exact_sum *s, const double totals[], int count)
     }
 }
 
+static void deposit_specials(exact_sum *s, struct operands at, int n, struct terms of)
+{
+    add_totals(s, &(double){sum_of_lanes(specials_of_run(at, n, of))}, 1);
+}
+
 static void deposit_run(exact_sum *s, struct bins *b, struct operands at, int n, struct terms of)
 {
     /* Only single terms keep the signs of zeros, so they go that way until one is not -0. */
@@ -32,8 +37,7 @@ static void deposit_run(exact_sum *s, struct bins *b, struct operands at, int n,
     if (n < FEW_TERMS) {
         deposit_singly(s, at, 0, n, of);
     } else if (s->seen & SEEN_NOT_FINITE) { /* after which finite terms do not matter */
-        totals[0] = sum_of_lanes(specials_of_run(at, n, of));
-        add_totals(s, totals, 1);
+        deposit_specials(s, at, n, of);
     } else {
         /* Levels that keep failing are tried less and less often. */
         int count = b->runs & (b->runs - 1) ? -1 : WITH_TERMS(of, condense, totals, at, n);

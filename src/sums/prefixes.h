@@ -103,23 +103,30 @@ struct strip {
     bool is_transposed;
 };
 
-/* next_prefix, unless there are `specials`. That is then the sum of each lane's infinities and
-   NaNs, and is the result once there has been one. */
-INLINE real next_result(running_tally *sum, carried *specials, real x, mask *doubt, bool are_exact,
-                        struct prefix_types types)
+/* The sum of each lane's infinities and NaNs, which is the result once there has been one, and the
+   lanes that had a result in doubt before that. */
+struct specials {
+    carried sum;
+    mask doubt;
+};
+
+INLINE void add_special(struct specials *s, real x)
 {
-    if (!specials)
-        return next_prefix(sum, x, doubt, are_exact, types);
-    mask own = leading_lanes(0);
-    const real prefix = next_prefix(sum, x, &own, are_exact, types);
-    const real special = carried_value(*specials) + zero_where(is_finite(x), x);
-    *specials = carry(special);
-    *doubt = either(*doubt, both(own, is_finite(special)));
-    return choose(is_finite(special), prefix, canonical(special));
+    if (s)
+        s->sum = carry(carried_value(s->sum) + zero_where(is_finite(x), x));
 }
 
-/* Returns the lanes that have a result in doubt. */
-INLINE mask run_down(tally *t, carried *specials, struct strip s, bool are_exact,
+INLINE void put_special(struct specials *s, real *result, mask doubt)
+{
+    if (!s)
+        return;
+    const real special = carried_value(s->sum);
+    s->doubt = either(s->doubt, both(doubt, is_finite(special)));
+    *result = choose(is_finite(special), *result, canonical(special));
+}
+
+/* Returns the lanes that have a result in doubt. There may be no `specials`. */
+INLINE mask run_down(tally *t, struct specials *specials, struct strip s, bool are_exact,
                      struct prefix_types types)
 {
     const int64_t stride = s.stride * (int64_t)sizeof(double);
@@ -129,17 +136,22 @@ INLINE mask run_down(tally *t, carried *specials, struct strip s, bool are_exact
         real terms[BLOCK_LANES];
         load_transposed((const char *)(s.x + i), stride, terms);
         UNROLL
-        for (int k = 0; k < BLOCK_LANES; k++)
-            terms[k] = next_result(&sum, specials, terms[k], &doubt, are_exact, types);
+        for (int k = 0; k < BLOCK_LANES; k++) {
+            add_special(specials, terms[k]);
+            terms[k] = next_prefix(&sum, terms[k], &doubt, are_exact, types);
+            put_special(specials, &terms[k], doubt);
+        }
         store_transposed((char *)(s.out + i), stride, terms);
     }
     for (int64_t i = 0; !s.is_transposed && i < s.height; i++) {
-        const real x = load_real((const char *)s.x + i * stride);
-        store_real((char *)s.out + i * stride,
-                   next_result(&sum, specials, x, &doubt, are_exact, types));
+        real x = load_real((const char *)s.x + i * stride);
+        add_special(specials, x);
+        x = next_prefix(&sum, x, &doubt, are_exact, types);
+        put_special(specials, &x, doubt);
+        store_real((char *)s.out + i * stride, x);
     }
     *t = current(sum);
-    return doubt;
+    return specials ? specials->doubt : doubt;
 }
 
 INLINE mask has_error(tally t) { return exceeds(t.error, K(0.0)); }
@@ -160,19 +172,24 @@ INLINE mask scan_strip(tally *t, struct strip s, struct prefix_types types)
 
 INLINE bool has_specials(tally t) { return any(invert(is_finite(t.hi))); }
 
-/* The same where a high word is not finite, or will not be. It leaves a lane that has met special
-   terms with their sum and no error. A lane whose error is NaN may have overflowed instead. */
+/* A lane that has met special terms is left with their sum and no error. */
+INLINE void keep_specials(tally *t, const struct specials *s)
+{
+    const real special = carried_value(s->sum);
+    const mask met = invert(is_finite(special));
+    *t = (tally){choose(met, special, t->hi), zero_where(met, t->lo), zero_where(met, t->error)};
+}
+
+/* scan_strip where a high word is not finite, or will not be. If a lane's error is NaN, it may have
+   overflowed, and stays in doubt. */
 OUT_OF_LINE mask scan_untidy_strip(const lb_reduction *r, tally *t, struct strip s)
 {
     const bool wide = r->type == LB_TYPE_F64 || r->result_type == LB_TYPE_F64;
     const struct prefix_types types = {wide, r->result_type == working_type(wide), r->result_type};
-    const mask lost = is_nan(t->error);
-    carried specials = carry(zero_where(is_finite(t->hi), t->hi));
+    struct specials specials = {carry(zero_where(is_finite(t->hi), t->hi)), is_nan(t->error)};
     const mask doubt = run_down(t, &specials, s, false, types);
-    const real special = carried_value(specials);
-    const mask met = invert(is_finite(special));
-    *t = (tally){choose(met, special, t->hi), zero_where(met, t->lo), zero_where(met, t->error)};
-    return either(doubt, lost);
+    keep_specials(t, &specials);
+    return doubt;
 }
 
 /* The same for strips that lie side by side, from the tallies in e. A doubt makes its lane's error
