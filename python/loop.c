@@ -8,7 +8,9 @@
 #include <lastbit/lastbit.h>
 
 #include "in_order.h"
+#include "lanes/inline.h"
 #include "powers.h"
+#include "runtime/fp_mode.h"
 #include "warnings.h"
 
 /* A block of one operand has at most this many bytes. So has the buffer, which the operands that
@@ -101,6 +103,16 @@ static void give_results(const struct loop *loop, int k, char *to, intptr_t stri
         to[i * stride] = (char)((const int *)from)[i];
 }
 
+/* All but the inexact flag, which NumPy does not read. */
+static void set_flags_to(int flags)
+{
+    const int wrong = (fetestexcept(FE_ALL_EXCEPT) ^ flags) & ~FE_INEXACT;
+    if (wrong) {
+        feclearexcept(wrong & ~flags);
+        feraiseexcept(wrong & flags);
+    }
+}
+
 static void run_blocks(const struct loop *loop, intptr_t n, char *const arguments[],
                        const intptr_t strides[])
 {
@@ -144,11 +156,45 @@ static void run_blocks(const struct loop *loop, intptr_t n, char *const argument
                              some);
     }
 
-    int wrong = checked ? (fetestexcept(FE_ALL_EXCEPT) ^ flags) & ~FE_INEXACT : 0;
-    if (wrong) {
-        feclearexcept(wrong & ~flags);
-        feraiseexcept(wrong & flags);
+    if (checked)
+        set_flags_to(flags);
+}
+
+/* Whether each result is the next element's first operand, and the second operand is its own. */
+static bool is_chain(const struct loop *loop, char *const arguments[], const intptr_t strides[])
+{
+    return loop->in.count == 2 && loop->out.count == 1 && !loop->gives_bool &&
+           loop->in.size == loop->out.size &&
+           feeds_back(arguments[0], strides[0], arguments[2], strides[2]) &&
+           !feeds_back(arguments[1], strides[1], arguments[2], strides[2]);
+}
+
+/* A chain takes one value at a time, but is still copied and checked for warnings in blocks. */
+OUT_OF_LINE void run_chain(const struct loop *loop, intptr_t n, char *const arguments[],
+                           const intptr_t strides[])
+{
+    enum { LINKS = 64, WIDEST = 16 };
+    _Alignas(CACHE_LINE) char seconds[LINKS * WIDEST], firsts[(LINKS + 1) * WIDEST];
+    const int size = loop->in.size, second_size = loop->last_in.size;
+    const bool checked = loop->warnings != PROCESSOR;
+    int flags = checked ? fetestexcept(FE_ALL_EXCEPT) : 0;
+    for (intptr_t first = 0; first < n; first += LINKS) {
+        const intptr_t some = n - first < LINKS ? n - first : LINKS;
+        copy(firsts, size, arguments[0] + first * strides[0], 0, 1, size);
+        copy(seconds, second_size, arguments[1] + first * strides[1], strides[1], some,
+             second_size);
+        const fp_mode saved = enter_default_mode();
+        for (intptr_t i = 0; i < some; i++)
+            loop->one(1, (char *[]){firsts + i * size, seconds + i * second_size,
+                                    firsts + (i + 1) * size});
+        restore_mode(saved);
+        if (checked)
+            flags = add_true_flags(flags, loop, (size_t)some,
+                                   (char *[MAX_OPERANDS]){firsts, seconds, firsts + size});
+        copy(arguments[2] + first * strides[2], strides[2], firsts + size, size, some, size);
     }
+    if (checked)
+        set_flags_to(flags);
 }
 
 /* Whether plain arithmetic is quicker one element at a time than through the buffer. */
@@ -176,6 +222,8 @@ void run_loop(char **arguments, const intptr_t *dimensions, const intptr_t *stri
     if (simple)
         run_blocks(simple, n, (char *[MAX_OPERANDS]){arguments[0], arguments[2]},
                    (intptr_t[MAX_OPERANDS]){strides[0], strides[2]});
+    else if (n > 1 && is_chain(loop, arguments, strides))
+        run_chain(loop, n, arguments, strides);
     else
         run_blocks(loop, n, arguments, strides);
 }

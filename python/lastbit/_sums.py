@@ -18,7 +18,18 @@ def _run_on_tensors(call: Call) -> Any:
     return _tensors.run(lambda **parts: run(Call(**parts)), on_cuda, **call._asdict())
 
 
+def _has_small_condition(call: Call) -> bool:
+    """Whether a sum can take a copy at once, with zeros for the terms that `where` leaves out."""
+    x, where = call.arrays[0], call.where
+    if call.operation != _lines.SUM or not type(x) is type(where) is np.ndarray:
+        return False
+    is_small = x.ndim and x.size <= _lines.BLOCK and where.shape == x.shape
+    return bool(is_small and where.dtype.kind == "b" and x.dtype.char in "fdFD")
+
+
 def run(call: Call) -> Any:
+    if call.where is not True and _has_small_condition(call):
+        call = Call(call.operation, (np.where(call.where, call.arrays[0], 0),), *call[2:6])
     if call.where is True and call.out is None and not call.ddof:
         x, y = call.arrays[0], call.arrays[-1]
         axis = 0 if call.axis is NO_AXIS and getattr(y, "ndim", None) == 1 else call.axis

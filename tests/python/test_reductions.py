@@ -136,6 +136,18 @@ def test_complex_sums_in_order_are_numpys(name, dtype):
     assert_same(found, expected)
 
 
+@pytest.mark.parametrize("dtype", [np.float16, np.complex64, np.complex128])
+def test_a_long_chain_of_products_and_its_warning(dtype):
+    """Its factors are units times powers of two, so NumPy's products are exact."""
+    x = np.resize([2, -1, 0.5], 200) * (RANDOM.choice([1, 1j], 200) if dtype != np.float16 else 1)
+    x = x.astype(dtype)
+    assert (lastbit.multiply.accumulate(x) == np.multiply.accumulate(x)).all()
+    assert lastbit.multiply.reduce(x) == np.multiply.reduce(x)
+    assert warnings_of(lastbit.multiply.reduce, x) == set()
+    x[127:129] = np.finfo(dtype).max
+    assert "overflow" in warnings_of(lastbit.multiply.reduce, x)
+
+
 def test_at_reads_its_values_first_and_changes_nothing_if_a_place_is_bad():
     x = np.array([1.0, 2, 4])
     lastbit.add.at(x, np.array([1, 2, 0]), x)

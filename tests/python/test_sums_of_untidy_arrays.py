@@ -123,6 +123,13 @@ def test_integers_and_chosen_terms(axis):
     assert lastbit.sum(np.full((4, 4), 2**62), axis).tolist() == [2.0**64] * 4
 
 
+@pytest.mark.parametrize("axis", [0, 1])
+def test_a_small_condition_hides_nans(axis):
+    x, chosen = numbers(np.float32, 5, 6), RANDOM.random((5, 6)) < 0.5
+    found = lastbit.sum(np.where(chosen, x, np.nan), axis, where=chosen)
+    assert_same(found, exactly(sum, x * chosen, [axis]))
+
+
 def test_a_plain_sum_is_rounded_once_to_its_dtype():
     x = np.array([1, 2.0**-24, 2.0**-60])
     assert_same(lastbit.sum(x, dtype=np.float32), np.float32(1 + 2.0**-23))
