@@ -2,6 +2,8 @@
    This file is compiled once for each precision and build. */
 #include LB_LANES
 
+#include <string.h>
+
 #include "operations/lane_kernels.h"
 #include "runtime/counts.h"
 #include "scans/formulas.h"
@@ -21,9 +23,17 @@ INLINE lb_i64 index_at(const struct strided *x, struct place at, int line, int s
     return x->first + (at.line + line) * x->stride + (at.step + step) * x->step[0];
 }
 
+/* Whether each step of the lines is a whole vector in memory. */
+INLINE bool are_side_by_side(const struct strided *x, struct place at)
+{
+    return x->stride == 1 && at.lines == WIDTH && at.parts == 1;
+}
+
 INLINE void load_tile(tile to, const struct strided *x, struct place at)
 {
-    for (int k = 0; k < at.lines; k++)
+    for (int i = 0; are_side_by_side(x, at) && i < at.steps; i++)
+        memcpy(to[i][0], (const scalar *)x->data + index_at(x, at, 0, i), sizeof to[i][0]);
+    for (int k = 0; !are_side_by_side(x, at) && k < at.lines; k++)
         for (int i = 0; i < at.steps; i++)
             for (int part = 0; part < at.parts; part++)
                 to[i][part][k] = ((const scalar *)x->data)[index_at(x, at, k, i) * at.parts + part];
@@ -31,7 +41,9 @@ INLINE void load_tile(tile to, const struct strided *x, struct place at)
 
 INLINE void store_tile(const struct strided *x, tile from, struct place at)
 {
-    for (int k = 0; k < at.lines; k++)
+    for (int i = 0; are_side_by_side(x, at) && i < at.steps; i++)
+        memcpy((scalar *)x->data + index_at(x, at, 0, i), from[i][0], sizeof from[i][0]);
+    for (int k = 0; !are_side_by_side(x, at) && k < at.lines; k++)
         for (int i = 0; i < at.steps; i++)
             for (int part = 0; part < at.parts; part++)
                 ((scalar *)x->data)[index_at(x, at, k, i) * at.parts + part] = from[i][part][k];

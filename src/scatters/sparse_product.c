@@ -23,7 +23,7 @@ struct progress {
     lb_i64 grouped; /* the member whose segments those are, or -1 */
     lb_i64 columns; /* of a panel */
     char *panels;
-    double *sums;
+    struct column_sum *sums;
 };
 
 static bool is_outside(const struct strided *indices, lb_i64 member, lb_i64 k, lb_i64 rows)
@@ -119,8 +119,6 @@ static void multiply_columns(const struct progress *w, lb_i64 member, lb_i64 fir
 static lb_status multiply(struct progress *w, lb_i64 member)
 {
     const struct sparse_product *p = w->p;
-    if (w->sums && lb_add_one_column(p, member, w->sums))
-        return LB_SUCCESS;
     if (w->grouped < 0 && !take_room(w))
         return LB_NO_MEMORY;
     if (w->grouped < 0 || !shares_terms(p))
@@ -139,10 +137,12 @@ lb_status lb_cpu_sparse_product(const struct problem *problem)
     bool is_sound = false;
     const fp_mode saved = enter_default_mode();
     for (lb_i64 member = 0; member < p->count && status != LB_NO_MEMORY; member++) {
-        is_sound = !has_fault(p, member, is_sound);
+        const bool is_done = w.sums && lb_add_one_column(p, member, w.sums);
+        is_sound = is_done || !has_fault(p, member, is_sound);
         if (p->fault.type && !problem->origin)
             *(lb_i64 *)start_of(&p->fault, member) = !is_sound;
-        const lb_status its = !is_sound ? LB_BAD_INDEX : p->k && p->d ? multiply(&w, member) : 0;
+        const bool has_work = !is_done && p->k && p->d;
+        const lb_status its = !is_sound ? LB_BAD_INDEX : has_work ? multiply(&w, member) : 0;
         status = its ? its : status;
     }
     restore_mode(saved);
