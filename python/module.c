@@ -114,6 +114,7 @@ static PyMethodDef methods[] = {
     {"_dlpack_relabel", dlpack_relabel, METH_VARARGS, NULL},
     {"_map", FAST(map_call), NULL},
     {"_run", FAST(run_call), NULL},
+    {"_chain", FAST(chain_call), NULL},
     {"_call_routine", FAST(call_routine), NULL},
     {"_address_of_one", address_of_one, METH_O, NULL},
     {"_xla_target", xla_target, METH_NOARGS, NULL},

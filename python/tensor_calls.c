@@ -4,6 +4,7 @@
 #include "dlpack.h"
 #include "runtime/fp_mode.h"
 #include "statuses.h"
+#include "tensors/chain.h"
 #include "tensors/operations.h"
 
 struct call {
@@ -125,6 +126,74 @@ PyObject *map_call(PyObject *Py_UNUSED(self), PyObject *const arguments[], Py_ss
         return NULL;
     PyThreadState *state = PyEval_SaveThread();
     return conclude(&c, state, map_tensors(&c.place, loop, c.t));
+}
+
+static bool refuse_chain(void)
+{
+    if (!PyErr_Occurred())
+        PyErr_SetString(PyExc_ValueError, "a chain's steps do not fit its tensors");
+    return false;
+}
+
+static bool read_step(PyObject *given, const struct tensor t[], struct chain *chain)
+{
+    if (!PyTuple_Check(given) || PyTuple_GET_SIZE(given) < 3)
+        return refuse_chain();
+    PyObject *const *item = PySequence_Fast_ITEMS(given), *const *end = item + Py_SIZE(given);
+    struct step s = {.kind = CALL};
+    if (PyUnicode_Check(*item)) {
+        s.loop = read_loop(*item++);
+        if (!s.loop || s.loop->out.count != 1)
+            return refuse_chain();
+    } else {
+        s.kind = (enum step_kind)PyLong_AsLong(*item++);
+        s.size = (int)PyLong_AsLong(*item++);
+        s.number = s.kind == NUMBER ? PyFloat_AsDouble(*item++) : 0;
+        if (s.kind < NUMBER || s.kind > MEAN_OF || (s.size != 4 && s.size != 8))
+            return refuse_chain();
+    }
+    const int count = s.loop                                        ? s.loop->in.count + 1
+                      : s.kind == NUMBER || s.kind >= END_IF_FINITE ? 1
+                                                                    : MOST_STEP_OPERANDS;
+    if (end - item != count)
+        return refuse_chain();
+    for (int k = 0; k < count; k++) {
+        const long place = PyLong_AsLong(item[k]);
+        const int size = s.loop ? kind_of(s.loop, k)->size : s.size;
+        if (place < 0 || place >= LB_MAX_OPERANDS + MOST_STEPS || size > (int)sizeof(double) ||
+            (place < chain->tensors && t[place].size != size))
+            return refuse_chain();
+        s.operands[k] = (unsigned char)place;
+        chain->operands = place < chain->operands ? chain->operands : (int)place + 1;
+    }
+    chain->steps[chain->length++] = s;
+    return !PyErr_Occurred();
+}
+
+static bool read_chain(PyObject *steps, const struct tensor t[], int tensors, struct chain *chain)
+{
+    chain->operands = chain->tensors = tensors;
+    chain->length = 0;
+    if (!PyTuple_Check(steps) || !PyTuple_GET_SIZE(steps) || PyTuple_GET_SIZE(steps) > MOST_STEPS)
+        return refuse_chain();
+    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(steps); i++)
+        if (!read_step(PyTuple_GET_ITEM(steps, i), t, chain))
+            return false;
+    return true;
+}
+
+PyObject *chain_call(PyObject *Py_UNUSED(self), PyObject *const arguments[], Py_ssize_t count)
+{
+    struct call c;
+    struct chain chain;
+    const int tensors = (int)count - 2;
+    if (tensors < 1 || tensors > LB_MAX_OPERANDS)
+        return PyErr_Format(PyExc_TypeError, "a chain takes from 1 to %d tensors", LB_MAX_OPERANDS);
+    if (!read_call(&c, NULL, arguments, count, 1, tensors) ||
+        !read_chain(arguments[1], c.t, tensors, &chain))
+        return NULL;
+    PyThreadState *state = PyEval_SaveThread();
+    return conclude(&c, state, run_chain(&c.place, &chain, c.t));
 }
 
 /* A factor is left null, and so are the attributes past the last that is given. */

@@ -10,6 +10,11 @@
    takes f32, f64 or an integer there. */
 PyObject *map_call(PyObject *self, PyObject *const arguments[], Py_ssize_t count);
 
+/* (place, steps, *inputs, result), for tensors/chain.h. Each step is a tuple: a loop's name and its
+   operands, or else another kind, its size, and its operands, which a NUMBER has after its value.
+ */
+PyObject *chain_call(PyObject *self, PyObject *const arguments[], Py_ssize_t count);
+
 /* (place, operation, attributes, reduced, *operands). `reduced` and an operand may be None. */
 PyObject *run_call(PyObject *self, PyObject *const arguments[], Py_ssize_t count);
 
