@@ -1,5 +1,9 @@
 """Each distribution is SciPy's of the same name, and a seed gives the same numbers next year."""
 
+from bisect import bisect_right
+from fractions import Fraction
+from itertools import accumulate
+
 import numpy as np
 import pytest
 import torch
@@ -88,3 +92,40 @@ def test_the_gradient_of_rrelu_has_its_slopes(inplace):
         (y := F.rrelu(x.clone(), training=True, inplace=inplace)).sum().backward()
     assert_bits(x.grad, y / x)
     assert x.grad[0] != x.grad[1] < x.grad[2] == 1
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float32, torch.float64])
+def test_multinomial_with_replacement_inverts_the_running_sums(dtype):
+    p = (torch.rand(3, 50) * (torch.rand(3, 50) < 0.7)).to(dtype)
+    p[:, [0, -1]] = 0
+    torch.manual_seed(1)
+    fractions = ((torch.randint(1 << 52, (3, 400)).double() + 0.5) / 2**52).tolist()
+    sums = [list(map(float, accumulate(map(Fraction, row)))) for row in p.tolist()]
+    right = [
+        [bisect_right(c, u * c[-1]) for u in us] for c, us in zip(sums, fractions, strict=True)
+    ]
+    with exact():
+        torch.manual_seed(1)
+        found = p.multinomial(400, True)
+        torch.manual_seed(1)
+        assert (F.pad(p[0], (5, 9)).multinomial(1, True) - 5).tolist() == right[0][:1]
+    assert found.tolist() == right and p.gather(1, found).all()
+
+
+@pytest.mark.parametrize("scale", [5e-324, 1, 2.0**1022])
+def test_multinomial_with_replacement_has_its_frequencies_at_any_scale(scale):
+    p = torch.tensor([scale * n for n in (0, 1, 3, 0, 2, 0)], dtype=torch.float64)
+    with exact():
+        counts = p.multinomial(6000, True).bincount(minlength=6)
+    assert not counts[p == 0].any()
+    assert stats.chisquare(counts[p > 0], [1000, 3000, 2000]).pvalue > 1e-3
+
+
+def test_random_numbers_do_not_depend_on_their_blocks():
+    for fill in (torch.Tensor.uniform_, torch.Tensor.normal_, torch.Tensor.exponential_):
+        for dtype in (torch.bfloat16, torch.float32):
+            with exact():
+                torch.manual_seed(1)
+                in_blocks = fill(torch.empty(200, 200, dtype=dtype))
+                torch.manual_seed(1)
+                assert_bits(in_blocks, fill(torch.empty(200, 200, dtype=dtype).T))

@@ -171,6 +171,17 @@ def test_the_size_of_a_block_changes_no_bit(block, monkeypatch):
         assert_bits(found, right)
 
 
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float32, float64])
+@pytest.mark.parametrize("order", [1, 2])
+def test_distances_to_many_short_points_are_norms_of_differences(monkeypatch, order, dtype):
+    monkeypatch.setattr(distances, "IN_CACHE", 300)
+    a, b = torch.randn(2, 7, 3).to(dtype), torch.randn(40, 3).to(dtype)
+    wide = torch.promote_types(dtype, torch.float32)
+    with exact():
+        d = a.to(wide)[:, :, None] - b.to(wide)
+        assert_bits(torch.cdist(a, b, order), linalg.vector_norm(d, order, -1).to(dtype))
+
+
 def test_the_rarer_products_have_the_manuals_order():
     a, b, w = torch.randn(2, 3, 100), torch.randn(2, 100, 3), torch.randn(4, 100, 3)
     with exact():

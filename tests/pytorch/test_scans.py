@@ -134,3 +134,10 @@ def test_transforms_give_the_same_gradient():
     with exact():
         found = torch.vmap(torch.func.grad(torch.prod))(x)
     assert torch.equal(found, gradient_of(lambda y: y.prod(1), x))
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64])
+def test_lines_that_lie_side_by_side_have_the_same_products(dtype):
+    x = drawn(40, 70, dtype=dtype)
+    with exact():
+        assert x.cumprod(0).equal(x.T.contiguous().cumprod(1).T)

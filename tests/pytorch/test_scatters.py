@@ -1,5 +1,6 @@
 """Scatters, pooling and resampling, beside PyTorch in f64, on numbers that it adds exactly."""
 
+import itertools
 import math
 import resource
 
@@ -217,3 +218,33 @@ def test_histograms():
         with pytest.raises(RuntimeError, match="not finite"):
             x.histc()
     torch.testing.assert_close(found, right)
+
+
+@pytest.mark.parametrize("rows", [7, 100], ids=["many terms to a row", "few"])
+@pytest.mark.parametrize("last", [0, 2**-100], ids=["settled", "a tie in f64"])
+def test_single_numbers_whose_sums_are_not_exact_in_f64(rows, last):
+    terms = [[1, 2**-100, 3], [1, 2**-24, last], [math.inf, -math.inf, 1], [math.inf, 1, 1]]
+    x, index = tensor(terms), torch.arange(4).repeat_interleave(3)
+    x, index = torch.cat([x.flatten(), torch.zeros(20)]), torch.cat([index, index.new_zeros(20)])
+    y = torch.full([rows], -0.0)
+    y[5] = -math.nan
+    right = y.clone()
+    right[:4] = tensor([4, 1 + 2**-23 * bool(last), math.nan, math.inf])
+    with exact():
+        assert_bits(y.scatter_add(0, index, x), right)
+        for wrong in (-1, rows):
+            before = y.clone()
+            with pytest.raises((IndexError, RuntimeError, ValueError)):
+                y.index_add_(0, torch.cat([index[1:], tensor([wrong])]), x)
+            assert_bits(y, before)
+
+
+@pytest.mark.parametrize("length", [5, 500], ids=["by a table", "by a sort"])
+def test_the_last_value_wins_in_a_scatter(length):
+    index, values = torch.randint(5, (3, 20)), torch.randn(3, 21)
+    right = torch.zeros(3, length)
+    for i, j in itertools.product(range(3), range(20)):
+        right[i, index[i, j]] = values[i, j]
+    with exact():
+        assert_bits(torch.zeros(3, length).scatter(1, index, values), right)
+        assert_bits(torch.zeros(length, 3).scatter_(0, index.T, values.T), right.T)

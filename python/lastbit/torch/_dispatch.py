@@ -4,7 +4,7 @@ A dispatch mode alone would cost too much, since even a view would pass through 
 turns on a dispatch key that comes before autocast, vmap and autograd. There:
 
 - an operator that only moves data falls through, in C++;
-- one that has a kernel of ours calls it at once, if nothing in between has work to do;
+- one that has a kernel, a chain or a shortcut calls it at once, if nothing in between has work;
 - those of _whole.py's table are taken whole;
 - any other goes its usual way, at whose end the mode of _mode.py is waiting.
 """
@@ -18,26 +18,28 @@ from typing import Any
 import torch
 from torch import is_grad_enabled
 from torch.autograd import forward_ad
+from torch.autograd.graph import increment_version
 from torch.utils._python_dispatch import _disable_current_modes, _pop_mode, _push_mode
 
 from . import _weights
 from ._hooks import claim_with_hooks, is_distributed
-from ._mode import Interceptor, Key, handler_for, is_move, writes_numbers
+from ._mode import Interceptor, Key, chain_for, handler_for, is_move, writes_numbers
 from ._refusals import raise_if_refused, targets_of, written_by
 from ._rules import aten, functional_form, name_of_overload, overload_named, rule_for
 from ._shortcuts import SHORTCUTS
 from ._whole import STEPS
 
 Keys: Any = torch._C.DispatchKeySet
+any_requires_grad: Any = torch._C._any_requires_grad
 excluding: Any = torch._C._ExcludeDispatchKeyGuard
 
 # PyTorch sets this key aside for an extension, and does not use it.
 KEY_NAME = "DeferredInit"
 KEY: Any = torch._C._dispatch_key_parse(KEY_NAME)
-OURS = Keys(KEY)
+OURS, MODE = Keys(KEY), Keys(Key.Python)
 AUTOGRAD = Keys(Key.AutogradFunctionality) | Keys(Key.ADInplaceOrView)
 UP_TO_KERNELS = OURS | AUTOGRAD
-UNUSUAL = ~(UP_TO_KERNELS | Keys(Key.CPU) | Keys(Key.CUDA)).raw_repr()
+UNUSUAL = ~(UP_TO_KERNELS | Keys(Key.BackendSelect) | Keys(Key.CPU) | Keys(Key.CUDA)).raw_repr()
 ON_CUDA = Keys(Key.CUDA).raw_repr() & ~Keys(Key.CPU).raw_repr()
 
 # PyTorch makes these of other operators. They are frequent, and often have nothing to do.
@@ -114,11 +116,9 @@ def _claiming(run: Callable[..., Any]) -> Callable[..., Any]:
 
 def _is_direct(keys: int, arguments: tuple[Any, ...]) -> bool:
     """Whether there is no gradient, autocast, transform, mode, subclass or unusual layout."""
-    if is_grad_enabled():
-        for x in arguments:
-            if getattr(x, "requires_grad", False):
-                return False
-    return not keys & UNUSUAL and forward_ad._current_level < 0
+    if keys & UNUSUAL or forward_ad._current_level >= 0:
+        return False
+    return not is_grad_enabled() or not any_requires_grad(*arguments)
 
 
 def _under(modes: list[Any], op: Any, arguments: Any, options: Any) -> Any:
@@ -158,6 +158,49 @@ def _at_once(op: Any, otherwise: Callable[..., Any]) -> Callable[..., Any]:
     return run
 
 
+def _at_once_in_place(op: Any, otherwise: Callable[..., Any]) -> Callable[..., Any]:
+    """PyTorch counts a write, or refuses it, at a key that this way passes over."""
+    handler = handler_for(op)
+    assert handler
+    shortcut = SHORTCUTS.get(name_of_overload(op))
+
+    def run(keys: Any, *arguments: Any, **options: Any) -> Any:
+        x = arguments[0]
+        is_refused = x.is_inference() and not torch.is_inference_mode_enabled()
+        if is_refused or not _is_direct(bits := keys.raw_repr(), arguments):
+            return otherwise(*arguments, **options)
+        if not shortcut or options or bits & ON_CUDA or shortcut(*arguments) is None:
+            with excluding(UP_TO_KERNELS):
+                handler(_interceptor(), arguments, options)
+        increment_version(x)
+        return x
+
+    return run
+
+
+def _by_shortcut(
+    shortcut: Callable[..., Any], otherwise: Callable[..., Any], takes_options: bool
+) -> Callable[..., Any]:
+    """For an operator that is made of others, which have to go their usual way."""
+
+    def run(keys: Any, *arguments: Any, **options: Any) -> Any:
+        is_short = (takes_options or not options) and not (bits := keys.raw_repr()) & ON_CUDA
+        if is_short and _is_direct(bits, arguments):
+            result = shortcut(*arguments, **options)
+            if result is not None:
+                return result
+        return otherwise(*arguments, **options)
+
+    return run
+
+
+def _writes_first(op: Any) -> bool:
+    """Whether it works in place on one tensor, and returns that."""
+    types = [str(a.type) for a in (op._schema.arguments[0], *op._schema.returns)]
+    places = [place for place, _ in written_by(op)]
+    return places == [0] and types == ["Tensor", "Tensor"] and writes_numbers(op)
+
+
 def _overwriting(op: Any) -> Callable[..., Any]:
     """For an operator that moves data into a tensor, which then holds no softmax."""
     written = written_by(op)
@@ -195,12 +238,19 @@ def _operators() -> Iterator[Any]:
 def _register(others: Any, known: Any) -> None:
     others.fallback(usual_way, KEY_NAME)
     for op in _operators():
-        rule, steps = rule_for(op), STEPS.get(name_of_overload(op))
-        if rule and not rule.is_formula and not op._schema.is_mutable:
-            otherwise = _whole(op, steps) if steps else partial(usual_way, op)
+        rule, name = rule_for(op), name_of_overload(op)
+        steps, is_kernel = STEPS.get(name), rule and not rule.is_formula
+        otherwise = _whole(op, steps) if steps else partial(usual_way, op)
+        if is_kernel and not op._schema.is_mutable:
             known.impl(op, _at_once(op, otherwise), KEY_NAME, with_keyset=True)
+        elif is_kernel and not steps and _writes_first(op):
+            known.impl(op, _at_once_in_place(op, otherwise), KEY_NAME, with_keyset=True)
+        elif rule and not op._schema.is_mutable and (chain := chain_for(op)):
+            known.impl(op, _by_shortcut(chain.again, otherwise, True), KEY_NAME, with_keyset=True)
+        elif shortcut := SHORTCUTS.get(name):
+            known.impl(op, _by_shortcut(shortcut, otherwise, False), KEY_NAME, with_keyset=True)
         elif steps:
-            known.impl(op, _whole(op, steps), KEY_NAME)
+            known.impl(op, otherwise, KEY_NAME)
         elif not rule and is_move(op) and writes_numbers(op):
             is_plain = handler_for(functional_form(op)) is None
             known.impl(op, _overwriting(op) if is_plain else partial(usual_way, op), KEY_NAME)

@@ -129,6 +129,16 @@ def plan_for(function: str, dtype: torch.dtype, *given: torch.dtype | type) -> P
     return Plan(loop, inputs, results, is_ready)
 
 
+def has_whole_shape(shape: torch.Size, other: torch.Size) -> bool:
+    """Whether the other broadcasts to it."""
+    if len(other) > len(shape):
+        return False
+    for n, m in zip(shape[::-1], other[::-1], strict=False):  # noqa: SIM110
+        if m != n and m != 1:
+            return False
+    return True
+
+
 def model_of(operands: Sequence[Any]) -> Tensor:
     """A tensor with the shape, layout and device that an elementwise result should have."""
     tensors = [x for x in operands if isinstance(x, Tensor)]

@@ -11,6 +11,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves, tree_map, tree_map_only
 
 from . import _moves, _refusals, _weights
+from ._chains import Chain
 from ._kernels import REAL, Unserved, convert, is_inexact, may_have
 from ._refusals import Arguments, Options
 from ._rules import (
@@ -94,6 +95,22 @@ def _by_formula(rule: Rule) -> Handler:
     return run
 
 
+@cache
+def chain_for(op: Any) -> Chain | None:
+    """Each overload has its own, since it remembers the arguments that PyTorch has accepted."""
+    rule = rule_for(op)
+    return Chain(rule.function, True, rule.may_overflow) if rule and rule.is_chain else None
+
+
+def _by_chain(chain: Chain, otherwise: Handler) -> Handler:
+    def run(mode: "Interceptor", arguments: Arguments, options: Options) -> Any:
+        options = dict(options)
+        result = chain.run(arguments, options, options.pop("over", None))
+        return otherwise(mode, arguments, options) if result is None else result
+
+    return run
+
+
 def _stored(result: Tensor, to: Tensor) -> Tensor:
     if not torch.can_cast(result.dtype, to.dtype):
         raise RuntimeError(f"a result of type {result.dtype} cannot be stored as {to.dtype}")
@@ -167,9 +184,11 @@ def _computing(op: Any, rule: Rule) -> Handler:
         )
 
     compute: Handler = _by_formula(rule) if rule.is_formula else by_kernel
+    if chain := chain_for(op):
+        compute = _by_chain(chain, compute)
     if name_of_overload(op) in RULES:
         return compute
-    offers = "over" in signature(function).parameters
+    offers = rule.is_chain or "over" in signature(function).parameters
     return (_in_place if op._schema.name.endswith("_") else _into_outs)(op, compute, offers)
 
 

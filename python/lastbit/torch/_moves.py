@@ -6,8 +6,10 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from ._chains import chained
 from ._kernels import EXACT_TYPES, REAL, SERVED, is_inexact, rounded, with_one_nan
 from ._rules import amended, aten
+from ._tracing import where
 from ._weights import as_copy_of
 
 # Views are known by their schemas, and the forms that work in place by these names.
@@ -35,6 +37,9 @@ PASSING = frozenset(
 )
 
 
+_held = chained(lambda x, lowest: where(x.abs() < -lowest, x, lowest))
+
+
 def _truncated(x: Tensor, dtype: torch.dtype) -> Tensor:
     """Out of range, processors differ. These are x86's results: a number that the wider integer
     cannot hold becomes the lowest one, and a shorter type takes the low bits."""
@@ -42,7 +47,8 @@ def _truncated(x: Tensor, dtype: torch.dtype) -> Tensor:
     x, lowest = x if x.itemsize >= 4 else x.float(), float(torch.iinfo(wider).min)
     if dtype == torch.uint64:
         x = torch.where(x >= -lowest, x + 2 * lowest, x)
-    return x.where(x.abs() < -lowest, lowest).to(wider).to(dtype)
+    held: Tensor = _held(x, lowest)
+    return held.to(wider).to(dtype)
 
 
 def converted(x: Tensor, dtype: torch.dtype) -> Tensor:

@@ -2,7 +2,7 @@
 
 A rule belongs to the overloads that it names, as in "add.Tensor add.Scalar", and takes their
 arguments. It also serves the forms that take the same arguments, but work in place or have `out`.
-An elementwise rule with a parameter `over` is offered their target, and may compute into it.
+A chain, or an elementwise rule with a parameter `over`, is offered their target to compute into.
 """
 
 from collections.abc import Callable
@@ -39,6 +39,7 @@ class Rule(NamedTuple):
     may_overflow: bool  # in a step, although the result is finite
     otherwise: Any  # a formula, for the arguments on which a kernel returns NotImplemented
     precision: torch.dtype | None  # to which a formula's real tensors are widened
+    is_chain: bool = False  # elementwise but for a last sum, and in what _tracing.py can record
 
 
 RULES: dict[str, Rule] = {}
@@ -52,12 +53,13 @@ def _register(
     may_overflow: bool = False,
     otherwise: Any = None,
     precision: torch.dtype | None = None,
+    is_chain: bool = False,
 ) -> Callable[[Function], Function]:
     def decorate(function: Function) -> Function:
         for name in overloads.split():
             when = Trial.NEVER if "_backward" in name else trial
             RULES[name] = Rule(
-                function, is_formula, integers, when, may_overflow, otherwise, precision
+                function, is_formula, integers, when, may_overflow, otherwise, precision, is_chain
             )
         return function
 
@@ -93,6 +95,16 @@ def formula(
     """A rule in PyTorch's operators. Real tensors that are shorter than `precision` are widened
     first, and the results are rounded at the end. With None, the rule sees to the types itself."""
     return _register(overloads, True, integers, trial, may_overflow, precision=precision)
+
+
+def chain(
+    overloads: str,
+    integers: bool = False,
+    trial: Trial = Trial.NEW_SHAPES,
+    may_overflow: bool = False,
+) -> Callable[[Function], Function]:
+    """An elementwise `formula`, which may end in a sum or a mean. On the host it is one pass."""
+    return _register(overloads, True, integers, trial, may_overflow, None, torch.float32, True)
 
 
 def overload_named(name: str) -> Any:

@@ -4,25 +4,30 @@ A model that decodes makes a thousand small calls for each token, and its weight
 interpreter in the cache. So a rule's generality costs it more than the arithmetic does.
 
 A shortcut is given plain tensors on the host that need no gradient. It returns None for whatever it
-does not know to be valid, and the rule then has its turn.
+does not know to be valid, and the rule then has its turn. If it works in place, its caller counts
+the write.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, empty_like
 
 from .._core import _map, _run
-from .._lines import MEAN
+from .._lines import LOG_SOFTMAX, MEAN, NORM, SOFTMAX, SUM
 from .._operation_table import ROWS
-from ._kernels import HOST, NARROW, REAL, plan_for
-from ._weights import holds_weights
+from ._chains import Chain
+from ._kernels import HOST, NARROW, REAL, has_whole_shape, plan_for
+from ._weights import MARK, as_weights, holds_weights
 
 Shortcut = Callable[..., Tensor | None]
 
-PLACE, GEMM = HOST.place, ROWS["gemm"][0]
+PLACE, GEMM, SCATTER = HOST.place, ROWS["gemm"][0], ROWS["sparse_product"][0]
 WIDE = (torch.float32, torch.float64)
+BLOCK = 1 << 16  # elements, which stay in the cache from one step to the next
 
 
 def _loops(function: str, operands: int) -> dict[torch.dtype, str]:
@@ -41,15 +46,6 @@ def _unary(function: str) -> Shortcut:
     return run
 
 
-def _has_whole_shape(shape: torch.Size, other: torch.Size) -> bool:
-    if len(other) > len(shape):
-        return False
-    for n, m in zip(shape[::-1], other[::-1], strict=False):  # noqa: SIM110
-        if m != n and m != 1:
-            return False
-    return True
-
-
 def _binary(function: str) -> Shortcut:
     loops = _loops(function, 2)
 
@@ -60,10 +56,10 @@ def _binary(function: str) -> Shortcut:
             model = None if dtype in NARROW else a
         elif getattr(b, "dtype", None) is not dtype:
             return None
-        elif (first := a.shape) == (second := b.shape) or _has_whole_shape(first, second):
+        elif (first := a.shape) == (second := b.shape) or has_whole_shape(first, second):
             model = a
         else:
-            model = b if _has_whole_shape(second, first) else None
+            model = b if has_whole_shape(second, first) else None
         if model is None:
             return None
         _map(PLACE, loop, a, b, y := empty_like(model))
@@ -72,7 +68,76 @@ def _binary(function: str) -> Shortcut:
     return run
 
 
-_ADD = _loops("add", 2)
+def _in_place(function: str) -> Shortcut:
+    loops = _loops(function, 2)
+
+    def run(a: Tensor, b: Any) -> Tensor | None:
+        if (dtype := a.dtype) not in WIDE or not a.is_contiguous():
+            return None
+        memory = a.untyped_storage()
+        if type(b) is not float and (type(b) is not int or not -256 <= b <= 256):
+            if getattr(b, "dtype", None) is not dtype:
+                return None
+            if (b.shape != a.shape and not has_whole_shape(a.shape, b.shape)) or _meet(a, b):
+                return None
+        if hasattr(memory, MARK):
+            return None
+        _map(PLACE, loops[dtype], a, b, a)
+        return a
+
+    return run
+
+
+def _meet(a: Tensor, b: Tensor) -> bool:
+    """Whether b's storage reaches into a, which is contiguous."""
+    memory = b.untyped_storage()
+    return -a.nbytes < a.data_ptr() - memory.data_ptr() < memory.nbytes()
+
+
+_ABS, _ADD, _SUB = _loops("abs", 1), _loops("add", 2), _loops("sub", 2)
+_RELU = Chain(lambda x: x.clamp(0))
+_SUM_OF_SIZES = Chain(lambda x: x.abs().sum())
+
+
+def _index_add(y: Tensor, dim: int, index: Tensor, terms: Tensor) -> Tensor | None:
+    """An index that is out of range changes nothing, and is left to the rule."""
+    shape, given, dtype = y.shape, terms.shape, y.dtype
+    if dim or dtype not in WIDE or terms.dtype is not dtype or index.dtype is not torch.int64:
+        return None
+    if not 0 < len(shape) == len(given) < 3 or given != (*index.shape, *shape[1:]):
+        return None
+    if not y.is_contiguous() or _meet(y, terms) or _meet(y, index) or 0 in given:
+        return None
+    if hasattr(y.untyped_storage(), MARK):
+        return None
+    x, rows = (terms, y) if len(shape) == 2 else (terms.unsqueeze(1), y.unsqueeze(1))
+    source = np.arange(given[0], dtype=np.int64)
+    try:
+        return (
+            None
+            if _run(PLACE, SCATTER, (1,), None, x, source, index, None, None, rows, None)
+            else y
+        )
+    except ValueError:
+        return None
+
+
+def _rsub(x: Tensor, number: Any, alpha: Any = 1) -> Tensor | None:
+    is_held = type(number) is float or (type(number) is int and -256 <= number <= 256)
+    if not is_held or type(alpha) is not int or alpha != 1 or x.dtype not in WIDE:
+        return None
+    _map(PLACE, _SUB[x.dtype], number, x, y := empty_like(x))
+    return y
+
+
+def _product(a: Tensor, b: Tensor) -> Tensor | None:
+    first, second, dtype = a.shape, b.shape, a.dtype
+    if dtype not in WIDE or b.dtype is not dtype or len(first) != 2 or len(second) != 2:
+        return None
+    if first[1] != second[0] or holds_weights(a):
+        return None
+    y = a.new_empty(first[0], second[1])
+    return None if _run(PLACE, GEMM, (), None, a, b, y) else y
 
 
 def _linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor | None:
@@ -89,18 +154,75 @@ def _linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor | N
     return y
 
 
-def _mean(x: Tensor, dim: Any, keepdim: bool = False) -> Tensor | None:
-    if dim != [-1] or not keepdim or x.dtype not in WIDE or not (shape := x.shape):
-        return None
-    y = x.new_empty(*shape[:-1], 1)
-    return None if _run(PLACE, MEAN, (), 1 << len(shape) - 1, x, y) else y
+def _is_last(x: Tensor, dim: Any) -> bool:
+    return x.dtype in WIDE and (axes := x.ndim) > 0 and (dim == -1 or dim == axes - 1)
 
+
+def _total(operation: int, x: Tensor) -> Tensor | None:
+    if x.dtype not in WIDE or not x.is_contiguous():
+        return None
+    y = x.new_empty(())
+    return None if _run(PLACE, operation, (), None, x.view(-1), y) else y
+
+
+def _along_last(operation: int, x: Tensor, dim: Any, keepdim: bool = False) -> Tensor | None:
+    if not dim or len(dim) > 1 or not _is_last(x, dim[0]):
+        return None
+    y = x.new_empty((*x.shape[:-1], 1) if keepdim else x.shape[:-1])
+    return None if _run(PLACE, operation, (), 1 << x.ndim - 1 if keepdim else None, x, y) else y
+
+
+def _softmax(operation: int, x: Tensor, dim: int, dtype: Any = None) -> Tensor | None:
+    if dtype is not None or not _is_last(x, dim) or not x.is_contiguous():
+        return None
+    if _run(PLACE, operation, (), None, x, y := x.new_empty(x.shape)):
+        return None
+    return as_weights(y) if operation == SOFTMAX else y
+
+
+def _sums_of_sizes(x: Tensor, keepdim: bool) -> Tensor:
+    """Along the last axis. The sizes of a block of lines are summed while they are in the cache."""
+    sums, n = x.new_empty(x.shape[:-1] + (1,) * keepdim), x.shape[-1]
+    rows = min(max(BLOCK // n, 1), sums.numel())
+    room = x.new_empty(rows, n)
+    for lines, y in zip(x.view(-1, n).split(rows), sums.view(-1).split(rows), strict=True):
+        sizes = room if y.numel() == rows else room[: y.numel()]
+        _map(PLACE, _ABS[x.dtype], lines, sizes)
+        _run(PLACE, SUM, (), None, sizes, y)
+    return sums
+
+
+def _norm(x: Tensor, order: Any = 2, dim: Any = None, keepdim: bool = False) -> Tensor | None:
+    if type(order) not in (int, float) or order not in (1, 2) or not x.numel():
+        return None
+    if dim is None and not keepdim and x.dtype in WIDE:
+        return _SUM_OF_SIZES.run((x,), {}) if order == 1 else _total(NORM, x)
+    if order == 2:
+        return _along_last(NORM, x, dim, keepdim)
+    if not dim or len(dim) > 1 or not _is_last(x, dim[0]) or not x.is_contiguous():
+        return None
+    return _sums_of_sizes(x, keepdim)
+
+
+UNARY = "abs cos erf exp expm1 gelu log log1p neg rsqrt sigmoid silu sin sqrt tanh"
 
 # By overload. None is given a call with keywords.
 SHORTCUTS: dict[str, Shortcut] = {
-    **{name: _unary(name) for name in ("gelu", "neg", "rsqrt", "sigmoid", "silu", "tanh")},
+    **{name: _unary(name) for name in UNARY.split()},
     **{f"{name}.Tensor": _binary(name) for name in ("add", "div", "mul", "sub")},
+    **{f"{name}_.Tensor": _in_place(name) for name in ("add", "div", "mul", "sub")},
     "pow.Tensor_Scalar": _binary("pow"),
+    "relu": lambda x: _RELU.run((x,), {}),
+    "rsub.Scalar": _rsub,
+    "index_add_": _index_add,
     "linear": _linear,
-    "mean.dim": _mean,
+    "matmul": _product,
+    "mm": _product,
+    "sum": partial(_total, SUM),
+    "mean": partial(_total, MEAN),
+    "sum.dim_IntList": partial(_along_last, SUM),
+    "mean.dim": partial(_along_last, MEAN),
+    "linalg_vector_norm": _norm,
+    "softmax.int": partial(_softmax, SOFTMAX),
+    "log_softmax.int": partial(_softmax, LOG_SOFTMAX),
 }

@@ -6,7 +6,7 @@ from functools import reduce
 import torch
 
 PRIVATE = {
-    "torch._C": """_ExcludeDispatchKeyGuard _are_functorch_transforms_active
+    "torch._C": """_ExcludeDispatchKeyGuard _any_requires_grad _are_functorch_transforms_active
         _current_autograd_node _current_graph_task_id _dispatch_get_all_op_names
         _dispatch_has_kernel_for_dispatch_key _dispatch_key_parse _dispatch_keys
         _dispatch_tls_is_dispatch_key_included _dispatch_tls_set_dispatch_key_included

@@ -5,7 +5,6 @@ from . import (  # noqa: F401
     attention_gradients,
     attention_steps,
     cells,
-    chains,
     channel_norms,
     clipping,
     collectives,

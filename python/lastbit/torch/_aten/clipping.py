@@ -8,15 +8,13 @@ import torch
 from torch import Tensor
 
 from ..._lines import NORM
-from .._dispatch import Keys, excluding
+from .._dispatch import MODE, excluding
 from .._kernels import apply, if_it_fits, reduce
-from .._mode import Key
 from .._rules import Trial, formula
 
 WIDE = (torch.float32, torch.float64)
-MODE = Keys(Key.Python)
 
-# A kernel could be called before autograd, which is told only of single tensors that need it.
+# They are formulas, since they leave unusual tensors to other rules.
 _over_list = partial(formula, integers=True, trial=Trial.NEVER, precision=None)
 
 

@@ -7,9 +7,11 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from .._chains import chained
 from .._kernels import Unserved
 from .._operators import OPS
 from .._rules import formula
+from .._tracing import call, where
 
 LOG_2, LOG_PI = 0.6931471805599453, 1.1447298858494002
 
@@ -29,11 +31,15 @@ def _sinc(x: Tensor) -> Tensor:
     return torch.where(x.abs() < 2.0**-30, 1, OPS.sinpi(x) / (math.pi * x))
 
 
+@chained
+def _log2_of_sum(a: Tensor, b: Tensor) -> Any:
+    gap = where(a == b, 0, (a - b).abs())  # which may both be infinite
+    return call("max", a, b) + (-gap).exp2().log1p() / LOG_2
+
+
 @formula("logaddexp2", precision=torch.float64)
-def _logaddexp2(a: Tensor, b: Tensor) -> Tensor:
-    a, b = _real(a), _real(b)
-    gap = torch.where(a == b, 0, (a - b).abs())  # which may both be infinite
-    return a.maximum(b) + (-gap).exp2().log1p() / LOG_2
+def _logaddexp2(a: Tensor, b: Tensor) -> Any:
+    return _log2_of_sum(_real(a), _real(b))
 
 
 @in_f64("special_xlog1py special_xlog1py.self_scalar special_xlog1py.other_scalar")

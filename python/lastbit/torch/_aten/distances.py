@@ -13,12 +13,17 @@ import torch
 from torch import Tensor
 from torch.linalg import vector_norm
 
-from .._kernels import Unserved, wide
+from ..._lines import NORM, SUM
+from .._chains import chained
+from .._dispatch import MODE, excluding
+from .._kernels import Unserved, reduce, wide
 from .._operators import OPS
 from .._rules import Trial, aten, formula, kernel
+from .._tracing import apply
 from .._whole import in_steps
 
 BLOCK = 1 << 19  # differences are held at a time, or else those of one point
+IN_CACHE = 1 << 17
 BY_DIFFERENCES = 2  # cdist's `compute_mode`
 
 
@@ -32,9 +37,9 @@ def _norm(x: Tensor, p: Any = 2, dim: Any = None, keepdim: bool = False, dtype: 
 formula("dist")(lambda a, b, p=2: vector_norm(a - b, p))
 
 
-def _slices(length: int, each: int) -> Iterator[slice]:
+def _slices(length: int, each: int, most: int) -> Iterator[slice]:
     """Of an axis whose every entry brings so many differences."""
-    step = max(BLOCK // max(each, 1), 1)
+    step = max(most // max(each, 1), 1)
     return (slice(start, min(start + step, length)) for start in range(0, length, step))
 
 
@@ -45,14 +50,28 @@ def _stacks(*tensors: Tensor) -> tuple[tuple[int, ...], list[Tensor]]:
     return lead, [x.reshape(math.prod(lead), *x.shape[-2:]) for x in whole]
 
 
-def _blocks(a: Tensor, b: Tensor) -> Iterator[tuple[slice, slice]]:
+def _blocks(a: Tensor, b: Tensor, most: int) -> Iterator[tuple[slice, slice]]:
     """Some members of a stack and some of a's rows, to be paired with all of b's."""
     (count, rows, _), each = a.shape, b.shape[1] * b.shape[2]
-    return product(_slices(count, rows * each), _slices(rows, each))
+    return product(_slices(count, rows * each, most), _slices(rows, each, most))
 
 
 def _differences(a: Tensor, b: Tensor) -> Tensor:
     return a.unsqueeze(-2) - b.unsqueeze(-3)
+
+
+_sizes_apart = chained(lambda a, b: apply("abs", a.dtype, apply("sub", a.dtype, a, b)))
+
+
+def _fill_from_columns(distances: Tensor, a: Tensor, b: Tensor, p: float) -> None:
+    """For the orders 1 and 2 on the host. Many short differences are laid side by side, so that
+    they go in vectors, and a block of them stays in the cache."""
+    with excluding(MODE):
+        points, columns = a.unsqueeze(-1), b.mT.contiguous().unsqueeze(1)
+        for members, rows in _blocks(a, b, IN_CACHE):
+            pair = torch.broadcast_tensors(columns[members], points[members, rows])
+            d = apply("sub", a.dtype, *pair) if p == 2 else _sizes_apart(*pair)
+            distances[members, rows] = reduce(NORM if p == 2 else SUM, d, [2]).squeeze(2)
 
 
 def _gradient(g: Tensor, a: Tensor, b: Tensor, p: float, distances: Tensor) -> Any:
@@ -86,17 +105,21 @@ def _cdist(a: Tensor, b: Tensor, p: float, _: Any) -> Tensor:
     if a.dtype != b.dtype or a.is_complex() or a.shape[-1] != b.shape[-1] or not p >= 0:
         raise RuntimeError("cdist takes real points of one type and length, and an order from 0 up")
     dtype, (lead, (a, b)) = a.dtype, _stacks(a.to(wide(a.dtype)), b.to(wide(b.dtype)))
-    distances = a.new_zeros(len(a), a.shape[1], b.shape[1], dtype=dtype)
-    for members, rows in _blocks(a, b) if b.numel() else ():
-        distances[members, rows] = vector_norm(_differences(a[members, rows], b[members]), p, -1)
-    return distances.view(*lead, *distances.shape[1:])
+    distances = a.new_zeros(len(a), a.shape[1], b.shape[1])
+    if p in (1, 2) and a.is_cpu and 0 < b.shape[2] < b.shape[1]:
+        _fill_from_columns(distances, a, b, p)
+    elif b.numel():
+        for members, rows in _blocks(a, b, BLOCK):
+            d = _differences(a[members, rows], b[members])
+            distances[members, rows] = vector_norm(d, p, -1)
+    return distances.view(*lead, *distances.shape[1:]).to(dtype)
 
 
 @formula("_cdist_backward")
 def _cdist_backward(g: Tensor, a: Tensor, b: Tensor, p: float, distances: Tensor) -> Tensor:
     lead, (g, a, b, distances) = _stacks(g, a, b, distances)
     gradient = a.new_zeros(a.shape)
-    for block in _blocks(a, b) if p and b.numel() else ():
+    for block in _blocks(a, b, BLOCK) if p and b.numel() else ():
         gradient[block] = _gradient(g[block], a[block], b[block[0]], p, distances[block])
     return gradient.view(*lead, *a.shape[1:])
 
@@ -110,7 +133,7 @@ def _place_of_pair(i: Any, j: Any, count: int) -> Any:
 def _pdist(x: Tensor, p: float = 2) -> Tensor:
     count = len(x)
     distances = x.new_zeros(count * (count - 1) // 2)
-    for rows in _slices(count - 1, x.numel()) if x.numel() else ():
+    for rows in _slices(count - 1, x.numel(), BLOCK) if x.numel() else ():
         block = vector_norm(_differences(x[rows], x[rows.start + 1 :]), p, -1)
         start, stop = (_place_of_pair(i, i + 1, count) for i in (rows.start, rows.stop))
         distances[start:stop] = block[torch.ones_like(block, dtype=torch.bool).triu()]
@@ -121,7 +144,7 @@ def _pdist(x: Tensor, p: float = 2) -> Tensor:
 def _pdist_backward(g: Tensor, x: Tensor, p: float, distances: Tensor) -> Tensor:
     count, gradient = len(x), x.new_zeros(x.shape)
     j = torch.arange(count, device=x.device)
-    for rows in _slices(count, x.numel()) if p and count > 1 and x.numel() else ():
+    for rows in _slices(count, x.numel(), BLOCK) if p and count > 1 and x.numel() else ():
         i = j[rows, None]
         places = _place_of_pair(i.minimum(j), i.maximum(j), count)
         of_rows, lengths = (y[places].masked_fill(i == j, 0) for y in (g, distances))

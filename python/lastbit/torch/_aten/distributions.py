@@ -9,19 +9,22 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from .._chains import chained
 from .._operators import OPS
 from .._rules import formula
+from .._tracing import where
+from .random import draws, fraction, standard_normal
 
 drawn = partial(formula, precision=None)
 
 
-def _uniform(x: Tensor, generator: Any) -> Tensor:
+def _uniform(x: Tensor, generator: Any) -> Any:
     """Strictly between 0 and 1."""
-    return torch.rand(x.shape, dtype=torch.float64, device="cpu", generator=generator)
+    return fraction(draws(x.shape, generator))
 
 
-def _normal(x: Tensor, generator: Any) -> Tensor:
-    return torch.randn(x.shape, dtype=torch.float64, device="cpu", generator=generator)
+def _normal(x: Tensor, generator: Any) -> Any:
+    return standard_normal(draws(x.shape, generator))
 
 
 @drawn("cauchy")
@@ -30,12 +33,12 @@ def _cauchy(x: Tensor, median: float = 0, sigma: float = 1, generator: Any = Non
 
 
 @drawn("log_normal")
-def _log_normal(x: Tensor, mean: float = 1, std: float = 2, generator: Any = None) -> Tensor:
+def _log_normal(x: Tensor, mean: float = 1, std: float = 2, generator: Any = None) -> Any:
     return (mean + std * _normal(x, generator)).exp().to(x)
 
 
 @drawn("geometric", integers=True)
-def _geometric(x: Tensor, p: float, generator: Any = None) -> Tensor:
+def _geometric(x: Tensor, p: float, generator: Any = None) -> Any:
     u = _uniform(x, generator)
     return (u.log() / u.new_full((), -p).log1p()).ceil().to(x)
 
@@ -74,21 +77,25 @@ def _parameters(x: Tensor, name: str, most: float) -> Tensor:
     return values
 
 
-def _gamma(shapes: Tensor, generator: Any) -> Tensor:
+@chained
+def _proposal(shapes: Tensor, z: Tensor, u: Tensor) -> Any:
+    """The number that a normal and a uniform one give, which is positive, or else -1."""
+    d = shapes - 1 / 3
+    root = 1 + z / (3 * d.sqrt())
+    v = root * root * root
+    bound = z * z / 2 + d * (1 - v + v.log())
+    return where((u.log() >= bound) | (v <= 0), -1, d * v)
+
+
+def _gamma(shapes: Tensor, generator: Any) -> Any:
     """For shapes from 1 up, by the rejection method of Marsaglia and Tsang (2000)."""
-    found, pending = torch.empty_like(shapes), torch.arange(len(shapes), device="cpu")
-    while len(pending):
-        d = shapes[pending] - 1 / 3
-        z = _normal(d, generator)
-        root = 1 + z / (3 * d.sqrt())
-        v = root * root * root
-        found[pending] = d * v
-        bound = z * z / 2 + d * (1 - v + v.log())
-        pending = pending[(_uniform(d, generator).log() >= bound) | (v <= 0)]
+    found = _proposal(shapes, _normal(shapes, generator), _uniform(shapes, generator))
+    if len(pending := (found < 0).nonzero()[:, 0]):
+        found[pending] = _gamma(shapes[pending], generator)
     return found
 
 
-def _log_gamma(x: Tensor, generator: Any) -> Tensor:
+def _log_gamma(x: Tensor, generator: Any) -> Any:
     """A number of shape a is one of shape a + 1 times u^(1/a), which can underflow."""
     shapes = _parameters(x, "a concentration", torch.finfo(torch.float64).max)
     larger = _gamma(shapes + 1, generator)
@@ -96,13 +103,13 @@ def _log_gamma(x: Tensor, generator: Any) -> Tensor:
 
 
 @drawn("_standard_gamma")
-def _standard_gamma(x: Tensor, generator: Any = None) -> Tensor:
+def _standard_gamma(x: Tensor, generator: Any = None) -> Any:
     """As in PyTorch, these numbers and the next stay where their densities are finite."""
     return _log_gamma(x, generator).exp().to(x).clamp(min=torch.finfo(x.dtype).tiny)
 
 
 @drawn("_sample_dirichlet")
-def _dirichlet(x: Tensor, generator: Any = None) -> Tensor:
+def _dirichlet(x: Tensor, generator: Any = None) -> Any:
     limits = torch.finfo(x.dtype)
     return _log_gamma(x, generator).softmax(-1).to(x).clamp(limits.tiny, 1 - limits.eps / 2)
 

@@ -14,10 +14,11 @@ from torch import Tensor
 from .._kernels import is_inexact
 from .._rules import amended, overload_named
 from .scatters import apart_from, joined_axes
-from .sparse import INDEX_TYPES, multiply_into, require_within
+from .sparse import INDEX_TYPES, is_within, multiply_into, require_within
 from .windows import steps_of
 
 MASKS = (torch.bool, torch.uint8)
+SPARSEST = 8  # places for each writer, up to which a table of them is quicker than a sort
 
 
 def _as_bits(x: Tensor) -> Tensor:
@@ -30,26 +31,33 @@ def _gather(x: Tensor, dim: int, index: Tensor, sparse_grad: bool = False) -> Te
     return _as_bits(x).gather(dim, index).view(x.dtype)
 
 
-def _last_writers(places: Tensor) -> Tensor | None:
-    """For each entry, where its line last has the same place. None if no place is repeated."""
-    if places.shape[-1] < 2:
+def _last_writers(places: Tensor, length: int = 0) -> Tensor | None:
+    """For each entry, where its line last has the same place. It may be None if none is repeated.
+    If the places are known to be below a length that is in proportion, they need no sort."""
+    if places.shape[-1] < 2 or (places.is_cpu and (places[..., 1:] > places[..., :-1]).all()):
         return None
+    if places.is_cpu and 0 < length <= SPARSEST * places.shape[-1] and is_within(places, length):
+        numbers = torch.arange(places.shape[-1], device="cpu").expand(places.shape)
+        lasts = numbers.new_zeros(*places.shape[:-1], length)
+        return lasts.scatter_reduce_(-1, places.long(), numbers, "amax").gather(-1, places.long())
     ordered, order = places.contiguous().sort(stable=True)
     if not (ordered[..., 1:] == ordered[..., :-1]).any():
         return None
     return order.gather(-1, torch.searchsorted(ordered, places.contiguous(), right=True) - 1)
 
 
-def _winning(values: Tensor, places: Tensor, dim: int) -> Tensor:
+def _winning(values: Tensor, places: Tensor, dim: int, length: int = 0) -> Tensor:
     """`values` has the shape of `places`, or more. Each line along `dim` is written by itself."""
-    last = _last_writers(places.movedim(dim, -1)) if places.ndim and places.numel() else None
+    has_lines = places.ndim and places.numel()
+    last = _last_writers(places.movedim(dim, -1), length) if has_lines else None
     return values if last is None else _gather(values, dim, last.movedim(-1, dim))
 
 
 def _scatter(op: Any, x: Tensor, dim: int, index: Tensor, values: Tensor) -> Any:
     if x.dtype != values.dtype:
         raise RuntimeError(f"scatter cannot write {values.dtype} to {x.dtype}")
-    result = op(_as_bits(x), dim, index, _as_bits(_winning(values, index, dim)))
+    length = x.shape[dim] if x.ndim and index.dtype in INDEX_TYPES else 0
+    result = op(_as_bits(x), dim, index, _as_bits(_winning(values, index, dim, length)))
     return x if op._schema.is_mutable else result.view(x.dtype)
 
 
@@ -110,6 +118,8 @@ def _winning_at(x: Tensor, indices: Sequence[Tensor | None], values: Tensor) -> 
 
 
 def _from_start(index: Tensor, length: int) -> Tensor:
+    if index.is_cpu and is_within(index, length):
+        return index
     index = index.where(index >= 0, index + length)
     require_within(index, length)
     return index
@@ -120,11 +130,12 @@ def _add_at(y: Tensor, indices: Sequence[Tensor | None], values: Tensor) -> Tens
     if values.dtype != y.dtype:
         raise RuntimeError(f"{values.dtype} cannot be added to {y.dtype} at indices")
     by_axis = _by_axis(y, indices)
-    spread = torch.broadcast_tensors(*by_axis.values())
+    spread = torch.broadcast_tensors(*by_axis.values()) if len(by_axis) != 1 else by_axis.values()
     wrapped = [_from_start(i, y.shape[axis]) for axis, i in zip(by_axis, spread, strict=True)]
     rows, places = joined_axes(y, list(by_axis), wrapped)
     lines, first = _in_line(y, list(by_axis), places, apart_from(y, values.to(y.device)))
-    multiply_into(rows, lines.movedim(first, 0), 0, places.flatten(), accumulate=True)
+    target = apart_from(y, places).flatten()
+    multiply_into(rows, lines.movedim(first, 0), 0, target, accumulate=True)
     return y
 
 

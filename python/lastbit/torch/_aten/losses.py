@@ -5,8 +5,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .._operators import OPS
-from .._rules import formula
+from .._rules import chain, formula
+from .._tracing import call, where
 
 NONE, AVERAGE, TOTAL = range(3)  # a loss's `reduction`
 
@@ -52,12 +52,12 @@ def _nll_loss_backward(
     return x.new_zeros(x.shape).scatter_(axis, places, each.unsqueeze(axis))
 
 
-@formula("mse_loss", may_overflow=True)
+@chain("mse_loss", may_overflow=True)
 def _mse_loss(x: Tensor, target: Tensor, reduction: int = AVERAGE) -> Tensor:
     return reduced((x - target) * (x - target), reduction)
 
 
-@formula("mse_loss_backward", may_overflow=True)
+@chain("mse_loss_backward", may_overflow=True)
 def _mse_loss_backward(g: Tensor, x: Tensor, target: Tensor, reduction: int) -> Tensor:
     return 2 * (x - target) * of_each(g, x, reduction)
 
@@ -72,7 +72,7 @@ def _cross_entropy(
     return reduced(weighted(each, weight), reduction)
 
 
-@formula("binary_cross_entropy_backward")
+@chain("binary_cross_entropy_backward")
 def _cross_entropy_backward(
     g: Tensor, p: Tensor, target: Tensor, weight: Any = None, reduction: int = AVERAGE
 ) -> Tensor:
@@ -81,34 +81,32 @@ def _cross_entropy_backward(
     )
 
 
-@formula("binary_cross_entropy_with_logits", may_overflow=True)
+@chain("binary_cross_entropy_with_logits", may_overflow=True)
 def _cross_entropy_of_logits(
     x: Tensor, target: Tensor, weight: Any = None, positive: Any = None, reduction: int = AVERAGE
 ) -> Tensor:
-    each = weighted(target, positive) * OPS.softplus(-x) + (1 - target) * OPS.softplus(x)
+    each = weighted(target, positive) * call("softplus", -x) + (1 - target) * call("softplus", x)
     return reduced(weighted(each, weight), reduction)
 
 
-@formula("huber_loss", may_overflow=True)
+@chain("huber_loss", may_overflow=True)
 def _huber_loss(x: Tensor, target: Tensor, reduction: int = AVERAGE, delta: float = 1) -> Tensor:
     d = (x - target).abs()
-    return reduced(torch.where(d < delta, 0.5 * d * d, delta * (d - 0.5 * delta)), reduction)
+    return reduced(where(d < delta, 0.5 * d * d, delta * (d - 0.5 * delta)), reduction)
 
 
-@formula("huber_loss_backward")
+@chain("huber_loss_backward")
 def _huber_backward(g: Tensor, x: Tensor, target: Tensor, reduction: int, delta: float) -> Tensor:
     return (x - target).clamp(-delta, delta) * of_each(g, x, reduction)
 
 
-@formula("smooth_l1_loss", may_overflow=True)
+@chain("smooth_l1_loss", may_overflow=True)
 def _smooth_l1_loss(x: Tensor, target: Tensor, reduction: int = AVERAGE, beta: float = 1) -> Tensor:
     d = (x - target).abs()
-    return reduced(torch.where(d < beta, 0.5 * d * d / beta, d - 0.5 * beta), reduction)
+    return reduced(where(d < beta, 0.5 * d * d / beta, d - 0.5 * beta), reduction)
 
 
-@formula("smooth_l1_loss_backward")
-def _smooth_l1_backward(
-    g: Tensor, x: Tensor, target: Tensor, reduction: int, beta: float
-) -> Tensor:
+@chain("smooth_l1_loss_backward")
+def _smooth_l1_backward(g: Tensor, x: Tensor, target: Tensor, reduction: int, beta: float) -> Any:
     d = x - target
-    return torch.where(d.abs() < beta, d / beta, d.sign()) * of_each(g, x, reduction)
+    return where(d.abs() < beta, d / beta, d.sign()) * of_each(g, x, reduction)

@@ -12,9 +12,11 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from .. import _tracing
+from .._chains import chained
 from .._kernels import axes_of, may_have, with_one_nan
-from .._rules import amended, aten, formula, frequent, overload_named, result_type
-from .elementwise import pointwise
+from .._rules import amended, aten, chain, frequent, overload_named, result_type
+from .._tracing import apply, where
 
 
 def _first_places(x: Tensor, values: Tensor, dim: int) -> Tensor:
@@ -113,15 +115,24 @@ for _name in ("clamp", "clamp_max", "clamp_min", "hardtanh", "relu"):
         amended(_form)(partial(_clamping, overload_named(_form), _name == "relu"))
 
 
-def _either(function: str, a: Tensor, b: Tensor) -> Tensor:
-    """As in IEEE 754, -0 is less than 0."""
+def _alike(a: Tensor, b: Tensor) -> tuple[Tensor, Tensor]:
     dtype = result_type(a, b)
-    chosen: Tensor = pointwise(function, a.to(dtype), b.to(dtype))
-    return chosen
+    return a.to(dtype), b.to(dtype)
+
+
+def _either(function: str, a: Tensor, b: Tensor) -> Any:
+    """As in IEEE 754, -0 is less than 0."""
+    return apply(function, result_type(a, b), *_alike(a, b))
+
+
+@chained
+def _chosen_or_nan(function: str, a: Tensor, b: Tensor) -> Any:
+    return where(a.isnan() | b.isnan(), math.nan, apply(function, a.dtype, a, b))
 
 
 def _either_or_nan(function: str, a: Tensor, b: Tensor) -> Tensor:
-    return _either(function, a, b).masked_fill_(a.isnan() | b.isnan(), math.nan)
+    chosen: Tensor = _chosen_or_nan(function, *_alike(a, b))
+    return chosen
 
 
 for _name, _function in (("fmax", "max"), ("fmin", "min")):
@@ -138,19 +149,20 @@ def _clamp(x: Tensor, low: Tensor | None = None, high: Tensor | None = None) -> 
 
 
 # At a NaN, PyTorch's vectors and its loops over the last few numbers take different sides.
-@formula("hardshrink")
-def _hardshrink(x: Tensor, width: float = 0.5) -> Tensor:
-    return torch.where(x.abs() <= width, 0, x) * 1
+@chain("hardshrink")
+def _hardshrink(x: Tensor, width: float = 0.5) -> Any:
+    return where(x.abs() <= width, 0, x) * 1
 
 
-@formula("hardshrink_backward softshrink_backward")
-def _shrink_backward(g: Tensor, x: Tensor, width: float) -> Tensor:
-    return torch.where(x.abs() <= width, 0, g) * 1
+@chain("hardshrink_backward softshrink_backward")
+def _shrink_backward(g: Tensor, x: Tensor, width: float) -> Any:
+    return where(x.abs() <= width, 0, g) * 1
 
 
 @amended("hardtanh_backward")
-def _hardtanh_backward(g: Tensor, x: Tensor, low: float, high: float) -> Tensor:
-    return with_one_nan(torch.where((x <= low) | (x >= high), 0, g))
+@chained
+def _hardtanh_backward(g: Tensor, x: Tensor, low: float, high: float) -> Any:
+    return _tracing.with_one_nan(where((x <= low) | (x >= high), 0, g))
 
 
 amended("threshold_backward")(partial(_selecting, aten.threshold_backward.default))

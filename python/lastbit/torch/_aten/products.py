@@ -13,8 +13,7 @@ from .._operators import softmax_gradient
 from .._rules import formula, frequent, kernel, result_type
 from .._weights import as_weights, holds_weights
 from .._whole import autocast_type, in_steps
-from .chains import chain
-from .elementwise import add, pointwise
+from .elementwise import add, in_terms, pointwise
 
 
 @frequent("_safe_softmax")
@@ -35,7 +34,7 @@ def _softmax_backward(g: Tensor, y: Tensor, dim: int, _: Any) -> Any:
     return softmax_gradient(g, y, [k - y.ndim for k in axes_of(y, dim)])
 
 
-_less_shares = chain(lambda f, g, y, total: g - f.exp(y) * total, 3)
+_less_shares = in_terms(lambda f, g, y, total: g - f.exp(y) * total)
 
 
 @kernel("_log_softmax_backward_data")

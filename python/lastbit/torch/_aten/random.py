@@ -11,7 +11,10 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .._kernels import Unserved, apply, convert, is_inexact
+from ..._lines import CUMSUM
+from .. import _tracing
+from .._chains import chained
+from .._kernels import Unserved, apply, is_inexact, reduce
 from .._rules import kernel
 from .._whole import in_steps
 from .elementwise import pointwise
@@ -20,48 +23,70 @@ BITS = 52
 BLOCK = 1 << 15
 
 
-def _draws(shape: Any, generator: Any) -> Tensor:
+def draws(shape: Any, generator: Any, dtype: torch.dtype = torch.float64) -> Tensor:
+    """They are those of `randint`, in either type."""
     if generator is not None and generator.device.type != "cpu":
         raise Unserved("its generator is not the host's")
-    return torch.randint(1 << BITS, shape, generator=generator, device="cpu")
+    return torch.empty(shape, dtype=dtype, device="cpu").random_(0, 1 << BITS, generator=generator)
 
 
-def _fractions(shape: Any, generator: Any) -> Any:
+def _f64(function: str, *operands: Any) -> Any:
+    return _tracing.apply(function, torch.float64, *operands)
+
+
+def fraction(j: Tensor) -> Any:
     """Uniform, and strictly between 0 and 1."""
-    return apply("fma", torch.float64, _draws(shape, generator), 2.0**-BITS, 2.0 ** -(BITS + 1))
+    return _f64("fma", j, 2.0**-BITS, 2.0 ** -(BITS + 1))
 
 
-def _filled(x: Tensor, values: Tensor) -> Tensor:
-    return x.copy_(convert(values, x.dtype))
+def _filled(x: Tensor, formula: Callable[..., Tensor], generator: Any, *numbers: Any) -> Tensor:
+    """With a formula of the draws and x's type, a block at a time while they are in the cache."""
+    is_split = x.numel() > BLOCK and x.is_cpu and x.is_contiguous()
+    for block in x.view(-1).split(BLOCK) if is_split else [x]:
+        block.copy_(formula(draws(block.shape, generator), x.dtype, *numbers, over=block))
+    return x
 
 
 def _parts(x: Tensor) -> Tensor:
     return torch.view_as_real(x) if x.is_complex() else x
 
 
+@chained
+def _between(j: Tensor, dtype: torch.dtype, low: float, high: float) -> Any:
+    y = _tracing.convert(_f64("fma", fraction(j), high - low, low), dtype)
+    return y.masked_fill(y == high, low)  # Rounding may have reached the open end.
+
+
 @kernel("uniform_")
 def _uniform(x: Tensor, low: float = 0, high: float = 1, generator: Any = None) -> Tensor:
     if not low <= high:
         raise ValueError(f"uniform_ needs its lower end first, and was given {low} and {high}")
-    parts = _parts(x)
-    _filled(parts, apply("fma", torch.float64, _fractions(parts.shape, generator), high - low, low))
-    parts.masked_fill_(parts == high, low)  # Rounding may have reached the open end.
+    _filled(_parts(x), _between, generator, low, high)
     return x
 
 
-def _standard_normal(shape: Any, generator: Any) -> Any:
-    symmetric = apply("fma", torch.float64, _fractions(shape, generator), 2, -1)
-    return pointwise("mul", pointwise("erfinv", symmetric), math.sqrt(2))
+@chained
+def standard_normal(j: Tensor) -> Any:
+    return _f64("mul", _f64("erfinv", _f64("fma", fraction(j), 2, -1)), math.sqrt(2))
+
+
+def _scaled(z: Tensor, dtype: torch.dtype, mean: Any, std: Any) -> Any:
+    return _tracing.convert(_f64("fma", z, std, mean), dtype)
+
+
+_around = chained(lambda j, *others: _scaled(standard_normal(j), *others))
 
 
 @kernel("normal_")
 def _normal(x: Tensor, mean: Any = 0, std: Any = 1, generator: Any = None) -> Tensor:
-    if not torch.as_tensor(std >= 0).all():
+    if not ((std >= 0).all() if isinstance(std, Tensor) else std >= 0):
         raise ValueError("a standard deviation must not be negative")
-    z = _standard_normal(_parts(x).shape, generator).to(x.device)
-    _filled(
-        _parts(x), apply("fma", z.dtype, z, std * math.sqrt(0.5) if x.is_complex() else std, mean)
-    )
+    parts, std = _parts(x), std * math.sqrt(0.5) if x.is_complex() else std
+    if isinstance(mean, Tensor) or isinstance(std, Tensor):
+        z = standard_normal(draws(parts.shape, generator)).to(x.device)
+        parts.copy_(_scaled(z, parts.dtype, mean, std))
+    else:
+        _filled(parts, _around, generator, mean, std)
     return x
 
 
@@ -80,18 +105,23 @@ def _new_normal(
     return _normal(x, mean, std, generator)
 
 
+@chained
+def _waiting_time(j: Tensor, dtype: torch.dtype, rate: float) -> Any:
+    return _tracing.convert(_f64("div", _f64("log", fraction(j)), -rate), dtype)
+
+
 @kernel("exponential_")
 def _exponential(x: Tensor, rate: float = 1, generator: Any = None) -> Tensor:
     if not rate > 0:
         raise ValueError(f"exponential_ needs a positive rate, not {rate}")
-    return _filled(x, pointwise("div", pointwise("log", _fractions(x.shape, generator)), -rate))
+    return _filled(x, _waiting_time, generator, rate)
 
 
 def _are_below(shape: Any, limit: int, generator: Any) -> Tensor:
     """Compares the integers themselves, a block at a time while they are in the cache."""
     answers = torch.empty(shape, dtype=torch.bool, device="cpu")
     for block in answers.view(-1).split(BLOCK):
-        torch.lt(_draws(block.shape, generator), limit, out=block)
+        torch.lt(draws(block.shape, generator, torch.int64), limit, out=block)
     return answers
 
 
@@ -100,7 +130,7 @@ def _bernoulli(x: Tensor, p: Any = 0.5, generator: Any = None) -> Tensor:
     if not torch.as_tensor((p >= 0) & (p <= 1)).all():
         raise ValueError("a probability must be from 0 to 1")
     if isinstance(p, Tensor):
-        return x.copy_(_fractions(x.shape, generator) < p.cpu().double())
+        return x.copy_(fraction(draws(x.shape, generator)) < p.cpu().double())
     return x.copy_(_are_below(x.shape, math.ceil(p * 2**BITS - 0.5), generator))
 
 
@@ -152,19 +182,28 @@ def _dropout_backward(g: Tensor, kept: Tensor, scale: float) -> Any:
     return pointwise("mul", g, pointwise(factor[0], kept.to(g.dtype), factor[1]))
 
 
+def _by_inversion(p: Tensor, largest: Tensor, count: int, generator: Any) -> Tensor:
+    """The first entries whose running sums exceed u times the total. That product is above 0 and
+    below the total, so an entry of 0 is never chosen. Doubles are scaled to keep it normal."""
+    if p.dtype == torch.float64:
+        p = apply("ldexp", p.dtype, p, -largest.frexp().exponent)
+    sums = reduce(CUMSUM, p, [p.ndim - 1], torch.float64)
+    u = fraction(draws((*p.shape[:-1], count), generator)).to(p.device)
+    return torch.searchsorted(sums, _f64("mul", u, sums[..., -1:]), right=True)
+
+
 @kernel("multinomial")
 def _multinomial(p: Tensor, count: int, replacement: bool = False, generator: Any = None) -> Tensor:
-    """The winners of a race, in which each entry's time is exponential with its rate."""
+    """Without replacement, the winners of a race, in which each entry's time is exponential."""
     if p.ndim not in (1, 2) or count < 1 or (count > p.shape[-1] and not replacement):
         raise ValueError(f"multinomial cannot draw {count} from the shape {tuple(p.shape)}")
-    if not ((p >= 0) & (p < math.inf)).all() or not (p > 0).any(-1).all():
+    least, largest = p.amin(-1, True), p.amax(-1, True)
+    if not ((least >= 0) & (largest > 0) & (largest < math.inf)).all():
         raise ValueError("probabilities must be finite, not negative, and not all zero")
-
-    def speeds() -> Any:
-        times = _exponential(torch.empty_like(p, dtype=torch.float64), generator=generator)
-        return pointwise("div", p, times)
-
-    if replacement or count == 1:
-        return torch.stack([speeds().argmax(-1) for _ in range(count)], -1)
-    winners: Tensor = speeds().sort(dim=-1, descending=True, stable=True).indices
-    return winners[..., :count].contiguous()
+    if replacement:
+        return _by_inversion(p, largest, count, generator)
+    times = _exponential(torch.empty_like(p, dtype=torch.float64), generator=generator)
+    speeds: Tensor = pointwise("div", p, times)
+    if count == 1:
+        return speeds.argmax(-1, True)
+    return speeds.sort(dim=-1, descending=True, stable=True).indices[..., :count].contiguous()

@@ -6,9 +6,16 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .._kernels import apply, convert, dot, is_inexact
+from .. import _tracing
+from .._chains import chained
+from .._kernels import apply, dot, is_inexact
 from .._moves import converted
 from .._rules import amended, kernel
+
+
+@chained
+def _spaced(numbers: Tensor, step: float, start: float, dtype: torch.dtype) -> Any:
+    return _tracing.convert(_tracing.apply("fma", torch.float64, numbers, step, start), dtype)
 
 
 @amended("arange arange.start arange.start_step", integers=True)
@@ -19,8 +26,9 @@ def _arange(*bounds: Any, dtype: Any = None, device: Any = None, **options: Any)
         return torch.arange(*bounds, dtype=dtype, device=device, **options)
     start, _, step = (0, bounds[0], 1) if len(bounds) == 1 else (*bounds, 1)[:3]
     count = len(torch.arange(*bounds, dtype=dtype, device="meta"))
-    points = apply("fma", torch.float64, torch.arange(count, device="cpu"), step, start)
-    return convert(points, dtype).to(device)
+    numbers = torch.arange(count, dtype=torch.float64, device="cpu")
+    points: Tensor = _spaced(numbers, step, start, dtype)
+    return points.to(device)
 
 
 def _between(start: float, end: float, count: int) -> Tensor:
@@ -32,12 +40,12 @@ def _between(start: float, end: float, count: int) -> Tensor:
         return points
     unit = 2.0**-64 if max(abs(start), abs(end)) > 2.0**900 else 1.0  # so that no sum overflows
     i = torch.arange(1, n, device="cpu")
-    weights = apply("mul", torch.float64, torch.stack([n - i, i, torch.full_like(i, -n)], 1), unit)
-    terms = points.new_tensor([start, end, 0]).repeat(n - 1, 1)
+    weights = apply("mul", torch.float64, torch.stack([n - i, i, torch.full_like(i, -n)]), unit)
+    terms = points.new_tensor([[start], [end], [0]]).repeat(1, n - 1)
     for _ in range(2 if math.isfinite(start) and math.isfinite(end) else 1):
-        step = apply("div", torch.float64, dot(weights, terms, [1])[:, 0], n * unit)
-        terms[:, 2] = apply("add", torch.float64, terms[:, 2], step)
-    points[1:-1] = terms[:, 2]
+        step = apply("div", torch.float64, dot(weights, terms, [0])[0], n * unit)
+        terms[2] = apply("add", torch.float64, terms[2], step)
+    points[1:-1] = terms[2]
     return points
 
 

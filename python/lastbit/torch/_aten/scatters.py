@@ -23,7 +23,8 @@ Fold = Callable[[Tensor], Tensor]
 
 def apart_from(y: Tensor, x: Tensor) -> Tensor:
     """x, or a copy if writing to y could change it."""
-    if any(n > 1 and not stride for n, stride in zip(y.shape, y.stride(), strict=True)):
+    strides = y.stride()
+    if 0 in strides and any(n > 1 and not s for n, s in zip(y.shape, strides, strict=True)):
         raise RuntimeError(
             "unsupported operation: more than one element of the written-to tensor refers to a "
             "single memory location, so clone() it first"
@@ -36,6 +37,8 @@ def apart_from(y: Tensor, x: Tensor) -> Tensor:
 
 def joined_axes(y: Tensor, axes: Sequence[int], indices: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
     """A view of y whose first axis spans these, and the places along it of indices into them."""
+    if len(axes) == 1:
+        return y.movedim(axes[0], 0), indices[0].long()
     others = [i for i in range(y.ndim) if i not in axes]
     unit = math.gcd(*(y.stride(i) for i in axes if y.shape[i] > 1)) or 1
     places, span = indices[0].new_zeros((), dtype=torch.int64), 1
@@ -120,7 +123,8 @@ def _along(y: Tensor, dim: int, index: Tensor, terms: Tensor, how: str) -> tuple
     is_shaped = index.ndim < 2 and terms.ndim == y.ndim and (terms.shape or (1,)) == shape
     _check(y, index, terms, is_shaped, how)
     index = apart_from(y, index).long().reshape([n if i == dim else 1 for i, n in enumerate(shape)])
-    return torch.atleast_1d(y), dim, index, torch.atleast_1d(apart_from(y, terms))
+    terms = apart_from(y, terms)
+    return (y, dim, index, terms) if y.ndim else (y[None], dim, index, terms[None])
 
 
 def _index_add(y: Tensor, dim: int, index: Tensor, terms: Tensor, alpha: Any = 1) -> None:

@@ -20,6 +20,14 @@ def require(condition: Tensor, message: str) -> None:
     torch._assert_async(condition, message)
 
 
+def is_within(index: Tensor, length: int) -> bool:
+    """It takes one pass, but would wait for a device."""
+    if not index.numel():
+        return True
+    low, high = index.aminmax()
+    return low.item() >= 0 and high.item() < length
+
+
 def require_within(index: Tensor, length: int) -> None:
     require(((index >= 0) & (index < length)).all(), "an index is out of range")
 
@@ -75,6 +83,10 @@ def multiply_into(
     if not count or 0 in lengths:
         return y
     source = torch.arange(count, device=y.device) if source is None else source.long()
+    if y.ndim == x.ndim == target.ndim == 1 and device_of(y) is HOST and not y.is_complex():
+        vectors = [source, target.long(), weight, divisor]
+        operate("sparse_product", [x.unsqueeze(1), *vectors, y.unsqueeze(1), None], accumulate)
+        return y
     parts = [torch.view_as_real(z.resolve_conj()) if z.is_complex() else z for z in (y, x)]
     given = [*parts, source, target.long(), weight, divisor]
     if y.is_complex():

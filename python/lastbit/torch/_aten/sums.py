@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from ..._lines import CUMSUM, LOGSUMEXP, MEAN, SUM
+from .._chains import Chain, chained
 from .._kernels import axes_of, convert, is_inexact, reduce
 from .._moves import converted
 from .._rules import formula, frequent, kernel, result_type
@@ -37,9 +38,16 @@ def _mean(x: Tensor, dim: Dim = None, keepdim: bool = False, dtype: Any = None) 
     return _reduced(MEAN, x, dim, keepdim, dtype)
 
 
+_without_nans = chained(lambda x: x.masked_fill(x != x, 0))
+_SUM_WITHOUT_NANS = Chain(lambda x: _without_nans(x).sum())
+
+
 @kernel("nansum")
 def _nansum(x: Tensor, dim: Dim = None, keepdim: bool = False, dtype: Any = None) -> Tensor:
-    return _sum(x.masked_fill(x != x, 0), dim, keepdim, dtype)
+    is_whole = not dim and not keepdim and dtype is None
+    if is_whole and (total := _SUM_WITHOUT_NANS.run((x,), {})) is not None:
+        return total
+    return _sum(_without_nans(x), dim, keepdim, dtype)
 
 
 @kernel("logsumexp", integers=True)
