@@ -49,7 +49,7 @@ measure() {
         done
         ;;
     numpy_cliffs) show env OPENBLAS_NUM_THREADS=1 python bench/numpy_cliffs.py ;;
-    python_fft | python_sums | special_functions | torch_models | torch_training) show python "bench/$1.py" ;;
+    python_fft | python_sums | special_functions | torch_cliffs | torch_models | torch_training) show python "bench/$1.py" ;;
     cuda_instructions) show python tools/sass_counts.py build/generated/include ;;
     *) echo "tables.sh: there is no table $1" >&2 && return 2 ;;
     esac

@@ -36,10 +36,12 @@ def cuda_library() -> ctypes.CDLL:
 class TorchHost:
     """Work goes to PyTorch's own threads, which spin between its operators."""
 
+    pool = 0  # the address of another, which the switch sets before lastbit.torch is imported
+
     def __init__(self, device: Any) -> None:
         self.library, self.device = sys.modules["torch"], device
         pool = ctypes.CDLL(self.library._C.__file__).torch_parallel_for
-        self.place = (ctypes.cast(pool, ctypes.c_void_p).value or 0, 0, 0)
+        self.place = (self.pool or ctypes.cast(pool, ctypes.c_void_p).value or 0, 0, 0)
 
     def empty(self, shape: Shape, dtype: str) -> Any:
         return self.library.empty(shape, dtype=getattr(self.library, dtype), device=self.device)

@@ -11,9 +11,7 @@ from typing import Any
 import torch
 
 from .. import _core
-from ..torch import _version  # noqa: F401
-from ..torch._exact import enter_for_good
-from ..torch._kernels import HOST
+from .._devices import TorchHost
 from .imports import around
 from .settings import ALLOWED, Refusal, threads
 
@@ -31,7 +29,7 @@ def _take_threads() -> None:
         start_team = ctypes.CDLL(torch._C.__file__).GOMP_parallel
     except AttributeError:
         raise Refusal(f"PyTorch {torch.__version__} was built without OpenMP") from None
-    HOST.place = (_core._team_pool(ctypes.cast(start_team, ctypes.c_void_p).value or 0), 0, 0)
+    TorchHost.pool = _core._team_pool(ctypes.cast(start_team, ctypes.c_void_p).value or 0)
     torch.set_num_threads(1)
     vars(torch).update(set_num_threads=_set_threads, get_num_threads=_core.threads)
     _core.set_threads(threads("MKL_NUM_THREADS"))
@@ -40,8 +38,11 @@ def _take_threads() -> None:
 
 @cache
 def enter() -> None:
-    enter_here = enter_for_good(name for name in ALLOWED if "::" in name)
     _take_threads()
+    from ..torch import _version  # noqa: F401
+    from ..torch._exact import enter_for_good
+
+    enter_here = enter_for_good(name for name in ALLOWED if "::" in name)
 
     def inside(function: Any) -> Any:
         return around(function, lambda *_: enter_here())

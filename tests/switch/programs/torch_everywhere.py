@@ -3,6 +3,7 @@
 import _thread
 import ctypes
 import importlib
+import os
 import queue
 import sys
 import threading
@@ -38,8 +39,10 @@ try:
 except ours.InexactError:
     print("after_a_block", total())
 
-a = torch.randn(300, 300)
+a = torch.tensor([[k % 7 / 7 for k in range(300)]] * 300)
+before = set(os.listdir("/proc/self/task"))
 product = a @ a  # on a team of threads, which a forked worker lacks
+assert set(os.listdir("/proc/self/task")) - before
 loader = torch.utils.data.DataLoader([0], num_workers=1, collate_fn=lambda _: (total(), a @ a))
 ((found, again),) = loader
 print("loader", found * again.equal(product))
