@@ -19,9 +19,11 @@ enum {
     TILE_COLUMNS = TILE_LANES / LB_PARTS, /* the columns that one transpose yields */
     NB = REG_ROWS > 8 / LB_PARTS ? REG_ROWS : 8 / LB_PARTS,
     SUMS = 16384 / sizeof(stored), /* the rows whose sums a right-looking solve keeps at once */
-    /* A left-looking solve wants two registers of rows, since one sum alone would wait for its own
-       last step, but no more rows than the prefetcher can follow. */
-    MR = REG_ROWS >= 8 || REG_ROWS == (int)CACHE_LINE ? 16 : 8
+    /* Each sum waits for its own last step, so a left-looking solve wants two registers of rows or
+       more. Complex rows get four if each register is a whole cache line. */
+    MR = REG_ROWS == (int)CACHE_LINE ? 2 * REG_LANES
+         : REG_ROWS >= 8             ? 16
+                                     : 8
 };
 
 /* `by_rows` and `direction` repeat the triangle's, as constants for the compiler. Sums are kept in
@@ -215,18 +217,50 @@ INLINE void solve_panel(problem p, int64_t start, int64_t last)
     }
 }
 
-/* Sums the products of `height` rows with the unknowns from j up to `end`. More rows than STREAMS
-   may evict each other from the cache, so each step then uses up a whole cache line of each. */
-INLINE void sum_rows(problem p, const scalar *const rows[MR], int height, int64_t j, int64_t end,
-                     stored sums[MR])
+/* Asks for the entries some way after column j of STREAMS rows, which have so many columns. Beyond
+   those come the next rows. */
+INLINE void fetch_ahead(problem p, const scalar *const rows[STREAMS], int64_t j, int64_t columns)
 {
-    const int step = height > STREAMS ? CACHE_LINE : TILE_COLUMNS;
+    const int64_t later = j + 4 * (int64_t)CACHE_LINE;
+    const int64_t offset = later < columns ? p.direction * later
+                                           : p.direction * (later - columns) + STREAMS * p.l->step;
+    UNROLL
+    for (int r = 0; r < STREAMS; r++)
+        prefetch(rows[r], offset * (int64_t)sizeof(stored));
+}
+
+/* The unknowns from j up to `end`, which lie like the entries of a row, in x or else in `copy`. The
+   inner loop then needs no instructions for their addresses. */
+INLINE const stored *adjacent_unknowns(problem p, int64_t j, int64_t end, stored copy[PANEL])
+{
+    if (p.inc == p.direction)
+        return p.x + j * p.inc;
+    stored *first = copy - lowest(p, 0, PANEL);
+    for (int64_t k = 0; k < end - j; k++)
+        first[p.direction * k] = p.x[(j + k) * p.inc];
+    return first;
+}
+
+/* Sums the products of `height` rows from `start` on with those unknowns before `start` that are in
+   the panel at j. More rows than STREAMS may evict each other from the cache, so each step then
+   uses up a whole cache line of each. So does one that `fetches` a line of each. */
+INLINE void sum_rows(problem p, const scalar *const rows[MR], int64_t start, int height, int64_t j,
+                     bool fetches, stored sums[MR])
+{
+    const int step = height > STREAMS || fetches ? (int)least(CACHE_LINE, height) : TILE_COLUMNS;
+    const int64_t end = least(j + PANEL, start);
+    stored copy[PANEL];
+    const stored *known = adjacent_unknowns(p, j, end, copy);
     reg sum[MR / REG_ROWS] = {0};
-    for (; j < end; j += step) {
+    for (int64_t at = 0; j < end; j += step, at += p.direction * step) {
         multiplier x[CACHE_LINE];
+        if (height > STREAMS) /* or the compiler would keep the addresses in vector registers */
+            __asm__("" : "+r"(rows));
+        if (fetches)
+            fetch_ahead(p, rows, j, start + height);
         UNROLL
         for (int k = 0; k < step; k++)
-            x[k] = multiplier_of(p.x[(j + k) * p.inc], p.sign, false);
+            x[k] = multiplier_of(known[at + p.direction * k], p.sign, false);
         UNROLL
         for (int64_t s = 0; s < height / REG_ROWS; s++) {
             reg tile[TILE_LANES];
@@ -246,7 +280,7 @@ INLINE void sum_rows(problem p, const scalar *const rows[MR], int height, int64_
 
 /* Left-looking: solves `height` rows from `start` on. Past the end of L, it repeats the last row.
  */
-INLINE void solve_rows(problem p, int64_t start, int height)
+INLINE void solve_rows(problem p, int64_t start, int height, bool fetches)
 {
     int64_t end = least(start + height, p.l->n);
     const scalar *rows[MR];
@@ -255,7 +289,7 @@ INLINE void solve_rows(problem p, int64_t start, int height)
     _Alignas(64) stored buffer[MR];
     stored *sums = buffer - lowest(p, start, height), known[NB] = {0};
     for (int64_t j = 0;; j += PANEL) {
-        sum_rows(p, rows, height, j, least(j + PANEL, start), buffer);
+        sum_rows(p, rows, start, height, j, fetches, buffer);
         if (j + PANEL > start)
             break;
         subtract_sums(p, start, end, sums);
@@ -267,18 +301,19 @@ INLINE void solve_rows(problem p, int64_t start, int height)
     }
 }
 
-/* Rows that are a multiple of a page apart all compete for one set of the cache, so fewer are taken
-   at once if a register allows it. */
+/* Rows that are a multiple of a page apart all compete for one set of the cache, so wide registers
+   take fewer at once. If those fit in the set, they are fetched ahead too. */
 INLINE void solve_left_looking(problem p)
 {
+    enum { FEWER = REG_LANES > (int)STREAMS ? REG_LANES : (int)STREAMS };
     int64_t n = p.l->n;
     bool collides = p.l->step * (int64_t)sizeof(stored) % 4096 == 0 && !p.l->growth;
-    if (MR > (int)STREAMS && NB <= (int)STREAMS && collides)
-        for (int64_t start = 0; start < n; start += STREAMS)
-            solve_rows(p, start, STREAMS);
+    if (sizeof(reg) > 16 && collides)
+        for (int64_t start = 0; start < n; start += FEWER)
+            solve_rows(p, start, FEWER, FEWER == (int)STREAMS);
     else
         for (int64_t start = 0; start < n; start += MR)
-            solve_rows(p, start, MR);
+            solve_rows(p, start, MR, false);
 }
 
 /* A band is right-looking even if it is stored by rows, since its rows start in different columns.

@@ -82,6 +82,21 @@ TEST(one_system_through_trsv_tpsv_tbsv_and_trsm)
     }
 }
 
+/* trsv takes fewer rows at once if they compete for one set of the cache. */
+TEST(lines_that_are_whole_pages_apart)
+{
+    struct random r = {13};
+    FOR_KINDS (t, unit) {
+        struct system s = new_system(t, 277, 276, 1, unit, &r);
+        for (int variant = unit; variant < VARIANTS; variant += 3) {
+            struct call c = call_for(TRSV, &s, variant);
+            c.lda = t->bits == 32 && t->parts == 1 ? 1024 : 512;
+            expect_solved(&s, 1, c);
+        }
+        free_system(&s);
+    }
+}
+
 /* The last has more rows below a panel than trsv keeps sums for. */
 TEST(bands)
 {
@@ -390,7 +405,8 @@ TEST(the_callers_rounding_mode_is_ignored_and_kept)
     free_system(&s);
 }
 
-RUN_TESTS(cmocka_unit_test(one_system_through_trsv_tpsv_tbsv_and_trsm), cmocka_unit_test(bands),
+RUN_TESTS(cmocka_unit_test(one_system_through_trsv_tpsv_tbsv_and_trsm),
+          cmocka_unit_test(lines_that_are_whole_pages_apart), cmocka_unit_test(bands),
           cmocka_unit_test(many_right_hand_sides), cmocka_unit_test(batches),
           cmocka_unit_test(special_values), cmocka_unit_test(alpha_scales_b_first),
           cmocka_unit_test(alpha_zero_reads_nothing),
