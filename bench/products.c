@@ -1,6 +1,6 @@
 /* The products and Cholesky beside other BLAS libraries, interleaved in one run on one thread.
 
-   usage: product_bench [square|thin|gemv|batch|potrf|narrow|threads|error] LIBRARY...
+   usage: product_bench [square|thin|gemv|long|batch|potrf|narrow|threads|error] LIBRARY...
 
    The matrices are row-major. Each timed factorisation includes copying the matrix into place. */
 #include <math.h>
@@ -239,6 +239,10 @@ static void compare_type(const struct type *t, int trans)
         compare("gemv", (struct problem){.t = t, 1, n, n, trans, 1, true});
     if (runs("gemv"))
         compare("gemv", (struct problem){.t = t, 1, 3072, 768, trans, 1, true});
+    for (int n = 1; runs("long") && trans == LB_TRANS && n <= 4; n *= 4)
+        compare("long", (struct problem){.t = t, 1, n, (1 << 21) / n, trans, 1, true});
+    if (runs("long"))
+        compare("long", (struct problem){.t = t, 200000, 3, 3, trans, 1});
     if (runs("batch"))
         compare("batch", (struct problem){.t = t, 16, 16, 16, trans, 10000});
     for (int n = 256; runs("potrf") && n <= 2048; n *= 8)
@@ -247,8 +251,8 @@ static void compare_type(const struct type *t, int trans)
 
 int main(int argc, char **argv)
 {
-    static const char *const parts[] = {"square", "thin",    "gemv",  "batch", "potrf",
-                                        "narrow", "threads", "error", NULL};
+    static const char *const parts[] = {"square", "thin",   "gemv",    "long",  "batch",
+                                        "potrf",  "narrow", "threads", "error", NULL};
     printf("on %s: GFLOP/s, then how many times faster than the best peer\n"
            "B is k by n (N) or n by k (T); potrf's triangle is LAPACK's lower (N) or upper (T)\n"
            "narrow rows: ours beside our f32; threads rows: ours on two beside ours on one\n"

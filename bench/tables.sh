@@ -26,7 +26,7 @@ measure() {
         done
         ;;
     products)
-        for part in square thin gemv batch potrf narrow error; do
+        for part in square thin gemv long batch potrf narrow error; do
             show build/product_bench $part "${blas[@]}"
         done
         ;;

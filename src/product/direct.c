@@ -167,6 +167,44 @@ static thin_kernel *const variants[LB_PARTS][4] = {
 };
 /* clang-format on */
 
+INLINE void multiply_one(const struct product *p)
+{
+    const lb_product *s = &p->shape;
+    if (s->scales)
+        scale_c(s, p->beta, (stored *)p->c + s->c.first);
+    variants[LB_PARTS == 2 && !s->swapped][s->b.column != 1 ? 0 : least(s->m, 3)](p);
+}
+
+INLINE void copy_b_by_rows(struct product *p, stored *rows)
+{
+    lb_product *s = &p->shape;
+    for (int64_t q = 0; q < s->k; q++)
+        for (int64_t j = 0; j < s->n; j++)
+            rows[q * s->n + j] = ((const stored *)p->b)[index_in(&s->b, q, j, 0)];
+    p->b = rows;
+    s->b = (lb_view){.row = s->n, .column = 1, .conjugated = s->b.conjugated};
+}
+
+/* Each strip of columns passes over A and C, so it takes no more rows than stay in the cache. */
+enum { BLOCK_ROWS = 64 };
+
+OUT_OF_LINE void multiply_in_blocks(const struct product *p)
+{
+    stored rows[TALL_TERMS * THIN * THIN];
+    for (int64_t member = 0; member < p->shape.count; member++) {
+        struct product one = *p;
+        keep_members(&one.shape, member, member + 1);
+        if (one.shape.b.column != 1)
+            copy_b_by_rows(&one, rows);
+        const lb_product all = one.shape;
+        for (int64_t i = 0; i < all.m; i += BLOCK_ROWS) {
+            one.shape = all;
+            keep_rows(&one.shape, i, least(i + BLOCK_ROWS, all.m));
+            multiply_one(&one);
+        }
+    }
+}
+
 thin_kernel BUILT(lb_direct_kernel_);
 
 void BUILT(lb_direct_kernel_)(const struct product *p)
@@ -174,7 +212,8 @@ void BUILT(lb_direct_kernel_)(const struct product *p)
     const lb_product *s = &p->shape;
     if (!HAS_SIMD)
         return;
-    if (s->scales)
-        scale_c(s, p->beta, (stored *)p->c + s->c.first);
-    variants[LB_PARTS == 2 && !s->swapped][s->b.column != 1 ? 0 : least(s->m, 3)](p);
+    if (s->count == 1 && s->m <= (s->b.column == 1 ? BLOCK_ROWS : 1))
+        multiply_one(p);
+    else
+        multiply_in_blocks(p);
 }

@@ -13,9 +13,10 @@
    of 1 unless k is 0. */
 typedef void thin_kernel(const struct product *p);
 
-/* direct.c has a kernel of the same type for one general product of f32 or wider, with 0 < k <=
+/* direct.c has a kernel of the same type for a general product of f32 or wider, with 0 < k <=
    PANEL, in a build that has SIMD lanes. The rows of C must be contiguous, and so must those of B
-   unless m is 1. */
+   unless m is 1, or n is at most THIN and k at most TALL_TERMS times n. */
+#define TALL_TERMS 5
 
 /* blocked.c takes any product with k > 0 in which C's rows are contiguous, and A and B each have a
    stride of 1. A triangular factor must be A, and then C may lie by columns too. */

@@ -54,7 +54,7 @@ enum { SMALL_WORKSPACE = 24 << 10 };
 struct job {
     struct product *product;
     const struct kernels *kernels;
-    bool thin;
+    thin_kernel *unblocked; /* or NULL */
     int parts;
     char *workspace; /* `size` bytes for each part */
     size_t size;
@@ -112,8 +112,8 @@ static void keep_part(struct product *p, const struct blocked_kernel *tile, int 
 
 INLINE void run_kernel(const struct job *j, const struct product *p, size_t part)
 {
-    if (j->thin)
-        j->kernels->thin(p);
+    if (j->unblocked)
+        j->unblocked(p);
     else
         j->kernels->blocked->multiply(p, j->workspace + j->size * part);
 }
@@ -151,12 +151,24 @@ INLINE bool is_general(const struct product *p)
     return !p->form_a && !p->form_b && !is_partial(&p->shape);
 }
 
+/* Many short rows times a small matrix. The thin kernel would have to transpose both A and C. */
+INLINE bool is_tall(const lb_product *s)
+{
+    return s->m > s->n && s->n <= THIN && s->c.column == 1 && s->a.column == 1 && s->k > 0 &&
+           s->k <= TALL_TERMS * s->n;
+}
+
 static void multiply_thin(struct product *p)
 {
+    const struct kernels *k = kernels_for(p->shape.type);
+    thin_kernel *const direct = direct_kernels[p->shape.type][lb_chosen_build()];
+    if (direct && is_general(p) && is_tall(&p->shape)) {
+        run(&(struct job){p, k, direct, .parts = threads_for(p, k->blocked)});
+        return;
+    }
     if (p->form_b || (!p->form_a && p->shape.n <= p->shape.m))
         transpose_product(p);
-    const struct kernels *k = kernels_for(p->shape.type);
-    run(&(struct job){p, k, .thin = true, .parts = threads_for(p, k->blocked)});
+    run(&(struct job){p, k, k->thin, .parts = threads_for(p, k->blocked)});
 }
 
 static lb_status multiply_blocked(struct product *p)

@@ -14,6 +14,7 @@
 #include "lanes/scalar.h"
 #include "product/factor.h"
 #include "product/thin_by_columns.h"
+#include "product/thin_by_panels.h"
 #include "product/thin_by_rows.h"
 
 /* Each way of storing B, each height and each order of factors gets its own copy of the code. */
@@ -69,11 +70,37 @@ static variant *const variants[][LB_PARTS][2] = {
 };
 /* clang-format on */
 
-static variant *variant_for(const lb_product *s)
+/* Takes the whole panels of each row, and gives the number of their terms. Its buffer must not
+   share a frame with another's. */
+OUT_OF_LINE int64_t add_whole_panels(const problem *t)
 {
-    bool by_columns = s->b.column != 1;
-    int height = TALLEST > 1 ? (s->m > 1) + (s->m > 2) + (s->m > 4) : 0;
-    return variants[height][LB_PARTS == 2 && !s->swapped][by_columns];
+    const lb_product *s = t->s;
+    for (int64_t i = 0; i < s->m; i++) {
+        const input *a = t->a + i * s->a.row;
+        stored *c = t->c + i * s->c.row;
+        if (LB_PARTS == 2 && !s->swapped)
+            multiply_by_panels((problem){s, a, t->b, c, t->alpha, 1, true});
+        else
+            multiply_by_panels((problem){s, a, t->b, c, t->alpha, 1, false});
+    }
+    return s->k / PANEL * PANEL;
+}
+
+INLINE void add_product(problem t)
+{
+    const lb_product *s = t.s;
+    const bool by_columns = s->b.column != 1 || (s->n == 1 && s->b.row == 1);
+    const int height = TALLEST > 1 ? (s->m > 1) + (s->m > 2) + (s->m > 4) : 0;
+    lb_product rest;
+    if (by_columns && suits_panels(s)) {
+        const int64_t done = add_whole_panels(&t);
+        if (done == s->k)
+            return;
+        rest = *s;
+        rest.k -= done;
+        t = (problem){.s = &rest, t.a + done * s->a.column, t.b + done, t.c, t.alpha};
+    }
+    variants[height][LB_PARTS == 2 && !s->swapped][by_columns](&t);
 }
 
 static void multiply_rows(const struct product *p, const lb_product *s)
@@ -84,11 +111,11 @@ static void multiply_rows(const struct product *p, const lb_product *s)
         if (s->scales || s->clears || s->k == 0)
             scale_c(s, p->beta, c);
         if (s->k > 0)
-            variant_for(s)(&(problem){.s = s,
-                                      .a = (const input *)p->a + index_in(&s->a, 0, 0, member),
-                                      .b = (const input *)p->b + index_in(&s->b, 0, 0, member),
-                                      .c = c,
-                                      .alpha = &alpha});
+            add_product((problem){.s = s,
+                                  .a = (const input *)p->a + index_in(&s->a, 0, 0, member),
+                                  .b = (const input *)p->b + index_in(&s->b, 0, 0, member),
+                                  .c = c,
+                                  .alpha = &alpha});
     }
 }
 

@@ -126,6 +126,43 @@ TEST(around_the_limits_of_the_direct_kernel)
         expect_in_variants(GEMV, (struct product_shape){20 - k, 1, k, 1, 3, false}, 1);
 }
 
+/* Lanes take panels, in whole stretches and in a last one that is not whole. */
+TEST(long_columns)
+{
+    static const struct product_shape shapes[] = {{1, 1, 389, 1, 5, false},
+                                                  {1, 1, 6784, 2, 5, false},
+                                                  {5, 1, 6200, 1, 5, false},
+                                                  {2, 3, 4200, 1, 5, false},
+                                                  {37, 1, 3072, 1, 11, true}};
+    for (size_t i = 0; i < LENGTH(shapes); i++) {
+        expect_in_variants(GEMM, shapes[i], 1);
+        expect_in_variants(GEMV, shapes[i], 1);
+    }
+}
+
+/* A tile may reach from one column into the next, or back over terms that have been added. */
+TEST(many_short_columns)
+{
+    for (int64_t k = 1; k <= 33; k++)
+        expect_in_variants(GEMV, (struct product_shape){64 + k, 1, k, 1, 5, false}, 1);
+}
+
+TEST(many_short_rows_times_a_small_matrix)
+{
+    static const struct product_shape shapes[] = {{150, 3, 3, 2, 3, false},
+                                                  {65, 2, 10, 1, 5, false},
+                                                  {129, 4, 20, 1, 5, false},
+                                                  {64, 8, 40, 1, 5, false},
+                                                  {70, 8, 41, 1, 11, false}};
+    for (size_t i = 0; i < LENGTH(shapes); i++)
+        expect_in_variants(GEMM, shapes[i], 1);
+    for (int variant = 0; variant <= 8; variant += 8) {
+        const struct product_shape for_threads = {17001, 8, 40, .count = 1};
+        struct product_case p = new_product(GEMM, &type_f32, for_threads, variant, &source);
+        expect_specified(p, 2);
+    }
+}
+
 TEST(around_each_block_of_rows_and_columns)
 {
     static const int64_t ends[] = {64, 128, 256, 512, 1024, 1032, 2048, 4096};
@@ -337,7 +374,9 @@ TEST(factors_at_odd_addresses)
 RUN_TESTS(cmocka_unit_test(every_option), cmocka_unit_test(factors_at_odd_addresses),
           cmocka_unit_test(sizes_of_zero), cmocka_unit_test(every_edge_of_a_tile),
           cmocka_unit_test(around_each_panel_and_each_block_of_terms),
-          cmocka_unit_test(around_the_limits_of_the_direct_kernel),
+          cmocka_unit_test(around_the_limits_of_the_direct_kernel), cmocka_unit_test(long_columns),
+          cmocka_unit_test(many_short_columns),
+          cmocka_unit_test(many_short_rows_times_a_small_matrix),
           cmocka_unit_test(around_each_block_of_rows_and_columns),
           cmocka_unit_test(threads_cut_rows_columns_or_members),
           cmocka_unit_test(zeros_subnormals_infinities_and_nans),
