@@ -11,6 +11,15 @@
 /* A unit that works on registers has scalar lanes, so an element is one number. */
 INLINE void put(stored *to, element x) { memcpy(to, &x, sizeof x); }
 
+/* Complex entries are used twice, and an x86 compiler would load them for each use. */
+INLINE reg loaded_once(reg entries)
+{
+#if LB_PARTS == 2 && defined(__x86_64__) && defined(OP) /* which the SIMD back ends define */
+    __asm__("" : "+v"(entries));
+#endif
+    return entries;
+}
+
 #if LB_PARTS == 1
 typedef reg multiplier;
 typedef scalar packed_multiplier;

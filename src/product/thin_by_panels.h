@@ -104,40 +104,51 @@ INLINE void add_stretch(problem t, const multiplier x[PANEL], int64_t start, int
         add_in_order(t, sum[i], count, t.c + (j + i) * t.s->c.column);
 }
 
+/* The same for `depth` terms in whole stretches. After those come the next columns, or else the
+   next terms of the first ones. */
+INLINE void add_stretches(problem t, const multiplier *x, int64_t start, int64_t depth, int64_t j,
+                          int width)
+{
+    const int64_t stride = t.s->b.column;
+    const int64_t next = j + width < t.s->n ? width * stride : depth - j * stride;
+    for (int64_t p = 0; p < depth; p += STRETCH, x += PANEL)
+        add_stretch(t, x, start + p, REG_ROWS, j, width, p + STRETCH < depth ? STRETCH : next - p);
+}
+
 /* For one row, and whole panels. */
 INLINE void multiply_by_panels(problem t)
 {
     const int64_t n = t.s->n, count = t.s->k / PANEL, whole = count / REG_ROWS * STRETCH;
-    multiplier x[STRETCHES][PANEL];
+    multiplier x[STRETCHES * PANEL];
     for (int64_t first = 0; first < whole; first += (int64_t)STRETCHES * STRETCH) {
         const int64_t depth = least(whole - first, (int64_t)STRETCHES * STRETCH);
         for (int64_t p = 0; p < depth; p += STRETCH)
-            pack_stretch(t, x[p / STRETCH], first + p, REG_ROWS);
+            pack_stretch(t, x + p / REG_ROWS, first + p, REG_ROWS);
         int64_t j = 0;
         for (; j + ABREAST <= n; j += ABREAST)
-            for (int64_t p = 0; p < depth; p += STRETCH)
-                add_stretch(t, x[p / STRETCH], first + p, REG_ROWS, j, ABREAST,
-                            p + STRETCH < depth ? STRETCH : ABREAST * t.s->b.column - p);
+            add_stretches(t, x, first, depth, j, ABREAST);
         for (; j < n; j++)
-            for (int64_t p = 0; p < depth; p += STRETCH)
-                add_stretch(t, x[p / STRETCH], first + p, REG_ROWS, j, 1, STRETCH);
+            add_stretches(t, x, first, depth, j, 1);
     }
     if (count % REG_ROWS == 0)
         return;
-    pack_stretch(t, x[0], whole, count % REG_ROWS);
+    pack_stretch(t, x, whole, count % REG_ROWS);
     for (int64_t j = 0; j < n; j++)
-        add_stretch(t, x[0], whole, count % REG_ROWS, j, 1, t.s->b.column);
+        add_stretch(t, x, whole, count % REG_ROWS, j, 1, t.s->b.column);
 }
 
-/* Whether lanes should take panels rather than columns. With few columns, the time goes by steps
-   down a panel. Here one takes three cycles, or six if a stretch is not whole, and a row of A needs
-   them too. In the other kernel it takes four. Narrow registers also take panels if their broad
-   groups would collide. */
+/* Whether lanes should take panels rather than columns. The smallest registers do so only where the
+   other kernel would mostly repeat a column. With many columns, those that do not take whole cache
+   lines do so if their broad groups would collide. With few, the time goes by the steps down a
+   panel. Here a step takes three cycles, or six if the stretch is not whole, and the row of A needs
+   such steps too. In the other kernel it takes four. */
 INLINE bool suits_panels(const lb_product *s)
 {
     const int64_t count = s->k / PANEL;
-    if (count < 2 || !HAS_BROAD_GROUPS)
+    if (count < 2)
         return false;
+    if (!HAS_BROAD_GROUPS)
+        return s->m == 1 && s->n < ABREAST;
     if (s->n >= BROAD_GROUP)
         return !TAKES_LINES && s->m == 1 && collides(s) && s->k % STRETCH == 0;
     const int64_t cycles = 3 * (count / REG_ROWS) + (count % REG_ROWS ? 6 : 0);

@@ -16,8 +16,8 @@ INLINE void add_rows(problem t, const input *b, const packed_multiplier *x, int6
     for (int64_t q = 0, step = t.s->b.row; q < depth; q++, b += step, x += t.height) {
         UNROLL
         for (int e = 0; e < width; e++) {
-            reg entries =
-                some ? load_first_inputs(b, some) : load_inputs(b + (int64_t)e * REG_ROWS);
+            reg entries = loaded_once(some ? load_first_inputs(b, some)
+                                           : load_inputs(b + (int64_t)e * REG_ROWS));
             UNROLL
             for (int i = 0; i < rows; i++)
                 sum[e * rows + i] =

@@ -162,7 +162,7 @@ INLINE void update_registers(problem p, int64_t j, const stored known[NB], int64
             if (p.by_rows && k % TILE_COLUMNS == 0)
                 load_tile(p, lines, j + k, tile);
             reg column = p.by_rows ? tile[place(p, k % TILE_COLUMNS, TILE_COLUMNS)]
-                                   : reg_load(lines[k] + at * LB_PARTS);
+                                   : loaded_once(reg_load(lines[k] + at * LB_PARTS));
             sum = add_multiple(column, x[k], sum, false);
         }
         reg_store(sums + at, sum);
