@@ -35,10 +35,6 @@ INLINE void add_strip(problem t, const input *b, const packed_multiplier *x, int
 {
     const int rows = (int)least(t.height, 4), width = (int)least(CHAINS / rows, 4);
     int64_t j = 0;
-    /* A complex sum takes two steps for each term, so a single row wants more of them. */
-    for (; LB_PARTS == 2 && t.height == 1 && j + (int64_t)CHAINS * REG_ROWS <= columns;
-         j += (int64_t)CHAINS * REG_ROWS, sums += CHAINS)
-        add_rows(t, b + j, x, depth, sums, 1, CHAINS, 0);
     for (; j + (int64_t)width * REG_ROWS <= columns;
          j += (int64_t)width * REG_ROWS, sums += (int64_t)width * t.height)
         for (int i = 0; i < t.height; i += rows)
