@@ -26,8 +26,15 @@ measure() {
         done
         ;;
     products)
-        for part in square thin gemv long batch potrf narrow error; do
+        for part in square thin batch potrf narrow error; do
             show build/product_bench $part "${blas[@]}"
+        done
+        ;;
+    lines)
+        local narrower=(LASTBIT_BACKEND=avx2 OPENBLAS_CORETYPE=Haswell BLIS_ARCH_TYPE=haswell)
+        for part in product_bench:gemv product_bench:long solve_bench:trsv; do
+            show "build/${part%:*}" "${part#*:}" "${blas[@]}"
+            show env "${narrower[@]}" "build/${part%:*}" "${part#*:}" "${blas[@]}"
         done
         ;;
     lapack)

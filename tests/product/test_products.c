@@ -140,11 +140,13 @@ TEST(long_columns)
     }
 }
 
-/* A tile may reach from one column into the next, or back over terms that have been added. */
+/* A tile may reach from one column into the next, or back over terms that have been added. The
+   last matrix is large enough to be fetched ahead. */
 TEST(many_short_columns)
 {
     for (int64_t k = 1; k <= 33; k++)
         expect_in_variants(GEMV, (struct product_shape){64 + k, 1, k, 1, 5, false}, 1);
+    expect_in_variants(GEMV, (struct product_shape){900, 1, 300, 1, 11, false}, 1);
 }
 
 TEST(many_short_rows_times_a_small_matrix)
