@@ -132,8 +132,12 @@ enum {
 };
 
 /* Wide registers take a whole cache line of each column at a time, so they do not mind its being
-   evicted. With narrow ones, that would be too long a chain. */
-enum { TAKES_LINES = sizeof(reg) == 64, BROAD_DEPTH = TAKES_LINES ? 2 * TILE_DEPTH : TILE_DEPTH };
+   evicted. With narrow ones, that would be too long a chain. So it would with 16-bit entries, of
+   which wide registers take half a line. */
+enum {
+    TAKES_LINES = sizeof(reg) == 64,
+    BROAD_DEPTH = TAKES_LINES && PAIRING == 1 ? 2 * TILE_DEPTH : TILE_DEPTH
+};
 
 /* Columns that are a multiple of 2 KiB apart compete for the same sets of the cache. */
 INLINE bool collides(const lb_product *s)
