@@ -45,6 +45,7 @@ measure() {
             show env "${avx2[@]}" build/lapack_bench $part "${blas[0]}"
         done
         ;;
+    switch) show python bench/switch.py tests/switch/programs/analysis.py ;;
     numpy_ufuncs) show python bench/numpy_ufuncs.py build/liblastbit.so ;;
     fft) show python bench/fft.py build ;;
     fft_avx2) show env LASTBIT_BACKEND=avx2 python bench/fft.py build ;;
