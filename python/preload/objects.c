@@ -19,8 +19,23 @@ static PyObject *unless(int failed, PyObject *list)
     return failed ? NULL : list;
 }
 
-static int list_object(struct dl_phdr_info *object, size_t Py_UNUSED(size), void *list)
+struct listing {
+    PyObject *list;
+    unsigned long long passed;
+};
+
+static int list_object(struct dl_phdr_info *object, size_t Py_UNUSED(size), void *state)
 {
+    /* New objects come last, so those that were counted before are skipped, unless any has gone. */
+    static unsigned long long counted, unloaded;
+    struct listing *listing = state;
+    if (unloaded != object->dlpi_subs)
+        counted = 0;
+    unloaded = object->dlpi_subs;
+    if (listing->passed++ < counted)
+        return 0;
+    counted++;
+
     unsigned long start = ULONG_MAX, end = 0;
     for (int i = 0; i < object->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
@@ -30,13 +45,13 @@ static int list_object(struct dl_phdr_info *object, size_t Py_UNUSED(size), void
             end = at + segment->p_memsz > end ? at + segment->p_memsz : end;
         }
     }
-    return append(list, Py_BuildValue("ykk", object->dlpi_name, start, end));
+    return append(listing->list, Py_BuildValue("ykk", object->dlpi_name, start, end));
 }
 
 static PyObject *loaded(PyObject *Py_UNUSED(self), PyObject *Py_UNUSED(nothing))
 {
     PyObject *list = PyList_New(0);
-    return unless(!list || dl_iterate_phdr(list_object, list), list);
+    return unless(!list || dl_iterate_phdr(list_object, &(struct listing){list, 0}), list);
 }
 
 /* The program's own path is empty. */

@@ -4,7 +4,7 @@
 
 #include "python_api.h"
 
-/* loaded(): each object's path, with the start and the end of its addresses.
+/* loaded(): the objects that may be new, each as its path and the two ends of its addresses.
    imports(path, start, end): the names that an object imports, and that are bound in that range.
    address(path, name): where an object or one of those that it needs has that name, or 0. */
 extern PyMethodDef object_functions[];
