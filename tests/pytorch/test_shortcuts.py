@@ -8,7 +8,7 @@ import torch
 from helpers.torch_checks import assert_bits
 from lastbit.torch import _dispatch, _shortcuts, exact
 from lastbit.torch._rules import overload_named
-from lastbit.torch._shortcuts import SHORTCUTS
+from lastbit.torch._shortcuts import SHORTCUTS, WITH_KEYWORDS
 from lastbit.torch._weights import holds_weights
 
 
@@ -30,6 +30,9 @@ def calls_of(name, tensors):
         return itertools.product(tensors, (1, 2.0, 3), ([-1], [0], [0, 1], None), (False, True))
     if name.endswith("softmax.int"):
         return itertools.product(tensors, (-1, 0, 2), (None, torch.float64))
+    if name == "layer_norm":
+        parameters = [None, *tensors[5:7], tensors[-1]]
+        return itertools.product(tensors, ([5], [5, 5], [1], []), parameters, parameters, [0.1])
     if name == "index_add_":
         indices = torch.tensor([0, 2, 0]), torch.tensor([4, 1, 4, 4, 0]), torch.tensor([1]).int()
         return itertools.product(tensors, (0, 1), indices, tensors)
@@ -63,6 +66,24 @@ def test_it_agrees_with_its_rule(name, calls):
             assert_bits(y, right)
             assert y.stride() == right.stride() or y.numel() < 2
             assert holds_weights(y) == holds_weights(right) and y._base is None
+
+
+@pytest.mark.parametrize("name", WITH_KEYWORDS)
+def test_it_agrees_given_keywords(name, calls):
+    choices = [{"alpha": alpha} for alpha in (1, 0, 2, -0.1, 2**40 + 1, 1j)]
+    if name == "_to_copy":
+        types = torch.float16, torch.bfloat16, torch.float32, torch.float64, torch.int32
+        choices = [{"dtype": dtype} for dtype in types] + [{"device": "cpu"}]
+    with exact():
+        given = itertools.product(calls, choices)
+        found = [(call, named, WITH_KEYWORDS[name](*call, **named)) for call, named in given]
+        taken = [case for case in found if case[-1] is not None]
+        assert len(taken) > 9
+        for call, named, y in taken:
+            right = overload_named(name)(*call, **named)
+            assert_bits(y, right)
+            assert y.stride() == right.stride() or y.numel() < 2
+            assert holds_weights(y) == holds_weights(right)
 
 
 @pytest.mark.parametrize("name", IN_PLACE)

@@ -23,23 +23,15 @@ from torch.utils._python_dispatch import _disable_current_modes, _pop_mode, _pus
 
 from . import _weights
 from ._hooks import claim_with_hooks, is_distributed
-from ._mode import Interceptor, Key, chain_for, handler_for, is_move, writes_numbers
+from ._keys import KEY, KEY_NAME, OURS, UNUSUAL, UP_TO_KERNELS, Key, Keys, excluding
+from ._mode import Interceptor, chain_for, handler_for, is_move, writes_numbers
 from ._refusals import raise_if_refused, targets_of, written_by
 from ._rules import aten, functional_form, name_of_overload, overload_named, rule_for
-from ._shortcuts import SHORTCUTS
+from ._shortcuts import SHORTCUTS, WITH_KEYWORDS
 from ._whole import STEPS
 
-Keys: Any = torch._C.DispatchKeySet
 any_requires_grad: Any = torch._C._any_requires_grad
-excluding: Any = torch._C._ExcludeDispatchKeyGuard
 
-# PyTorch sets this key aside for an extension, and does not use it.
-KEY_NAME = "DeferredInit"
-KEY: Any = torch._C._dispatch_key_parse(KEY_NAME)
-OURS, MODE = Keys(KEY), Keys(Key.Python)
-AUTOGRAD = Keys(Key.AutogradFunctionality) | Keys(Key.ADInplaceOrView)
-UP_TO_KERNELS = OURS | AUTOGRAD
-UNUSUAL = ~(UP_TO_KERNELS | Keys(Key.BackendSelect) | Keys(Key.CPU) | Keys(Key.CUDA)).raw_repr()
 ON_CUDA = Keys(Key.CUDA).raw_repr() & ~Keys(Key.CPU).raw_repr()
 
 # PyTorch makes these of other operators. They are frequent, and often have nothing to do.
@@ -144,13 +136,13 @@ usual_way = _usual_way if HAS_NODE_HOOKS else _claiming(_usual_way)
 def _at_once(op: Any, otherwise: Callable[..., Any]) -> Callable[..., Any]:
     handler = handler_for(op)
     assert handler
-    shortcut = SHORTCUTS.get(name_of_overload(op))
+    plain, with_keywords = (table.get(name_of_overload(op)) for table in (SHORTCUTS, WITH_KEYWORDS))
 
     def run(keys: Any, *arguments: Any, **options: Any) -> Any:
         if not _is_direct(bits := keys.raw_repr(), arguments):
             return otherwise(*arguments, **options)
-        is_short = not options and not bits & ON_CUDA
-        if shortcut and is_short and (result := shortcut(*arguments)) is not None:
+        shortcut = None if bits & ON_CUDA else with_keywords if options else plain
+        if shortcut and (result := shortcut(*arguments, **options)) is not None:
             return result
         with excluding(UP_TO_KERNELS):
             return handler(_interceptor(), arguments, options)

@@ -20,7 +20,8 @@ from .._loops import Loop, choose, conversion
 Operand = Tensor | float | complex
 
 NARROW = (torch.float16, torch.bfloat16)
-REAL = (*NARROW, torch.float32, torch.float64)
+WIDE = (torch.float32, torch.float64)
+REAL = (*NARROW, *WIDE)
 SERVED = (*REAL, torch.complex64, torch.complex128)
 
 EXACT_TYPES = {bool: torch.bool, int: torch.int64, float: torch.float64, complex: torch.complex128}
@@ -83,7 +84,11 @@ def rounded(x: Tensor, dtype: torch.dtype, saturate: bool = False) -> Tensor:
 
 def with_one_nan(x: Tensor, zero: float = -0.0) -> Tensor:
     """Adds a zero in place, which makes every NaN the positive quiet one."""
-    if x.dtype in SERVED and x.layout == torch.strided and not x.is_nested and not x.is_meta:
+    if (dtype := x.dtype) not in SERVED or x.layout != torch.strided or x.is_nested or x.is_meta:
+        return x
+    if dtype in WIDE and on_host(x):
+        _map(HOST.place, plan_for("add", dtype, dtype, float).loop.name, x, zero, x)
+    else:
         parts = torch.view_as_real(x) if x.is_complex() else x
         if (found := apply("add", parts.dtype, parts, zero, over=parts)) is not parts:
             parts.copy_(found)

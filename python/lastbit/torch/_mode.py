@@ -13,6 +13,7 @@ from torch.utils._pytree import tree_leaves, tree_map, tree_map_only
 from . import _moves, _refusals, _weights
 from ._chains import Chain
 from ._kernels import REAL, Unserved, convert, is_inexact, may_have
+from ._keys import Key
 from ._refusals import Arguments, Options
 from ._rules import (
     RULES,
@@ -24,7 +25,6 @@ from ._rules import (
     rule_for,
 )
 
-Key = torch._C.DispatchKey
 Handler = Callable[["Interceptor", Arguments, Options], Any]
 
 # PyTorch has kernels for the `out` forms of these, and makes the others of simpler operators.

@@ -18,15 +18,17 @@ from torch import Tensor, empty_like
 
 from .._core import _map, _run
 from .._lines import LOG_SOFTMAX, MEAN, NORM, SOFTMAX, SUM
+from .._loops import conversion
 from .._operation_table import ROWS
 from ._chains import Chain
-from ._kernels import HOST, NARROW, REAL, has_whole_shape, plan_for
-from ._weights import MARK, as_weights, holds_weights
+from ._kernels import HOST, NARROW, REAL, WIDE, has_whole_shape, name_of, plan_for, with_one_nan
+from ._keys import OURS, excluding
+from ._weights import MARK, as_copy_of, as_weights, holds_weights
 
 Shortcut = Callable[..., Tensor | None]
 
 PLACE, GEMM, SCATTER = HOST.place, ROWS["gemm"][0], ROWS["sparse_product"][0]
-WIDE = (torch.float32, torch.float64)
+LAYER_NORM = ROWS["layer_norm"][0]
 BLOCK = 1 << 16  # elements, which stay in the cache from one step to the next
 
 
@@ -95,8 +97,63 @@ def _meet(a: Tensor, b: Tensor) -> bool:
 
 
 _ABS, _ADD, _SUB = _loops("abs", 1), _loops("add", 2), _loops("sub", 2)
+_FMA = _loops("fma", 3)
+_CONVERSIONS = {
+    (a, b): loop.name
+    for a in REAL
+    for b in REAL
+    if a is not b and (loop := conversion(name_of(a), name_of(b))) and loop.inputs[0] == name_of(a)
+}
 _RELU = Chain(lambda x: x.clamp(0))
 _SUM_OF_SIZES = Chain(lambda x: x.abs().sum())
+
+
+def _relu(x: Tensor) -> Tensor | None:
+    return _RELU.run((x,), {}) if (y := _RELU.again(x)) is None else y
+
+
+def _clone(x: Tensor) -> Tensor:
+    with excluding(OURS):
+        return as_copy_of(x, x.clone())
+
+
+def _to_copy(x: Any, dtype: Any = None, **others: Any) -> Tensor | None:
+    if others or not (loop := _CONVERSIONS.get((getattr(x, "dtype", dtype), dtype))):
+        return None
+    _map(PLACE, loop, x, y := empty_like(x, dtype=dtype))
+    return as_copy_of(x, y)
+
+
+def _add_multiple(sign: int, a: Any, b: Any, alpha: Any) -> Tensor | None:
+    is_held = type(alpha) is float or (type(alpha) is int and -256 <= alpha <= 256)
+    if not is_held or alpha == 1 or not isinstance(a, Tensor) or not isinstance(b, Tensor):
+        return None
+    if (dtype := a.dtype) not in WIDE or b.dtype is not dtype or a.shape != b.shape:
+        return None
+    _map(PLACE, _FMA[dtype], b, sign * alpha, a, y := empty_like(b))
+    return y
+
+
+def _extreme(find: Callable[[Tensor], Tensor], x: Tensor) -> Tensor | None:
+    """The sign of a zero is left to the rule."""
+    if x.dtype not in WIDE or not x.numel():
+        return None
+    with excluding(OURS):
+        number = (y := find(x)).item()
+    return with_one_nan(y) if number != number else y if number else None
+
+
+def _layer_norm(
+    x: Tensor, shape: Any, weight: Any = None, bias: Any = None, eps: float = 1e-5, _: bool = True
+) -> Tensor | None:
+    dtype, last = x.dtype, x.shape[-1:]
+    if dtype not in WIDE or not last or last != tuple(shape) or not x.is_contiguous():
+        return None
+    for p in (weight, bias):
+        if p is not None and (p.dtype is not dtype or p.shape != last):
+            return None
+    y = empty_like(x, memory_format=torch.contiguous_format)
+    return None if _run(PLACE, LAYER_NORM, (eps,), None, x, weight, bias, y, None, None) else y
 
 
 def _index_add(y: Tensor, dim: int, index: Tensor, terms: Tensor) -> Tensor | None:
@@ -212,7 +269,11 @@ SHORTCUTS: dict[str, Shortcut] = {
     **{f"{name}.Tensor": _binary(name) for name in ("add", "div", "mul", "sub")},
     **{f"{name}_.Tensor": _in_place(name) for name in ("add", "div", "mul", "sub")},
     "pow.Tensor_Scalar": _binary("pow"),
-    "relu": lambda x: _RELU.run((x,), {}),
+    "relu": _relu,
+    "clone": _clone,
+    "max": partial(_extreme, torch.max),
+    "min": partial(_extreme, torch.min),
+    "layer_norm": _layer_norm,
     "rsub.Scalar": _rsub,
     "index_add_": _index_add,
     "linear": _linear,
@@ -225,4 +286,11 @@ SHORTCUTS: dict[str, Shortcut] = {
     "linalg_vector_norm": _norm,
     "softmax.int": partial(_softmax, SOFTMAX),
     "log_softmax.int": partial(_softmax, LOG_SOFTMAX),
+}
+
+# These are given only calls with keywords.
+WITH_KEYWORDS: dict[str, Shortcut] = {
+    "_to_copy": _to_copy,
+    "add.Tensor": partial(_add_multiple, 1),
+    "sub.Tensor": partial(_add_multiple, -1),
 }

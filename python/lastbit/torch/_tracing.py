@@ -14,10 +14,9 @@ from torch import Tensor
 
 from .._loops import conversion
 from . import _kernels, _operators
-from ._kernels import name_of, plan_for
+from ._kernels import WIDE, name_of, plan_for
 
 NUMBER, IF_LESS, IF_EQUAL, IF_AT_MOST, END_IF_FINITE, SUM_OF, MEAN_OF = range(1, 8)
-WIDE = (torch.float32, torch.float64)
 
 Step = tuple[Any, ...]
 

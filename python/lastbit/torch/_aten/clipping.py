@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 
 from ..._lines import NORM
-from .._dispatch import MODE, excluding
 from .._kernels import apply, if_it_fits, reduce
+from .._keys import MODE, excluding
 from .._rules import Trial, formula
 
 WIDE = (torch.float32, torch.float64)

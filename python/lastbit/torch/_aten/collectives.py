@@ -16,7 +16,8 @@ from torch.utils._pytree import tree_leaves
 
 from ..._lines import MEAN, SUM
 from .. import _kernels, _weights
-from .._mode import NAMESPACES, Handler, Interceptor, Key, by_parts
+from .._keys import Key
+from .._mode import NAMESPACES, Handler, Interceptor, by_parts
 from .._refusals import Arguments, Options
 from .._rules import RULES
 

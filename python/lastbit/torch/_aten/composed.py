@@ -10,7 +10,7 @@ from torch import Tensor
 from .._chains import chained
 from .._kernels import Unserved
 from .._operators import OPS
-from .._rules import formula
+from .._rules import formula, result_type
 from .._tracing import call, where
 
 LOG_2, LOG_PI = 0.6931471805599453, 1.1447298858494002
@@ -32,14 +32,17 @@ def _sinc(x: Tensor) -> Tensor:
 
 
 @chained
-def _log2_of_sum(a: Tensor, b: Tensor) -> Any:
+def _log2_of_sum(a: Tensor, b: Tensor, dtype: torch.dtype) -> Any:
+    a, b = a.to(torch.float64), b.to(torch.float64)
     gap = where(a == b, 0, (a - b).abs())  # which may both be infinite
-    return call("max", a, b) + (-gap).exp2().log1p() / LOG_2
+    return (call("max", a, b) + (-gap).exp2().log1p() / LOG_2).to(dtype)
 
 
-@formula("logaddexp2", precision=torch.float64)
+@formula("logaddexp2", precision=None)
 def _logaddexp2(a: Tensor, b: Tensor) -> Any:
-    return _log2_of_sum(_real(a), _real(b))
+    if a.is_complex() or b.is_complex():
+        raise Unserved("its argument is complex")
+    return _log2_of_sum(a, b, result_type(*(x for x in (a, b) if x.is_floating_point())))
 
 
 @in_f64("special_xlog1py special_xlog1py.self_scalar special_xlog1py.other_scalar")

@@ -15,8 +15,8 @@ from torch.linalg import vector_norm
 
 from ..._lines import NORM, SUM
 from .._chains import chained
-from .._dispatch import MODE, excluding
 from .._kernels import Unserved, reduce, wide
+from .._keys import MODE, excluding
 from .._operators import OPS
 from .._rules import Trial, aten, formula, kernel
 from .._tracing import apply

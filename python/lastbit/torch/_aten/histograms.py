@@ -7,8 +7,11 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from .._chains import chained
 from .._kernels import Unserved
+from .._keys import MODE, excluding
 from .._rules import amended, formula
+from .._tracing import where
 from .sparse import multiply_into
 
 
@@ -36,16 +39,28 @@ def _limits(x: Tensor, given: Sequence[float] | None, margin: float) -> tuple[fl
     return low - margin, high + margin
 
 
+@chained
+def _bins_of(x: Tensor, bins: int, low: float, high: float, dtype: torch.dtype) -> Any:
+    """A number that is outside goes to one more bin."""
+    numbers, unit = x.to(torch.float64), 1 if math.isfinite((high - low) * bins) else 2.0**-64
+    places = (numbers * unit - low * unit) * bins / (high * unit - low * unit)
+    places = where(places > 0, where(places < bins, places.floor(), bins - 1), 0)
+    return where((numbers >= low) & (numbers <= high), places, bins).to(dtype)
+
+
 @formula("histc")
 def _histc(x: Tensor, bins: int = 100, low: float = 0, high: float = 0) -> Tensor:
     if not x.is_floating_point():
         raise Unserved("it has integers, and limits that are not")
     low, high = _limits(x, None if low == high else (low, high), 1)
-    numbers, unit = x.flatten().double(), 1 if math.isfinite((high - low) * bins) else 2.0**-64
-    places = (numbers * unit - low * unit) * bins / (high * unit - low * unit)
-    places = places.nan_to_num(0).clamp(0, bins - 1).long()
-    is_inside = (numbers >= low) & (numbers <= high)
-    return places.new_zeros(bins).index_add_(0, places, is_inside.long()).to(x.dtype)
+    places = _bins_of(
+        x.flatten(), bins, low, high, torch.float32 if bins < 2**24 else torch.float64
+    )
+    with excluding(MODE):  # They are whole numbers, in range.
+        places = places.long()
+        ones = places.new_ones(()).expand(places.shape)
+        counts: Tensor = places.new_zeros(bins + 1).scatter_add_(0, places, ones)
+    return counts[:bins].to(x.dtype)
 
 
 @formula("_histogramdd_bin_edges")

@@ -7,9 +7,9 @@ from torch import Tensor
 
 from ..._lines import NORM
 from .._kernels import apply, multiply, reduce, resolved
+from .._keys import Key
 from .._lapack import WORK, Workspace, by_lapack, call, over_lapack
 from .._matrices import Screen, by_columns, check_info, holds_vectors, new_matrices
-from .._mode import Key
 from .._rules import aten
 from .._whole import in_steps
 

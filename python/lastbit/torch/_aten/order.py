@@ -13,8 +13,8 @@ import torch
 from torch import Tensor
 
 from .. import _tracing
-from .._chains import chained
-from .._kernels import axes_of, may_have, with_one_nan
+from .._chains import Chain, chained
+from .._kernels import axes_of, is_all_nonzero, may_have, with_one_nan
 from .._rules import amended, aten, chain, frequent, overload_named, result_type
 from .._tracing import apply, where
 
@@ -62,7 +62,7 @@ for _name in ("kthvalue", "median.dim", "nanmedian.dim", "mode"):
 
 def _with_first_zero(values: Tensor, x: Tensor, dim: int | Sequence[int] | None = None) -> Tensor:
     """Each of `values` is an entry of x, from a line along `dim`."""
-    if x.ndim and x.numel() and may_have(values == 0):
+    if x.ndim and x.numel() and not is_all_nonzero(values):
         axes = axes_of(x, dim)
         lines = x.movedim(axes, list(range(-len(axes), 0))).flatten(-len(axes))
         first = _first_places(lines, values.reshape(*lines.shape[:-1], 1), -1)
@@ -165,4 +165,15 @@ def _hardtanh_backward(g: Tensor, x: Tensor, low: float, high: float) -> Any:
     return _tracing.with_one_nan(where((x <= low) | (x >= high), 0, g))
 
 
-amended("threshold_backward")(partial(_selecting, aten.threshold_backward.default))
+_ABOVE_ZERO = Chain(lambda g, x: _tracing.with_one_nan(where(x <= 0, 0, g)))
+
+
+@amended("threshold_backward")
+def _threshold_backward(g: Tensor, x: Tensor, threshold: Any) -> Any:
+    """relu's gradient is one pass, where the layout of the result is not in question."""
+    is_relu = type(threshold) is int and not threshold and g.dtype is x.dtype
+    is_plain = all(y.layout is torch.strided and not y.is_nested for y in (g, x))
+    is_alike = is_plain and g.shape == x.shape and g.stride() == x.stride() and g.is_contiguous()
+    if is_relu and is_alike and (y := _ABOVE_ZERO.run((g, x), {})) is not None:
+        return y
+    return _selecting(aten.threshold_backward.default, g, x, threshold)

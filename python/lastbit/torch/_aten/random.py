@@ -41,7 +41,9 @@ def fraction(j: Tensor) -> Any:
 
 def _filled(x: Tensor, formula: Callable[..., Tensor], generator: Any, *numbers: Any) -> Tensor:
     """With a formula of the draws and x's type, a block at a time while they are in the cache."""
-    is_split = x.numel() > BLOCK and x.is_cpu and x.is_contiguous()
+    if x.numel() <= BLOCK:
+        return x.copy_(formula(draws(x.shape, generator), x.dtype, *numbers))
+    is_split = x.is_cpu and x.is_contiguous()
     for block in x.view(-1).split(BLOCK) if is_split else [x]:
         block.copy_(formula(draws(block.shape, generator), x.dtype, *numbers, over=block))
     return x

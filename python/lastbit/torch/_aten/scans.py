@@ -116,6 +116,15 @@ def _cumprod(x: Tensor, dim: int, dtype: Any = None) -> Tensor:
     return convert(products, x.dtype)
 
 
+def last_products(x: Tensor, dim: int) -> Tensor:
+    """On a last axis of length 1. The running products lie as the factors do, so lines that are
+    side by side are stored in vectors too."""
+    factors = convert(x, wide(x.dtype)).movedim(dim, -1)
+    products = torch.empty_like(factors)
+    operate("recurrence", [factors, None, products, None])
+    return convert(products[..., -1:], x.dtype)
+
+
 def _last_product(cumprod: Any, x: Tensor, dim: int | None, keepdim: bool) -> Tensor:
     axes = axes_of(x, dim)
     lines = x.reshape(-1) if dim is None or not axes else x.movedim(dim, -1)
@@ -126,7 +135,8 @@ def _last_product(cumprod: Any, x: Tensor, dim: int | None, keepdim: bool) -> Te
 
 @frequent("prod prod.dim_int")
 def _prod(x: Tensor, dim: int | None = None, keepdim: bool = False, dtype: Any = None) -> Tensor:
-    return _last_product(_cumprod, converted(x, dtype or x.dtype), dim, keepdim)
+    x = converted(x, dtype or x.dtype)
+    return _last_product(last_products if is_inexact(x.dtype) else _cumprod, x, dim, keepdim)
 
 
 @in_steps("prod prod.dim_int")

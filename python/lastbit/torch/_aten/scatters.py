@@ -12,10 +12,11 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .._kernels import axes_of, convert, is_inexact, operate, wide, with_one_nan
+from .._kernels import axes_of, convert, is_inexact, wide, with_one_nan
 from .._refusals import check_apart
 from .._rules import amended, overload_named
 from .elementwise import pointwise
+from .scans import last_products
 from .sparse import INDEX_TYPES, multiply_into, require_within
 
 Fold = Callable[[Tensor], Tensor]
@@ -61,15 +62,8 @@ def in_groups(index: Tensor) -> list[tuple[Tensor, Tensor]]:
     return groups
 
 
-def _products(lines: Tensor) -> Tensor:
-    factors = lines.to(wide(lines.dtype)).movedim(1, -1)
-    products = torch.empty_like(factors)
-    operate("recurrence", [factors, None, products, None])
-    return convert(products[..., -1], lines.dtype)
-
-
 FOLDS: dict[str, Fold] = {
-    "prod": _products,
+    "prod": lambda lines: last_products(lines, 1)[..., 0],
     "amax": lambda lines: with_one_nan(lines.max(1).values),
     "amin": lambda lines: with_one_nan(lines.min(1).values),
 }

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
-from .._dispatch import OURS, UP_TO_KERNELS, excluding
 from .._kernels import operate, wide
+from .._keys import OURS, UP_TO_KERNELS, excluding
 from .._moves import converted
 from .updates import lines_of
 

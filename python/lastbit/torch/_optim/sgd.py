@@ -8,8 +8,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .._dispatch import UP_TO_KERNELS, excluding
 from .._kernels import NARROW, apply
+from .._keys import UP_TO_KERNELS, excluding
 from .updates import lines_of
 
 NUMBERS = ("lr", "weight_decay", "momentum", "dampening")

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from .._dispatch import UNUSUAL, Keys
 from .._kernels import REAL, lie_alike
-from .._mode import Key
+from .._keys import UNUSUAL, Key, Keys
 
 SPECIAL = UNUSUAL & ~(Keys(Key.AutocastCPU) | Keys(Key.AutocastCUDA)).raw_repr()
 
