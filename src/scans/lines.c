@@ -29,8 +29,44 @@ INLINE bool are_side_by_side(const struct strided *x, struct place at)
     return x->stride == 1 && at.lines == WIDTH && at.parts == 1;
 }
 
+#ifdef BLOCK_LANES
+/* Whether the tile is whole, and each line's steps are neighbours in memory. */
+INLINE bool are_rows(const struct strided *x, struct place at)
+{
+    return x->step[0] == 1 && at.lines == WIDTH && at.steps == HEIGHT && at.parts == 1;
+}
+
+static void load_rows(tile to, const scalar *from, lb_i64 stride)
+{
+    for (int i = 0; i < HEIGHT; i += BLOCK_LANES) {
+        real steps[BLOCK_LANES];
+        load_transposed((const char *)(from + i), stride * (lb_i64)sizeof *from, steps);
+        UNROLL
+        for (int k = 0; k < BLOCK_LANES; k++)
+            store_real((char *)to[i + k][0], steps[k]);
+    }
+}
+
+static void store_rows(scalar *to, lb_i64 stride, tile from)
+{
+    for (int i = 0; i < HEIGHT; i += BLOCK_LANES) {
+        real steps[BLOCK_LANES];
+        UNROLL
+        for (int k = 0; k < BLOCK_LANES; k++)
+            steps[k] = load_real((const char *)from[i + k][0]);
+        store_transposed((char *)(to + i), stride * (lb_i64)sizeof *to, steps);
+    }
+}
+#endif
+
 INLINE void load_tile(tile to, const struct strided *x, struct place at)
 {
+#ifdef BLOCK_LANES
+    if (are_rows(x, at)) {
+        load_rows(to, (const scalar *)x->data + index_at(x, at, 0, 0), x->stride);
+        return;
+    }
+#endif
     for (int i = 0; are_side_by_side(x, at) && i < at.steps; i++)
         memcpy(to[i][0], (const scalar *)x->data + index_at(x, at, 0, i), sizeof to[i][0]);
     for (int k = 0; !are_side_by_side(x, at) && k < at.lines; k++)
@@ -41,6 +77,12 @@ INLINE void load_tile(tile to, const struct strided *x, struct place at)
 
 INLINE void store_tile(const struct strided *x, tile from, struct place at)
 {
+#ifdef BLOCK_LANES
+    if (are_rows(x, at)) {
+        store_rows((scalar *)x->data + index_at(x, at, 0, 0), x->stride, from);
+        return;
+    }
+#endif
     for (int i = 0; are_side_by_side(x, at) && i < at.steps; i++)
         memcpy((scalar *)x->data + index_at(x, at, 0, i), from[i][0], sizeof from[i][0]);
     for (int k = 0; !are_side_by_side(x, at) && k < at.lines; k++)

@@ -141,3 +141,6 @@ def test_lines_that_lie_side_by_side_have_the_same_products(dtype):
     x = drawn(40, 70, dtype=dtype)
     with exact():
         assert x.cumprod(0).equal(x.T.contiguous().cumprod(1).T)
+        for dim in (0, 1):
+            alone = torch.stack([line.cumprod(0) for line in x.unbind(1 - dim)], 1 - dim)
+            assert x.cumprod(dim).equal(alone) and x.prod(dim).equal(alone.select(dim, -1))
