@@ -83,6 +83,8 @@ INLINE void copy_sized(char *to, int64_t to_step, const char *from, int64_t from
     if (from_step == 0 && to_step == 1)
         for (int64_t i = 0; i < n; i++)
             memcpy(to + i * size, first, (size_t)size);
+    else if (from_step == 1 && to_step == 1)
+        memcpy(to, from, (size_t)(n * size));
     else
         for (int64_t i = 0; i < n; i++)
             memcpy(to + i * to_step * size, from + i * from_step * size, (size_t)size);
@@ -160,9 +162,9 @@ static void look_ahead(const struct job *j, char *const blocks[], int64_t first,
 }
 
 /* A tensor whose elements are not neighbours has a temporary block too, and so has a result that
-   replaces an input. */
+   replaces an input. One that repeats a single element keeps that block, once it `is_filled`. */
 static void run_block(const struct job *j, char *blocks[], int64_t call, int64_t first, int64_t n,
-                      union accumulator *sum)
+                      bool is_filled, union accumulator *sum)
 {
     const struct chain *c = j->chain;
     const int result = c->tensors - 1;
@@ -171,7 +173,7 @@ static void run_block(const struct job *j, char *blocks[], int64_t call, int64_t
         char *at = start_of_call(&j->walk, j->t, k, call, first);
         if (k < result ? strides[k] == 1 : j->is_direct)
             blocks[k] = at;
-        else if (k < result)
+        else if (k < result && (strides[k] || !is_filled))
             copy(blocks[k], 1, at, strides[k], n, j->t[k].size);
     }
     const int64_t last = least(j->walk.line.length - first, n + j->block);
@@ -213,7 +215,7 @@ static lb_status run_part(const void *job, int64_t call, int64_t first_block, in
         if (s->kind == NUMBER)
             fill(blocks[s->operands[0]], longest, s);
     for (int64_t first = start; first < end; first += j->block)
-        run_block(j, blocks, call, first, least(end - first, j->block), &sum);
+        run_block(j, blocks, call, first, least(end - first, j->block), first > start, &sum);
     restore_mode(saved);
     free_aligned(room);
     return j->total ? add_to_total(j->total, &sum, size) : LB_SUCCESS;

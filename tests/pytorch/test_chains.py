@@ -64,6 +64,10 @@ IN_WIDE_TYPES = {
     "nansum": lambda x, y, z: x.clamp(-9, 9).nansum(),
     "norm": lambda x, y, z: x.norm(1),
     "relu": lambda x, y, z: x.relu(),
+    "relu's gradient": lambda x, y, z: aten.threshold_backward(
+        y.expand_as(x).contiguous(), x.contiguous(), 0
+    ),
+    "histc": lambda x, y, z: x.histc(7, -3, 0.5),
 }
 IN_NARROW_TYPES = {
     "mul": lambda x, y, z: x * 0.1,

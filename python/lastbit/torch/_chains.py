@@ -22,6 +22,9 @@ from ._tracing import Step, Total, Trace, Untraceable, Value, if_finite, where
 PLACE = HOST.place
 MOST_REMEMBERED = 1 << 8  # kinds of arguments, for each chain
 PLAIN = (Tensor, torch.nn.Parameter)
+CONSTANTS = frozenset(
+    (int, float, bool, str, torch.dtype)
+)  # which spare the slow test for a tensor
 
 Arguments = tuple[Any, ...]
 Options = dict[str, Any]
@@ -48,7 +51,9 @@ def _remember(memory: dict[Hashable, Any], key: Hashable, found: Any) -> None:
 def _kind_of(arguments: Arguments, options: Options) -> Hashable:
     """A number goes by its text, which tells 0 from -0 and 1 from 1.0."""
     kinds = [
-        (x.dtype, x.shape, x.stride()) if type(x) in PLAIN else isinstance(x, Tensor) or repr(x)
+        (x.dtype, x.shape, x.stride())
+        if type(x) in PLAIN
+        else (type(x) not in CONSTANTS and isinstance(x, Tensor)) or repr(x)
         for x in arguments
     ]
     return (*kinds, repr(options)) if options else tuple(kinds)
@@ -60,9 +65,9 @@ def _are_served(arguments: Arguments, options: Options) -> bool:
             is_plain = x.layout is torch.strided and not x.is_nested and x.dtype in REAL
             if not is_plain or not _kernels.on_host(x) or x.is_neg():
                 return False
-        elif isinstance(x, Tensor | Value | list):
+        elif type(x) not in CONSTANTS and isinstance(x, Tensor | Value | list):
             return False
-    return not any(isinstance(x, Tensor) for x in options.values())
+    return not options or not any(isinstance(x, Tensor) for x in options.values())
 
 
 def _model_among(tensors: dict[int, Tensor]) -> int | None:

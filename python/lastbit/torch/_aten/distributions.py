@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from .._chains import chained
+from .._keys import MODE, excluding
 from .._operators import OPS
 from .._rules import formula
 from .._tracing import where
@@ -77,10 +78,26 @@ def _parameters(x: Tensor, name: str, most: float) -> Tensor:
     return values
 
 
+def _pending(x: Tensor) -> Tensor:
+    with excluding(MODE):
+        return x.nonzero()[:, 0]
+
+
+def _taken(places: Tensor, *vectors: Tensor) -> list[Tensor]:
+    with excluding(MODE):
+        return [x.index_select(0, places) for x in vectors]
+
+
+def _put(x: Tensor, places: Tensor, values: Tensor) -> None:
+    """No place is repeated, so the rule's search for the last writer is spared."""
+    with excluding(MODE):
+        x.scatter_(0, places, values)
+
+
 @chained
-def _proposal(shapes: Tensor, z: Tensor, u: Tensor) -> Any:
-    """The number that a normal and a uniform one give, which is positive, or else -1."""
-    d = shapes - 1 / 3
+def _proposal(shapes: Tensor, first: Tensor, second: Tensor) -> Any:
+    """The number that the draws of a normal and a uniform one give. It is positive, or else -1."""
+    z, u, d = standard_normal(first), fraction(second), shapes - 1 / 3
     root = 1 + z / (3 * d.sqrt())
     v = root * root * root
     bound = z * z / 2 + d * (1 - v + v.log())
@@ -89,9 +106,11 @@ def _proposal(shapes: Tensor, z: Tensor, u: Tensor) -> Any:
 
 def _gamma(shapes: Tensor, generator: Any) -> Any:
     """For shapes from 1 up, by the rejection method of Marsaglia and Tsang (2000)."""
-    found = _proposal(shapes, _normal(shapes, generator), _uniform(shapes, generator))
-    if len(pending := (found < 0).nonzero()[:, 0]):
-        found[pending] = _gamma(shapes[pending], generator)
+    with excluding(MODE):
+        first, second = draws((2, len(shapes)), generator)
+    found = _proposal(shapes, first, second)
+    if len(pending := _pending(found < 0)):
+        _put(found, pending, _gamma(_taken(pending, shapes)[0], generator))
     return found
 
 
@@ -114,20 +133,36 @@ def _dirichlet(x: Tensor, generator: Any = None) -> Any:
     return _log_gamma(x, generator).softmax(-1).to(x).clamp(limits.tiny, 1 - limits.eps / 2)
 
 
+_half = chained(lambda n: (n / 2).ceil())
+_others = chained(lambda n, i: n - i + 1)
+_share = chained(lambda a, b: a / (a + b))
+
+
+def _is_success(middle: Tensor, chance: Tensor) -> Any:
+    return (middle < chance) | (chance == 1)
+
+
+_found = chained(lambda found, i, *test: where(_is_success(*test), found + i, found))
+_trials_left = chained(lambda n, i, *test: where(_is_success(*test), n - i, i - 1))
+
+
+@chained
+def _chance_left(middle: Tensor, chance: Tensor) -> Any:
+    above = where(chance == 1, 1, (chance - middle) / (1 - middle))
+    return where(_is_success(middle, chance), above, chance / middle)
+
+
 def _successes(trials: Tensor, p: Tensor, generator: Any) -> Tensor:
     """How many of n uniform numbers are below p. The i-th least has a beta distribution, and
     settles those on one side of it (Knuth, volume 2, 3.4.1). The arguments are used up."""
     found = torch.zeros_like(p)
-    while len(pending := trials.nonzero()[:, 0]):
-        n, chance = trials[pending], p[pending]
-        i = (n / 2).ceil()
-        below = _gamma(i, generator)
-        middle = below / (below + _gamma(n - i + 1, generator))
-        is_success = (middle < chance) | (chance == 1)
-        found[pending] += i * is_success
-        trials[pending] = torch.where(is_success, n - i, i - 1)
-        above = torch.where(chance == 1, 1, (chance - middle) / (1 - middle))
-        p[pending] = torch.where(is_success, above, chance / middle)
+    while len(pending := _pending(trials)):
+        n, chance, so_far = _taken(pending, trials, p, found)
+        i = _half(n)
+        middle = _share(_gamma(i, generator), _gamma(_others(n, i), generator))
+        _put(found, pending, _found(so_far, i, middle, chance))
+        _put(trials, pending, _trials_left(n, i, middle, chance))
+        _put(p, pending, _chance_left(middle, chance))
     return found
 
 
@@ -138,18 +173,23 @@ def _binomial(count: Tensor, p: Tensor, generator: Any = None) -> Tensor:
     return _successes(trials, _parameters(p, "a probability", 1), generator).view(p.shape).to(count)
 
 
+_stride = chained(lambda time: (time * 0.875).floor().clamp(min=1))
+_passed = chained(lambda found, m, arrival, time: where(arrival < time, found + m, found))
+_time_left = chained(lambda arrival, time: where(arrival < time, time - arrival, 0))
+_earlier = chained(lambda m, arrival, time: where(arrival < time, 0, m - 1))
+
+
 @drawn("poisson")
 def _poisson(rate: Tensor, generator: Any = None) -> Tensor:
     """The events up to a time. The m-th comes at a gamma number, and if that is too late, the
     earlier ones are uniform before it (Knuth, in the same place)."""
     left = _parameters(rate, "a rate", 2.0**63)
     found, earlier, chances = (torch.zeros_like(left) for _ in range(3))
-    while len(pending := left.nonzero()[:, 0]):
-        time = left[pending]
-        m = (time * 0.875).floor().clamp(min=1)
-        arrival = _gamma(m, generator)
-        is_early = arrival < time
-        found[pending] += m * is_early
-        left[pending] = (time - arrival) * is_early
-        earlier[pending], chances[pending] = (m - 1) * ~is_early, time / arrival
+    while len(pending := _pending(left)):
+        time, so_far = _taken(pending, left, found)
+        arrival = _gamma(m := _stride(time), generator)
+        _put(found, pending, _passed(so_far, m, arrival, time))
+        _put(left, pending, _time_left(arrival, time))
+        _put(earlier, pending, _earlier(m, arrival, time))
+        _put(chances, pending, time / arrival)
     return (found + _successes(earlier, chances, generator)).view(rate.shape).to(rate)

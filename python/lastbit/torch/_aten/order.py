@@ -34,7 +34,7 @@ amended("sort", integers=True)(lambda x, *arguments: _sort(x, True, *arguments))
 
 
 @amended("topk", integers=True)
-def _topk(x: Tensor, k: int, dim: int = -1, largest: bool = True, _: bool = True) -> Any:
+def topk(x: Tensor, k: int, dim: int = -1, largest: bool = True, _: bool = True) -> Any:
     """If the first k + 1 are all different there is one answer, and no need to sort the rest."""
     if not x.ndim or not 0 < k <= x.shape[dim]:
         return aten.topk.default(x, k, dim, largest)

@@ -18,6 +18,7 @@ from .._kernels import Unserved, apply, is_inexact, reduce
 from .._rules import kernel
 from .._whole import in_steps
 from .elementwise import pointwise
+from .order import topk
 
 BITS = 52
 BLOCK = 1 << 15
@@ -208,4 +209,5 @@ def _multinomial(p: Tensor, count: int, replacement: bool = False, generator: An
     speeds: Tensor = pointwise("div", p, times)
     if count == 1:
         return speeds.argmax(-1, True)
-    return speeds.sort(dim=-1, descending=True, stable=True).indices[..., :count].contiguous()
+    winners: Tensor = topk(speeds, count)[1]
+    return winners
