@@ -29,7 +29,6 @@ INLINE bool are_side_by_side(const struct strided *x, struct place at)
     return x->stride == 1 && at.lines == WIDTH && at.parts == 1;
 }
 
-#ifdef BLOCK_LANES
 /* Whether the tile is whole, and each line's steps are neighbours in memory. */
 INLINE bool are_rows(const struct strided *x, struct place at)
 {
@@ -57,16 +56,13 @@ static void store_rows(scalar *to, lb_i64 stride, tile from)
         store_transposed((char *)(to + i), stride * (lb_i64)sizeof *to, steps);
     }
 }
-#endif
 
 INLINE void load_tile(tile to, const struct strided *x, struct place at)
 {
-#ifdef BLOCK_LANES
     if (are_rows(x, at)) {
         load_rows(to, (const scalar *)x->data + index_at(x, at, 0, 0), x->stride);
         return;
     }
-#endif
     for (int i = 0; are_side_by_side(x, at) && i < at.steps; i++)
         memcpy(to[i][0], (const scalar *)x->data + index_at(x, at, 0, i), sizeof to[i][0]);
     for (int k = 0; !are_side_by_side(x, at) && k < at.lines; k++)
@@ -77,12 +73,10 @@ INLINE void load_tile(tile to, const struct strided *x, struct place at)
 
 INLINE void store_tile(const struct strided *x, tile from, struct place at)
 {
-#ifdef BLOCK_LANES
     if (are_rows(x, at)) {
         store_rows((scalar *)x->data + index_at(x, at, 0, 0), x->stride, from);
         return;
     }
-#endif
     for (int i = 0; are_side_by_side(x, at) && i < at.steps; i++)
         memcpy((scalar *)x->data + index_at(x, at, 0, i), from[i][0], sizeof from[i][0]);
     for (int k = 0; !are_side_by_side(x, at) && k < at.lines; k++)
