@@ -31,6 +31,9 @@ PLACE, GEMM, SCATTER = HOST.place, ROWS["gemm"][0], ROWS["sparse_product"][0]
 LAYER_NORM = ROWS["layer_norm"][0]
 BLOCK = 1 << 16  # elements, which stay in the cache from one step to the next
 
+# PyTorch reads a shape slowly unless its lengths are given one by one, which () cannot be.
+SINGLE = {dtype: torch.empty((), dtype=dtype, device="cpu") for dtype in WIDE}
+
 
 def _loops(function: str, operands: int) -> dict[torch.dtype, str]:
     return {t: plan_for(function, t, *[t] * operands).loop.name for t in REAL}
@@ -218,21 +221,24 @@ def _is_last(x: Tensor, dim: Any) -> bool:
 def _total(operation: int, x: Tensor) -> Tensor | None:
     if x.dtype not in WIDE or not x.is_contiguous():
         return None
-    y = x.new_empty(())
-    return None if _run(PLACE, operation, (), None, x.view(-1), y) else y
+    y = empty_like(SINGLE[x.dtype])
+    return None if _run(PLACE, operation, (), None, x.ravel(), y) else y
 
 
 def _along_last(operation: int, x: Tensor, dim: Any, keepdim: bool = False) -> Tensor | None:
     if not dim or len(dim) > 1 or not _is_last(x, dim[0]):
         return None
-    y = x.new_empty((*x.shape[:-1], 1) if keepdim else x.shape[:-1])
+    *shape, _ = x.shape
+    if keepdim:
+        shape.append(1)
+    y = x.new_empty(*shape) if shape else empty_like(SINGLE[x.dtype])
     return None if _run(PLACE, operation, (), 1 << x.ndim - 1 if keepdim else None, x, y) else y
 
 
 def _softmax(operation: int, x: Tensor, dim: int, dtype: Any = None) -> Tensor | None:
     if dtype is not None or not _is_last(x, dim) or not x.is_contiguous():
         return None
-    if _run(PLACE, operation, (), None, x, y := x.new_empty(x.shape)):
+    if _run(PLACE, operation, (), None, x, y := x.new_empty(*x.shape)):
         return None
     return as_weights(y) if operation == SOFTMAX else y
 
