@@ -26,11 +26,25 @@ static inline __attribute__((always_inline)) void copy_sized(char *to, intptr_t 
         memcpy(to + i * to_stride, from + i * from_stride, size);
 }
 
+/* The element is read first, so that the compiler may store whole vectors of it. */
+static inline __attribute__((always_inline)) void fill_sized(char *to, const char *from, intptr_t n,
+                                                             size_t size)
+{
+    uint64_t element = 0;
+    memcpy(&element, from, size);
+    for (intptr_t i = 0; i < n; i++)
+        memcpy(to + i * (intptr_t)size, &element, size);
+}
+
 static void copy(char *to, intptr_t to_stride, const char *from, intptr_t from_stride, intptr_t n,
                  int size)
 {
     if (to_stride == size && from_stride == size)
         memcpy(to, from, (size_t)(n * size));
+    else if (size == 4 && to_stride == 4 && !from_stride && n)
+        fill_sized(to, from, n, 4);
+    else if (size == 8 && to_stride == 8 && !from_stride && n)
+        fill_sized(to, from, n, 8);
     else if (size == 1)
         copy_sized(to, to_stride, from, from_stride, n, 1);
     else if (size == 2)
