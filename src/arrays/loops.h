@@ -28,6 +28,10 @@ INLINE word load_i64(const char *from)
 INLINE word load_i64(const char *from) { return bits(load_real(from)); }
 #endif
 
+/* The test of a one-value call's mask. If rare arguments were said to be rare, GCC would run the
+   whole common path before it, which on such arguments often means slow subnormal arithmetic. */
+#define OFTEN(rare) __builtin_expect_with_probability((rare), 0, 0.6)
+
 /* Makes the compiler load an argument again, and not hold a register for it on the common path. */
 INLINE void forget_memory(void) { __asm__ volatile("" : : : "memory"); }
 

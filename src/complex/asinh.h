@@ -18,14 +18,17 @@ INLINE cplx complex_asinh(cplx z, mask *rare)
 {
     real y = abs(z.re), x = abs(z.im);
     *rare = inverse_is_rare(x, y);
+    if (exits_early(*rare))
+        return z;
     asinh_parts w = asinh_quadrant(y, x);
     return make_cplx(flip_sign(asinh_u(w), z.re), flip_sign(asinh_v(w, x), z.im));
 }
 
 INLINE cplx complex_asinh_everyday(cplx z, mask *known)
 {
-    *known = cplx_is_nan(z);
-    return make_cplx(QUIET_NAN, zero_or_nan(z.im));
+    *known = either(is_near_origin(z), invert(cplx_is_finite(z)));
+    real v = quarter_turns(asinh_quarters_at_infinity(abs(z.re), abs(z.im)));
+    return cplx_choose(is_near_origin(z), z, mirrored(make_cplx(asinh_u_at_infinity(z), v), z));
 }
 
 RARE cplx complex_asinh_rare(cplx z)
@@ -33,7 +36,8 @@ RARE cplx complex_asinh_rare(cplx z)
     real y = abs(z.re), x = abs(z.im);
     ranged in = into_range(x, y);
     asinh_parts w = asinh_quadrant(in.y_in, in.x_in);
-    real v = choose(cplx_is_finite(z), scale(asinh_v(w, in.x_in), -in.lift_x),
-                    quarter_turns(asinh_quarters_at_infinity(y, x)));
-    return mirrored(make_cplx(any_asinh_u(w, in, y, x), v), z);
+    real u = any_asinh_u(w, in, x), v = scale(asinh_v(w, in.x_in), -in.lift_x);
+    mask known;
+    cplx limit = complex_asinh_everyday(z, &known);
+    return cplx_choose(known, limit, make_cplx(flip_sign(u, z.re), flip_sign(v, z.im)));
 }

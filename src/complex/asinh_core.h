@@ -49,13 +49,15 @@ INLINE real asinh_u(asinh_parts w) { return asinh_core(w.sinh_u, w.u_by_log); }
 
 /* u, from the parts of the point brought into range. Dividing a huge z by 2^drop took drop log 2
    from it. It is proportional to a tiny y when x < 1, to its square root when x = 1, and
-   independent of it beyond. Annex G makes it inf at any infinity, and otherwise NaN with a NaN. */
-INLINE real any_asinh_u(asinh_parts w, ranged in, real y, real x)
+   independent of it beyond. */
+INLINE real any_asinh_u(asinh_parts w, ranged in, real x)
 {
     w.u_by_log = dw_add(w.u_by_log, log_of_two_to(in.drop));
-    real u = scale(asinh_u(w), in.lift_y * by_side(x, K(-1.0), K(-0.5), K(0.0)));
-    return choose(cplx_is_infinite(make_cplx(x, y)), INF, choose(unordered(x, y), QUIET_NAN, u));
+    return scale(asinh_u(w), in.lift_y * by_side(x, K(-1.0), K(-0.5), K(0.0)));
 }
+
+/* u where z is not finite, by Annex G. */
+INLINE real asinh_u_at_infinity(cplx z) { return choose(cplx_is_infinite(z), INF, QUIET_NAN); }
 
 /* v in quarter turns where x or y is not finite, by Annex G: 0 if x is 0, even beside a NaN. */
 INLINE real asinh_quarters_at_infinity(real y, real x)

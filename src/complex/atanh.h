@@ -40,21 +40,33 @@ INLINE cplx complex_atanh(cplx z, mask *rare)
 {
     real x = abs(z.re), y = abs(z.im);
     *rare = inverse_is_rare(x, y);
+    if (exits_early(*rare))
+        return z;
     atanh_parts w = atanh_quadrant(x, y);
     return make_cplx(rounded(w.four_re) * with_sign(K(0.25), z.re), flip_sign(w.im, z.im));
 }
 
+/* Annex G:
+       atanh(infinity) = 0 + i pi/2    atanh(0 + i NaN) = 0 + i NaN
+   and with any other NaN a part is NaN, as the imaginary part of atanh(inf + i NaN) is. The limit
+   at infinity is reached where x / y^2 is under a quarter of the least subnormal, for a large y. */
 INLINE cplx complex_atanh_everyday(cplx z, mask *known)
 {
-    *known = cplx_is_nan(z);
-    return make_cplx(zero_or_nan(z.re), QUIET_NAN);
+    real x = abs(z.re), y = abs(z.im);
+    word root_of_x = (bits(x) >> 1) + (POW2_BITS(0) >> 1); /* no more than 7% too large */
+    mask far =
+        both(both(gt(y, POW2(INVERSE_HUGE)), is_finite(x)),
+             below(root_of_x + (POW2_BITS((DIGITS - EMIN) / 2 + 2) - POW2_BITS(0)), bits(y)));
+    mask infinite = either(far, cplx_is_infinite(z));
+    *known = either(either(far, is_near_origin(z)), invert(cplx_is_finite(z)));
+    real re = choose(either(infinite, is_zero(x)), K(0.0), QUIET_NAN);
+    real im = choose(both(infinite, invert(is_nan(y))), quarter_turns(K(1.0)), QUIET_NAN);
+    return cplx_choose(is_near_origin(z), z, mirrored(make_cplx(re, im), z));
 }
 
 /* The real part is proportional to a tiny x, and for a huge z it is x / |z|^2; at x = 1 it is
    log(2 / y) / 2. The imaginary part is proportional to a tiny y when x < 1 and z is not huge.
-   Annex G:
-       atanh(1) = inf    atanh(infinity) = 0 + i pi/2    atanh(0 + i NaN) = 0 + i NaN
-   and with any other NaN a part is NaN, as the imaginary part of atanh(inf + i NaN) is. */
+   By Annex G, atanh(1) = inf. */
 RARE cplx complex_atanh_rare(cplx z)
 {
     real x = abs(z.re), y = abs(z.im);
@@ -65,10 +77,9 @@ RARE cplx complex_atanh_rare(cplx z)
     real re = scale(rounded(dw_add(w.four_re, lifted_away)), K(-2.0) - in.lift_x - in.drop);
     real im = scale(w.im, choose(lt(x, K(1.0)), -in.lift_y, K(0.0)));
 
-    mask vanishes = either(cplx_is_infinite(z), is_zero(x));
-    re = choose(vanishes, K(0.0), choose(unordered(x, y), QUIET_NAN, re));
-    re = choose(both(at_one, is_zero(y)), INF, re);
-    im = choose(both(at_one, is_zero(y)), K(0.0), im);
-    im = choose(eq(x + y, INF), quarter_turns(K(1.0)), choose(unordered(x, y), QUIET_NAN, im));
-    return mirrored(make_cplx(re, choose(eq(y, INF), quarter_turns(K(1.0)), im)), z);
+    mask known, pole = both(at_one, is_zero(y));
+    cplx limit = complex_atanh_everyday(z, &known);
+    re = choose(pole, INF, zero_where(is_zero(x), re));
+    return cplx_choose(known, limit,
+                       make_cplx(flip_sign(re, z.re), flip_sign(zero_where(pole, im), z.im)));
 }

@@ -9,6 +9,9 @@ INLINE mask cplx_is_finite(cplx z) { return both(is_finite(z.re), is_finite(z.im
 INLINE mask cplx_is_infinite(cplx z) { return either(is_infinite(z.re), is_infinite(z.im)); }
 INLINE mask cplx_is_nan(cplx z) { return both(unordered(z.re, z.im), invert(cplx_is_infinite(z))); }
 
+/* Whether z is so small that z^2 is under 2^-(2p + 7), and z itself is lost beside 1. */
+INLINE mask is_near_origin(cplx z) { return lt(abs(z.re) + abs(z.im), POW2(-DIGITS - 4)); }
+
 /* Where z is a NaN, a part of the result is NaN, or is a zero that comes from a zero part. */
 INLINE real zero_or_nan(real x) { return choose(is_zero(x), x, QUIET_NAN); }
 

@@ -8,6 +8,8 @@
 INLINE cplx complex_cosh(cplx z, mask *rare)
 {
     *rare = hyperbolic_is_rare(z);
+    if (exits_early(*rare))
+        return z;
     twice_hyperbolic twice = twice_sinh_and_cosh(abs(z.re));
     phasor p = moderate_phasor(z.im);
     return make_cplx(leg(twice.even, p.cosine) * K(0.5),
@@ -16,8 +18,11 @@ INLINE cplx complex_cosh(cplx z, mask *rare)
 
 INLINE cplx complex_cosh_everyday(cplx z, mask *known)
 {
-    *known = cplx_is_nan(z);
-    return make_cplx(QUIET_NAN, choose(is_zero(z.re), z.re, zero_or_nan(z.im)));
+    mask far = is_far_along_axis(z);
+    *known = either(far, has_no_value(z));
+    real im = choose(is_zero(z.re), flip_sign(z.re, canonical(z.im)), zero_or_nan(z.im));
+    return cplx_choose(far, make_cplx(INF, flip_sign(far_sine(INF, z.im), z.re)),
+                       make_cplx(QUIET_NAN, im));
 }
 
 RARE cplx complex_cosh_rare(cplx z)

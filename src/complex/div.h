@@ -13,6 +13,7 @@
 
 #include "arith/dot.h"
 #include "complex/classes.h"
+#include "real/early_exit.h"
 
 /* Rare is whatever overflowed, was NaN, or came near to underflow, as a zero numerator does. */
 INLINE cplx complex_div(cplx z, cplx w, mask *rare)
@@ -38,8 +39,12 @@ INLINE cplx with_pole(cplx q, cplx z, cplx w)
  */
 INLINE cplx complex_div_wider(cplx z, cplx w, mask *rare)
 {
+    mask wild = has_wild_part(z, w);
+    *rare = wild;
+    if (exits_early(wild))
+        return z;
     cplx q = complex_div(z, w, rare);
-    *rare = both(*rare, has_wild_part(z, w));
+    *rare = both(*rare, wild);
     return with_pole(q, z, w);
 }
 
@@ -52,8 +57,11 @@ INLINE real div_scaled_part(scaled above, scaled norm, real inverse)
        infinite / finite = infinite    finite / infinite = 0    nonzero / 0 = infinite
    The direction is that of the textbook numerator, or of z when w is zero; a part in which that
    direction is zero is NaN. All else is NaN. */
-INLINE cplx div_special(cplx z, cplx w)
+INLINE cplx complex_div_everyday(cplx z, cplx w, mask *known)
 {
+    *known = either(invert(both(cplx_is_finite(z), cplx_is_finite(w))), cplx_is_zero(w));
+    if (!any(*known)) /* so that an ordinary quotient raises no flag */
+        return z;
     cplx u = direction_of(z), v = direction_of(w);
     real re = u.re * v.re + u.im * v.im, im = u.im * v.re - u.re * v.im;
     mask vanishes = both(cplx_is_finite(z), cplx_is_infinite(w));
@@ -71,16 +79,17 @@ INLINE cplx div_scaled(cplx z, cplx w)
     cplx q = make_cplx(div_scaled_part(dot_of_unpacked(a, c, b, d), norm, inverse),
                        div_scaled_part(dot_of_unpacked(b, c, minus_a, d), norm, inverse));
 
-    mask special = either(invert(both(cplx_is_finite(z), cplx_is_finite(w))), cplx_is_zero(w));
-    if (any(special))
-        q = cplx_choose(special, div_special(z, w), q);
-    return q;
+    mask known;
+    cplx limit = complex_div_everyday(z, w, &known);
+    return cplx_choose(known, limit, q);
 }
 
 RARE cplx complex_div_rare(cplx z, cplx w)
 {
-    mask wild;
-    cplx q = complex_div_wider(z, w, &wild);
+    mask ignored, wild = has_wild_part(z, w);
+    cplx q = z;
+    if (any(invert(wild)))
+        q = complex_div_wider(z, w, &ignored);
     if (any(wild))
         q = cplx_choose(wild, div_scaled(z, w), q);
     return q;

@@ -48,7 +48,11 @@ INLINE cplx complex_expm1(cplx z, mask *rare)
     return w;
 }
 
-INLINE cplx complex_expm1_everyday(cplx z, mask *known) { return complex_exp_everyday(z, known); }
+INLINE cplx complex_expm1_everyday(cplx z, mask *known)
+{
+    cplx w = exp_at_limits(z, known);
+    return make_cplx(canonical(w.re - K(1.0)), w.im);
+}
 
 /* Where both parts are tiny, the real part is x - y^2 / 2. If that is exactly zero, the next terms
    come to -x^2 / 3. */

@@ -4,6 +4,7 @@
 
 #include "arith/scaled.h"
 #include "complex/classes.h"
+#include "real/early_exit.h"
 
 /* With both parts in [2^INVERSE_TINY, 2^INVERSE_HUGE), |z|^4 is finite and no low word that matters
    underflows. Even the square root of 2^INVERSE_TINY is negligible beside 1; and from

@@ -12,6 +12,9 @@ INLINE cplx complex_log_wider(cplx z, mask *rare)
     return log_mended_times(complex_log(z, rare), z, widen(K(1.0)), rare);
 }
 
-INLINE cplx complex_log_everyday(cplx z, mask *known) { return log_of_zero_or_nan(z, known); }
+INLINE cplx complex_log_everyday(cplx z, mask *known)
+{
+    return log_at_limits(z, widen(K(1.0)), known);
+}
 
 RARE cplx complex_log_rare(cplx z) { return any_log_times(z, widen(K(1.0))); }

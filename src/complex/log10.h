@@ -16,6 +16,9 @@ INLINE cplx complex_log10_wider(cplx z, mask *rare)
     return log_mended_times(complex_log10(z, rare), z, DWORD(log10_e), rare);
 }
 
-INLINE cplx complex_log10_everyday(cplx z, mask *known) { return log_of_zero_or_nan(z, known); }
+INLINE cplx complex_log10_everyday(cplx z, mask *known)
+{
+    return log_at_limits(z, DWORD(log10_e), known);
+}
 
 RARE cplx complex_log10_rare(cplx z) { return any_log_times(z, DWORD(log10_e)); }

@@ -23,8 +23,7 @@ INLINE cplx complex_log1p_wider(cplx z, mask *rare)
 
 INLINE cplx complex_log1p_everyday(cplx z, mask *known)
 {
-    *known = cplx_is_nan(z);
-    return make_cplx(QUIET_NAN, QUIET_NAN);
+    return log_at_limits(make_cplx(K(1.0) + z.re, z.im), widen(K(1.0)), known);
 }
 
 RARE cplx complex_log1p_rare(cplx z)

@@ -16,6 +16,9 @@ INLINE cplx complex_log2_wider(cplx z, mask *rare)
     return log_mended_times(complex_log2(z, rare), z, DWORD(log2_e), rare);
 }
 
-INLINE cplx complex_log2_everyday(cplx z, mask *known) { return log_of_zero_or_nan(z, known); }
+INLINE cplx complex_log2_everyday(cplx z, mask *known)
+{
+    return log_at_limits(z, DWORD(log2_e), known);
+}
 
 RARE cplx complex_log2_rare(cplx z) { return any_log_times(z, DWORD(log2_e)); }

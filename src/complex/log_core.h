@@ -19,6 +19,7 @@
 #include "arith/expansion.h"
 #include "complex/sides.h"
 #include "real/atan_core.h"
+#include "real/early_exit.h"
 #include "real/log_core.h"
 
 /* Below 2^LOG_TINY of x, the angle is proportional to y, and y^2 is negligible unless x is 1. */
@@ -26,10 +27,14 @@
 
 INLINE mask norm_is_near_one(dword norm) { return lt(abs(norm.hi - K(1.0)), LOG_NEAR_ONE); }
 
+INLINE mask log_is_out_of_range(dword norm, real y)
+{
+    return either(outside(norm.hi, EMIN + 10, EMAX - 10), is_tiny(abs(y), LOG_TINY));
+}
+
 INLINE mask complex_log_is_rare(dword norm, real y)
 {
-    return either(either(outside(norm.hi, EMIN + 10, EMAX - 10), is_tiny(abs(y), LOG_TINY)),
-                  norm_is_near_one(norm));
+    return either(log_is_out_of_range(norm, y), norm_is_near_one(norm));
 }
 
 typedef struct {
@@ -40,7 +45,11 @@ INLINE log_parts log_moderate(cplx z, mask *rare)
 {
     dword norm = sum_of_squares(abs(z.re), abs(z.im));
     *rare = complex_log_is_rare(norm, z.im);
-    log_parts w = {dw_log(norm), angle_of(abs(z.im), z.re)};
+    log_parts w = {widen(K(0.0)), widen(K(0.0))};
+    if (!exits_early(log_is_out_of_range(norm, z.im))) {
+        w.of_norm = dw_log(norm);
+        w.turn = angle_of(abs(z.im), z.re);
+    }
     return w;
 }
 
@@ -55,12 +64,15 @@ INLINE cplx log_times(log_parts w, real y, dword factor)
                      flip_sign(rounded_product(w.turn, factor), y));
 }
 
-/* The logarithm of a NaN, and of +0 + i0, whose angle is zero. */
-INLINE cplx log_of_zero_or_nan(cplx z, mask *known)
+/* factor log z for a NaN, and for a zero or one infinite part, where the angle is an axis's. */
+INLINE cplx log_at_limits(cplx z, dword factor, mask *known)
 {
-    mask zero = both(cplx_is_zero(z), invert(has_sign(z.re)));
-    *known = either(zero, cplx_is_nan(z));
-    return cplx_choose(zero, make_cplx(-INF, z.im), make_cplx(QUIET_NAN, QUIET_NAN));
+    mask both_infinite = both(is_infinite(z.re), is_infinite(z.im));
+    *known = either(cplx_is_zero(z), both(invert(cplx_is_finite(z)), invert(both_infinite)));
+    real quarters = choose(is_infinite(z.im), K(1.0), K(1.0) - with_sign(K(1.0), z.re));
+    real im = quarters * rounded_product(plus_quarter_turns(K(1.0), widen(K(0.0))), factor);
+    return make_cplx(log_modulus_special(z, K(0.0)),
+                     choose(unordered(z.re, z.im), QUIET_NAN, flip_sign(im, z.im)));
 }
 
 /* t is summed times 2^(2 LOG_LIFT), so that what underflows is far below the least subnormal. */

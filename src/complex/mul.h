@@ -10,6 +10,7 @@
 
 #include "arith/dot.h"
 #include "complex/classes.h"
+#include "real/early_exit.h"
 
 /* Rare is whatever overflowed on the way, was NaN, or came near to underflow, as a zero does. */
 INLINE cplx complex_mul(cplx z, cplx w, mask *rare)
@@ -22,28 +23,44 @@ INLINE cplx complex_mul(cplx z, cplx w, mask *rare)
 /* Zero parts are common, as on an axis or in z conj z, and the common path gets them right. */
 INLINE cplx complex_mul_wider(cplx z, cplx w, mask *rare)
 {
+    mask wild = has_wild_part(z, w);
+    *rare = wild;
+    if (exits_early(wild))
+        return z;
     cplx p = complex_mul(z, w, rare);
-    *rare = both(*rare, has_wild_part(z, w));
+    *rare = both(*rare, wild);
     return make_cplx(canonical(p.re), canonical(p.im));
 }
 
 /* Annex G: an infinity times an infinity, or times a finite value other than zero, is an infinity
    in the direction of the product; a part in which that is zero is NaN. All else is NaN. */
+INLINE cplx complex_mul_everyday(cplx z, cplx w, mask *known)
+{
+    *known = invert(both(cplx_is_finite(z), cplx_is_finite(w)));
+    if (!any(*known)) /* so that finite factors raise no flag */
+        return z;
+    cplx u = direction_of(z), v = direction_of(w);
+    return make_cplx(canonical(INF * (u.re * v.re - u.im * v.im)),
+                     canonical(INF * (u.re * v.im + u.im * v.re)));
+}
+
 INLINE cplx mul_scaled(cplx z, cplx w)
 {
-    cplx u = direction_of(z), v = direction_of(w);
-    unpacked a = unpack(u.re), b = unpack(u.im), c = unpack(v.re), d = unpack(v.im);
+    unpacked a = unpack(z.re), b = unpack(z.im), c = unpack(w.re), d = unpack(w.im);
     unpacked minus_b = {-b.significand, b.exponent};
     scaled re = dot_of_unpacked(a, c, minus_b, d), im = dot_of_unpacked(a, d, b, c);
-    return cplx_choose(both(cplx_is_finite(z), cplx_is_finite(w)),
-                       make_cplx(scale(re.value.hi, re.shift), scale(im.value.hi, im.shift)),
-                       make_cplx(canonical(INF * re.value.hi), canonical(INF * im.value.hi)));
+    cplx p = make_cplx(scale(re.value.hi, re.shift), scale(im.value.hi, im.shift));
+    mask known;
+    cplx limit = complex_mul_everyday(z, w, &known);
+    return cplx_choose(known, limit, p);
 }
 
 RARE cplx complex_mul_rare(cplx z, cplx w)
 {
-    mask wild;
-    cplx p = complex_mul_wider(z, w, &wild);
+    mask ignored, wild = has_wild_part(z, w);
+    cplx p = z;
+    if (any(invert(wild)))
+        p = complex_mul_wider(z, w, &ignored);
     if (any(wild))
         p = cplx_choose(wild, mul_scaled(z, w), p);
     return p;

@@ -17,10 +17,18 @@ INLINE cplx complex_polar(real r, real y, mask *rare)
     return make_cplx(flip_sign(leg(size, p.cosine), r), flip_sign(leg(size, p.sine), r));
 }
 
+/* An infinite r keeps only the signs of the phasor. */
+INLINE cplx complex_polar_wider(real r, real y, mask *rare)
+{
+    mask infinite = is_infinite(r);
+    cplx w = complex_polar(choose(infinite, flip_sign(K(1.0), r), r), y, rare);
+    return cplx_choose(infinite, make_cplx(flip_sign(INF, w.re), far_sine(INF, w.im)), w);
+}
+
 INLINE cplx complex_polar_everyday(real r, real y, mask *known)
 {
-    *known = either(is_nan(r), both(is_nan(y), invert(is_not_positive_finite(abs(r)))));
-    return make_cplx(QUIET_NAN, zero_or_nan(y));
+    *known = either(is_nan(r), both(invert(is_finite(y)), invert(is_zero(r))));
+    return make_cplx(choose(is_infinite(r), r, QUIET_NAN), zero_or_nan(y));
 }
 
 RARE cplx complex_polar_rare(real r, real y)

@@ -16,6 +16,7 @@
 
 #include "arith/scaled.h"
 #include "complex/classes.h"
+#include "real/early_exit.h"
 #include "real/exp_core.h"
 #include "real/sincos_core.h"
 
@@ -26,6 +27,21 @@
 
 /* From here on e^x / 2 times the least subnormal overflows. */
 #define EXP_FAR K(PICK(194.0, 1456.0))
+
+/* Whether x is NaN, or is finite beside an angle y that is not, so that e^z is NaN. */
+INLINE mask has_no_value(cplx z)
+{
+    return both(invert(cplx_is_finite(z)), invert(is_infinite(z.re)));
+}
+
+/* Whether e^|x| cos y and e^|x| sin y overflow unless y is zero, with signs that need no phasor. */
+INLINE mask is_far_along_axis(cplx z)
+{
+    return both(gt(abs(z.re), EXP_FAR), le(abs(z.im), K(1.5)));
+}
+
+/* size sin y for a size that is zero or infinite, given a y with the sine's sign. */
+INLINE real far_sine(real size, real y) { return choose(is_zero(y), y, flip_sign(size, y)); }
 
 typedef struct {
     dword cosine, sine; /* normalised */

@@ -23,9 +23,9 @@ INLINE cplx complex_recip(cplx z, mask *rare)
 
 INLINE cplx complex_recip_everyday(cplx z, mask *known)
 {
-    *known = either(cplx_is_zero(z), cplx_is_nan(z));
-    return cplx_choose(cplx_is_zero(z), make_cplx(with_sign(INF, z.re), -z.im),
-                       make_cplx(QUIET_NAN, QUIET_NAN));
+    *known = either(cplx_is_zero(z), invert(cplx_is_finite(z)));
+    real zero_or_none = choose(cplx_is_nan(z), QUIET_NAN, K(0.0));
+    return mirrored(make_cplx(choose(cplx_is_zero(z), INF, zero_or_none), -zero_or_none), z);
 }
 
 RARE cplx complex_recip_rare(cplx z)

@@ -71,17 +71,24 @@ INLINE cplx complex_sigmoid(cplx z, mask *rare)
     return make_cplx(w.re, flip_sign(w.im, z.im));
 }
 
-INLINE cplx complex_sigmoid_everyday(cplx z, mask *known) { return complex_exp_everyday(z, known); }
+/* Far from the imaginary axis it is e^z on the left, and 1 - e^-z on the right. */
+INLINE cplx sigmoid_from_exp(cplx w, real x)
+{
+    return make_cplx(choose(both(gt(x, K(0.0)), invert(is_nan(w.re))), K(1.0), w.re), w.im);
+}
+
+INLINE cplx complex_sigmoid_everyday(cplx z, mask *known)
+{
+    return sigmoid_from_exp(exp_at_limits(make_cplx(-abs(z.re), z.im), known), z.re);
+}
 
 /* The imaginary part is proportional to a tiny y. */
 RARE cplx complex_sigmoid_rare(cplx z)
 {
     mask far = either(beyond(z.re, POLAR_LARGE), invert(is_finite(z.im)));
     cplx w = z;
-    if (any(far)) {
-        w = complex_exp_rare(make_cplx(-abs(z.re), z.im));
-        w.re = choose(both(gt(z.re, K(0.0)), invert(is_nan(w.re))), K(1.0), w.re);
-    }
+    if (any(far))
+        w = sigmoid_from_exp(complex_exp_rare(make_cplx(-abs(z.re), z.im)), z.re);
     if (!any(invert(far)))
         return w;
 

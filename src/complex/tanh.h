@@ -39,14 +39,18 @@ INLINE cplx complex_tanh(cplx z, mask *rare)
 {
     real x = abs(z.re);
     *rare = either(either(beyond(x, TANH_LARGE), is_tiny(x, POLAR_TINY)), angle_is_rare(z.im));
+    if (exits_early(*rare))
+        return z;
     cplx w = tanh_core(exp_reduce(x + x), moderate_phasor(z.im));
     return make_cplx(flip_sign(w.re, z.re), w.im);
 }
 
 INLINE cplx complex_tanh_everyday(cplx z, mask *known)
 {
-    *known = cplx_is_nan(z);
-    return make_cplx(zero_or_nan(z.re), zero_or_nan(z.im));
+    mask far = is_far_along_axis(z), near = is_near_origin(z);
+    *known = either(either(far, near), has_no_value(z));
+    cplx w = cplx_choose(near, z, make_cplx(zero_or_nan(z.re), zero_or_nan(z.im)));
+    return cplx_choose(far, make_cplx(flip_sign(K(1.0), z.re), flip_sign(K(0.0), z.im)), w);
 }
 
 /* Each part is proportional to that of z when it is tiny, and for a large x the imaginary part is

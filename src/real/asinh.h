@@ -14,6 +14,7 @@
 #pragma once
 
 #include "real/asinh_core.h"
+#include "real/early_exit.h"
 
 /* Up to here it rounds to x. */
 #define ASINH_LINEAR POW2(-DIGITS / 2 - 1)
@@ -21,6 +22,8 @@
 INLINE real real_asinh(real x, mask *rare)
 {
     *rare = beyond(x, ASINH_LOG_ONLY);
+    if (exits_early(*rare))
+        return x;
     real size = max(ASINH_LINEAR, abs(x)), square = fma(size, size, K(1.0)), root = sqrt(square);
     real residual = fma(-root, root, square) + fma(size, size, K(1.0) - square);
     dword sum = fast_two_sum(root, size);

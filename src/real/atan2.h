@@ -10,6 +10,7 @@
 
 #include "arith/exponent.h"
 #include "real/atan_core.h"
+#include "real/early_exit.h"
 
 INLINE real atan2_moderate(real y, real x) { return flip_sign(rounded(angle_of(abs(y), x)), y); }
 
@@ -19,15 +20,20 @@ INLINE mask atan2_is_rare(real side) { return outside(abs(side), EMIN + 10, EMAX
 INLINE real real_atan2(real y, real x, mask *rare)
 {
     *rare = either(atan2_is_rare(y), atan2_is_rare(x));
+    if (exits_early(*rare))
+        return y;
     return atan2_moderate(y, x);
 }
 
-/* If a side is zero or infinite, the angle is a multiple of pi/4. */
+/* If a side is zero or infinite, the angle is a multiple of pi/4. A side that is negligible beside
+   the other does not move such an angle, unless that is zero. */
 INLINE real real_atan2_everyday(real y, real x, mask *known)
 {
     real rise = abs(y), run = abs(x), side = with_sign(K(1.0), x);
-    *known = either(is_not_positive_finite(rise), is_not_positive_finite(run));
     real quarters = choose(gt(rise, run), K(1.0), K(1.0) - side);
+    word gap = bits(max(rise, run)) - bits(min(rise, run));
+    mask unmoved = both(below(W(POW2_BITS(DIGITS + 8) - POW2_BITS(0)), gap), gt(quarters, K(0.0)));
+    *known = either(unmoved, either(is_not_positive_finite(rise), is_not_positive_finite(run)));
     quarters = choose(eq(min(rise, run), INF), fma(side, K(-0.5), K(1.0)), quarters);
     return choose(unordered(y, x), QUIET_NAN, flip_sign(quarter_turns(quarters), y));
 }

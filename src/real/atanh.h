@@ -8,6 +8,7 @@
    Budget: 0.61 ulp. */
 #pragma once
 
+#include "real/early_exit.h"
 #include "real/log_core.h"
 
 /* Below this x^3 / 3 is under 1/24 ulp, and 1 + q would hold q too coarsely. */
@@ -17,6 +18,8 @@ INLINE real real_atanh(real x, mask *rare)
 {
     real size = at_least_linear(abs(x));
     *rare = invert(lt(size, K(1.0)));
+    if (exits_early(*rare))
+        return x;
     dword q = dw_div(widen(size + size), fast_two_sum(K(1.0), -size));
     real twice = rounded(dw_log(dw_plus_low(fast_two_sum(K(1.0), q.hi), q.lo)));
     return choose(lt(size, ATANH_LINEAR), x, twice * with_sign(K(0.5), x));

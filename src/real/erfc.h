@@ -20,6 +20,7 @@
 #pragma once
 
 #include "arith/piecewise.h"
+#include "real/early_exit.h"
 #include "real/exp_core.h"
 
 /* x^2 exactly, in two words that a tiny x leaves normal. */
@@ -412,6 +413,8 @@ INLINE real erfc_from(erfc_parts parts) { return times_exp(parts.k, parts.r, par
 INLINE real real_erfc(real x, mask *rare)
 {
     *rare = beyond(x, ERFC_NORMAL);
+    if (exits_early(*rare))
+        return x;
     real y = erfc_from(erfc_reduce(abs(x)));
     return choose(lt(x, K(0.0)), K(2.0) - y, y);
 }

@@ -19,12 +19,12 @@ INLINE real real_hypot(real a, real b, mask *rare)
     return sqrt(sum);
 }
 
+/* A side that is lost in the sum of the two is lost in the result. */
 INLINE real real_hypot_everyday(real a, real b, mask *known)
 {
-    mask infinite = either(is_infinite(a), is_infinite(b));
     real sum = abs(a) + abs(b);
-    *known = either(infinite, invert(gt(sum, K(0.0))));
-    return choose(infinite, INF, canonical_size(sum));
+    *known = invert(lt(max(abs(a), abs(b)), sum));
+    return choose(either(is_infinite(a), is_infinite(b)), INF, canonical_size(sum));
 }
 
 /* The larger side is now above 2^(EMAX/2 - 1) or below 2^(EMIN/2 + 6), so one factor suits all. */

@@ -17,6 +17,7 @@
    Budget: 0.93 ulp in f32, 0.7 ulp in f64. */
 #pragma once
 
+#include "real/early_exit.h"
 #include "real/gamma_core.h"
 
 #define LGAMMA_SMALL POW2(-7)
@@ -538,6 +539,9 @@ INLINE real lgamma_beside_zero(real x)
 INLINE real real_lgamma(real x, mask *rare)
 {
     mask extreme = outside(abs(x), -GAMMA_RANGE, GAMMA_RANGE);
+    *rare = extreme;
+    if (exits_early(extreme))
+        return x;
     gamma_parts parts = gamma_reduce(choose(extreme, K(1.0), x));
     dword of_factor =
         dw_plus_low(fine_log(bits(parts.factor.hi)), parts.factor.lo / parts.factor.hi);
@@ -557,8 +561,9 @@ INLINE real real_lgamma_everyday(real x, mask *known)
 RARE real real_lgamma_rare(real x)
 {
     mask known, extreme = outside(abs(x), -GAMMA_RANGE, GAMMA_RANGE);
-    real limit = real_lgamma_everyday(x, &known),
-         y = lgamma_beside_zero(choose(extreme, K(1.0), x));
+    real limit = real_lgamma_everyday(x, &known), y = x;
+    if (any(invert(extreme)))
+        y = lgamma_beside_zero(choose(extreme, K(1.0), x));
     if (any(extreme)) {
         dword logarithm = fine_log(normal_pattern(abs(x)));
         real large = max(x, K(1.0)), huge = fma(large, logarithm.hi - K(1.0), large * logarithm.lo);

@@ -16,6 +16,7 @@
    Budget: 0.91 ulp in f32, 0.83 ulp in f64. */
 #pragma once
 
+#include "real/early_exit.h"
 #include "real/exp_core.h"
 #include "real/gamma_core.h"
 
@@ -34,6 +35,9 @@ INLINE real tgamma_from(word k, real r, gamma_parts parts, real x)
 INLINE real real_tgamma(real x, mask *rare)
 {
     mask extreme = either(beyond(x, TGAMMA_NORMAL), lt(abs(x), POW2(-GAMMA_RANGE)));
+    *rare = extreme;
+    if (exits_early(extreme))
+        return x;
     gamma_parts parts = gamma_reduce(choose(extreme, K(1.0), x));
     *rare = either(extreme, is_nan(parts.factor.lo));
     exp_reduced at = exp_reduce(parts.exponent.hi);
@@ -52,8 +56,11 @@ RARE real real_tgamma_rare(real x)
 {
     mask known, tiny = lt(abs(x), POW2(-GAMMA_RANGE));
     real limit = real_tgamma_everyday(x, &known);
-    gamma_parts parts = gamma_reduce(choose(either(known, tiny), K(1.0), x));
+    real y = choose(known, limit, K(1.0) / x);
+    mask settled = either(known, tiny);
+    if (!any(invert(settled)))
+        return y;
+    gamma_parts parts = gamma_reduce(choose(settled, K(1.0), x));
     exp_reduced at = exp_reduce(parts.exponent.hi);
-    real y = scale(tgamma_from(at.k & 15, at.r, parts, x), exp_octave(at.k));
-    return choose(known, limit, choose(tiny, K(1.0) / x, y));
+    return choose(settled, y, scale(tgamma_from(at.k & 15, at.r, parts, x), exp_octave(at.k)));
 }

@@ -66,8 +66,15 @@ def _inline_loop(f: Function, build: Build) -> str:
     return _loop(f, build, step)
 
 
+def _either(*cases: tuple[str, list[str]], otherwise: list[str]) -> list[str]:
+    lines = []
+    for k, (test, statements) in enumerate(cases):
+        lines += [f"{'} else ' * (k > 0)}if ({test}) {{", *c.indented(statements)]
+    return [*lines, "} else {", *c.indented(otherwise), "}"] if cases else otherwise
+
+
 def _branch(mask: str, rare: list[str], common: list[str]) -> list[str]:
-    return [f"if (any({mask})) {{", *c.indented(rare), "} else {", *c.indented(common), "}"]
+    return _either((f"any({mask})", rare), otherwise=common)
 
 
 def _finishing(f: Function) -> tuple[str, list[str]]:
@@ -123,32 +130,56 @@ def _careful_call(f: Function) -> str:
     return c.definition(f"COLD {c.value_head(f, f'{f.stem}_in_default_mode')}", body)
 
 
+def _value_head(f: Function, build: Build, kind: str = "") -> str:
+    return c.value_head(f, f"{f.symbol}{kind}_{build.name}")
+
+
+def _passing(f: Function, name: str) -> str:
+    returns = len(f.outputs) == 1
+    passed = [o.name for o in (f.inputs if returns else f.operands)]
+    return f"{'return ' * returns}{c.call(name, passed)};"
+
+
+def _has_loud_call(f: Function) -> bool:
+    """Whether it is a real function of two numbers, of which one may be negligible."""
+    is_of_two = sum(o.type.parts for o in f.inputs) == 2 and lanes.result_type(f) == "real"
+    return is_of_two and f.has_everyday_path and f.type.bits >= 32 and bool(exceptions.ranges(f))
+
+
+def _build_calls(f: Function, build: Build, storage: str) -> list[str]:
+    """One build's one-value call. A second serves arguments outside the quiet ranges, and tries the
+    everyday path first, since the common path may be slow to find that it cannot take them."""
+    body = lanes.value_body(f, lanes.other_paths(f)[1], "OFTEN")
+    parts = [c.definition(f"{storage} {_value_head(f, build)}", body)]
+    if _has_loud_call(f):
+        known = ("known", [f"{lanes.result_type(f)} y = plain;", *lanes.leaving(f)])
+        body = [*lanes.entering(f), *lanes.everyday_path(f)]
+        body += _either(known, otherwise=[_passing(f, f"{f.symbol}_{build.name}")])
+        parts += [c.definition(f"{storage} {_value_head(f, build, '_loud')}", body)]
+    return parts
+
+
 def _value_call(f: Function, build: Build, builds: list[Build]) -> list[str]:
     """The public function looks out for the mode. On x86-64 it also chooses between two builds."""
     baseline, *better = (b for b in builds if b.is_scalar)
-    head, body = (
-        c.value_head(f, f"{f.symbol}_{build.name}"),
-        lanes.value_body(f, lanes.other_paths(f)[1]),
-    )
     if build != baseline:
-        return [c.definition(head, body)]
-    parts = [c.definition(f"OUT_OF_LINE {head}", body), _careful_call(f)]
-    returns = len(f.outputs) == 1
+        return _build_calls(f, build, "__attribute__((noinline))")
+    kinds = ["", "_loud"] if _has_loud_call(f) else [""]
+    parts = [*_build_calls(f, build, "OUT_OF_LINE"), _careful_call(f)]
+    parts += [f"{_value_head(f, b, kind)};\n" for b in better for kind in kinds]
 
-    def passing(name: str) -> str:
-        passed = [o.name for o in (f.inputs if returns else f.operands)]
-        return f"    {'return ' * returns}{c.call(name, passed)};"
+    def by_build(kind: str) -> list[str]:
+        call = {b: [_passing(f, f"{f.symbol}{kind}_{b.name}")] for b in (baseline, *better)}
+        cases = ((f"LIKELY(lb_scalar_build == LB_BUILD_{b.name})", call[b]) for b in better)
+        return _either(*cases, otherwise=call[baseline])
 
-    unusual = "!LIKELY(rounds_to_nearest())"
+    careful = [_passing(f, f"{f.stem}_in_default_mode")]
+    cases = [("!LIKELY(rounds_to_nearest())", careful)]
     if exceptions.needs_guard(f):
-        unusual += f" || (!LIKELY({exceptions.is_quiet(f)}) && traps_are_on())"
-    choice = [f"if ({unusual})", passing(f"{f.stem}_in_default_mode")]
-    for b in better:
-        parts += [f"{c.value_head(f, f'{f.symbol}_{b.name}')};\n"]
-        test = f"else if (LIKELY(lb_scalar_build == LB_BUILD_{b.name}))"
-        choice += [test, passing(f"{f.symbol}_{b.name}")]
-    last = passing(f"{f.symbol}_{baseline.name}")
-    return [*parts, c.definition(c.value_head(f, f.symbol), [*choice, "else", last])]
+        loud = _either(("traps_are_on()", careful), otherwise=by_build(kinds[-1]))
+        cases += [(f"!LIKELY({exceptions.is_quiet(f)})", loud)]
+    body = _either(*cases, otherwise=by_build(""))
+    return [*parts, c.definition(c.value_head(f, f.symbol), body)]
 
 
 def _array_call(f: Function, builds: list[Build]) -> list[str]:

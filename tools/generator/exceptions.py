@@ -12,6 +12,10 @@ POLES = {
     "b": "ZERO_SECOND",
     "whole": "NOT_POSITIVE",
 }
+NORMAL_ENDS = {
+    "tiny": {32: "0x1p-126", 64: "0x1p-1022"},
+    "huge": {32: "0x1.fffffep127", 64: "0x1.fffffffffffffp1023"},
+}
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,10 @@ class Range:
     high: str
 
 
+def _literal(end: str, bits: int) -> str:
+    return (NORMAL_ENDS[end][bits] if end in NORMAL_ENDS else repr(float(end))) + "F" * (bits == 32)
+
+
 def ranges(f: Function) -> list[list[Range]]:
     """For each argument, the ranges that are quiet. There are none unless the registry has some."""
     if f.quiet in (None, "all"):
@@ -28,8 +36,8 @@ def ranges(f: Function) -> list[list[Range]]:
     assert f.quiet
 
     def parsed(text: str) -> Range:
-        ends = (repr(float(end)) + "F" * (f.bits == 32) for end in text.lstrip("+-").split(":"))
-        return Range(text.startswith("+-"), *ends)
+        ends = text.lstrip("+-").split(":")
+        return Range(text.startswith("+-"), *(_literal(end, f.bits) for end in ends))
 
     each = [list(map(parsed, text.split("/"))) for text in f.quiet.split()]
     return each * (len(f.inputs) // len(each))

@@ -86,7 +86,7 @@ def other_paths(f: Function) -> tuple[list[str], str]:
         body += [*everyday_path(f), "if (known)", "    return plain;"]
     if f.has_wider_path:
         wider = f"{result_type(f)} y = {flagging_call(f, '_wider')};"
-        body += ["mask rare;", wider, "if (!rare)", "    return y;"]
+        body += ["mask rare;", wider, "if (!OFTEN(rare))", "    return y;"]
     if not body:
         return [], rare_path(f)
     name, parameters = f"{f.algorithm}_off_path", (f"{lane_type(o)} {o.name}_i" for o in f.inputs)
@@ -94,11 +94,18 @@ def other_paths(f: Function) -> tuple[list[str], str]:
     return [c.definition(head, [*body, f"return {rare_path(f)};"])], c.call(name, _arguments(f))
 
 
-def value_body(f: Function, rare_result: str) -> list[str]:
-    entered = [f"{lane_type(o)} {o.name}_i = enter_{route(f, o)}({o.name});" for o in f.inputs]
-    left = [
+def entering(f: Function) -> list[str]:
+    return [f"{lane_type(o)} {o.name}_i = enter_{route(f, o)}({o.name});" for o in f.inputs]
+
+
+def leaving(f: Function) -> list[str]:
+    """Ends a one-value call, once the algorithm's value is in y."""
+    return untie(f) + [
         f"{'return' if len(f.outputs) == 1 else f'*{o.name} ='} leave_{route(f, o)}({result});"
         for o, result in zip(f.outputs, results(f), strict=True)
     ]
-    rare = ["if (any(rare))", f"    y = {rare_result};"] * f.has_rare_path
-    return entered + common_path(f) + rare + untie(f) + left
+
+
+def value_body(f: Function, rare_result: str, test: str = "any") -> list[str]:
+    rare = [f"if ({test}(rare))", f"    y = {rare_result};"] * f.has_rare_path
+    return entering(f) + common_path(f) + rare + leaving(f)
