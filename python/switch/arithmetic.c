@@ -20,21 +20,21 @@
 #define CANONICAL(x) ((x) == (x) ? (x) : (__typeof__(x))NAN)
 
 /* NumPy's own loop keeps a reduction's order and a chain's speed. A chain's NaNs are at its end. */
-#define COMMUTING(name, real, parts)                                            \
-    PAIRS(one_##name, (parts) * (npy_intp)sizeof(real))                         \
-    static PyUFuncGenericFunction numpy_##name;                                 \
-                                                                                \
-    WITHOUT_FMA UFUNC_LOOP(name)                                                \
-    {                                                                           \
-        if (*n < 2 || !(is_reduction(x, steps) || is_accumulation(x, steps))) { \
-            pairs_one_##name(x, *n, steps);                                     \
-            return;                                                             \
-        }                                                                       \
-        numpy_##name(x, n, steps, data);                                        \
-        for (int part = 0; part < (parts); part++)                              \
-            for (npy_intp i = steps[2] ? *n - 1 : 0;                            \
-                 i >= 0 && isnan(((real *)(x[2] + i * steps[2]))[part]); i--)   \
-                ((real *)(x[2] + i * steps[2]))[part] = (real)NAN;              \
+#define COMMUTING(name, real, parts)                                          \
+    PAIRS(one_##name, (parts) * (npy_intp)sizeof(real))                       \
+    static PyUFuncGenericFunction numpy_##name;                               \
+                                                                              \
+    WITHOUT_FMA UFUNC_LOOP(name)                                              \
+    {                                                                         \
+        if (*n < 2 || !is_chained(x, steps)) {                                \
+            pairs_one_##name(x, *n, steps);                                   \
+            return;                                                           \
+        }                                                                     \
+        numpy_##name(x, n, steps, data);                                      \
+        for (int part = 0; part < (parts); part++)                            \
+            for (npy_intp i = steps[2] ? *n - 1 : 0;                          \
+                 i >= 0 && isnan(((real *)(x[2] + i * steps[2]))[part]); i--) \
+                ((real *)(x[2] + i * steps[2]))[part] = (real)NAN;            \
     }
 
 #define SUMS_AND_PRODUCTS(type, real)                                                      \

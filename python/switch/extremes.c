@@ -47,7 +47,7 @@
                                                                                      \
     VECTORISED UFUNC_LOOP(name##_##type)                                             \
     {                                                                                \
-        if (!is_reduction(x, steps))                                                 \
+        if (steps[0] || !is_chained(x, steps))                                       \
             pairs_one_##name##_##type(x, *n, steps);                                 \
         else if (steps[1] == sizeof(word))                                           \
             reduce_##name##_##type(x, *n, sizeof(word));                             \

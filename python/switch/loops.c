@@ -36,13 +36,13 @@ static void run_guarded(const struct slot *slot, char **arguments, npy_intp n,
                         const npy_intp *strides, void *data)
 {
     const int inputs = slot->loop->in.count;
-    const bool feeds_back = arguments[inputs] == arguments[0] + strides[0];
+    const bool is_chain = feeds_back(arguments[0], strides[0], arguments[inputs], strides[inputs]);
     for (npy_intp first = 0, count = 0; first < n; first += count) {
         char *start[] = {arguments[0] + first * strides[0], arguments[1] + first * strides[1],
                          inputs > 1 ? arguments[2] + first * strides[2] : NULL};
         const char *a = start[0], *b = inputs > 1 ? start[1] : a;
         const bool is_ours = is_regular(slot->loop, a, b);
-        for (count = 1; first + count < n && !feeds_back; count++) {
+        for (count = 1; first + count < n && !is_chain; count++) {
             a += strides[0];
             b += strides[inputs - 1];
             if (is_regular(slot->loop, a, b) != is_ours)

@@ -5,16 +5,11 @@
 
 #include "lanes/inline.h"
 
-/* NumPy has copied any operand that a result would overwrite too soon, except in these two. */
-
-INLINE bool is_reduction(char *const x[], const npy_intp steps[])
+/* Whether it is a reduce or an accumulate. In any other call, NumPy has copied each operand that a
+   result would overwrite too soon. */
+INLINE bool is_chained(char *const x[], const npy_intp steps[])
 {
-    return x[0] == x[2] && !steps[0] && !steps[2];
-}
-
-INLINE bool is_accumulation(char *const x[], const npy_intp steps[])
-{
-    return x[0] + steps[0] == x[2] && steps[0] == steps[2];
+    return feeds_back(x[0], steps[0], x[2], steps[2]);
 }
 
 /* Clang takes the hint as an order, and warns wherever it cannot obey. */
@@ -40,7 +35,7 @@ INLINE bool is_accumulation(char *const x[], const npy_intp steps[])
     {                                                                                          \
         char *const a = x[0], *const b = x[1], *const y = x[2];                                \
         const npy_intp a_step = steps[0], b_step = steps[1], y_step = steps[2];                \
-        const bool is_dense = n > 1 && y_step == (size) && !is_accumulation(x, steps);         \
+        const bool is_dense = n > 1 && y_step == (size) && !is_chained(x, steps);              \
         if (is_dense && a_step == (size) && b_step == (size))                                  \
             apart_##one(x, n, size, size);                                                     \
         else if (is_dense && a_step == (size) && !b_step)                                      \

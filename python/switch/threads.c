@@ -31,7 +31,7 @@ static int32_t share_in_team(int64_t first, int64_t end, int64_t grain,
                              void (*run)(int64_t first, int64_t end, void *context), void *context)
 {
     const int threads = lb_threads();
-    const int64_t parts = least(threads, (end - first + grain - 1) / grain);
+    const int64_t parts = least(threads, rounded_up(end - first, grain));
     struct job job = {first, end - first, parts, run, context, 0};
     if (parts > 1) /* always the whole team, which the runtime would otherwise shrink and regrow */
         start_team(take_parts, &job, (unsigned)threads, 0);
