@@ -95,6 +95,14 @@ def test_a_replacement_that_does_not_take_hold(shell, spoiling, cause):
     assert cause in message.splitlines()[-1]
 
 
+def test_a_scipy_that_ignores_its_back_end(shell):
+    program = """import scipy.fft
+from lastbit._switch.packages import AFTER
+scipy.fft.set_global_backend = lambda *_, **__: None
+AFTER["scipy.fft"](scipy.fft)"""
+    assert "did not take hold" in shell.run(sys.executable, "-c", program, status=1).stderr
+
+
 def test_a_package_of_an_unknown_version(shell):
     shell.write("joblib.py", "")
     assert not refused(shell, "import joblib", "does not know this version of joblib")

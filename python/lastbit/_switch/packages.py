@@ -48,6 +48,9 @@ def _replace_scipy_fft(module: Any) -> None:
     from .. import fft
 
     module.set_global_backend(fft, only=True)
+    x = [k % 7 / 7 for k in range(60)]
+    if module.rfft(x).tobytes() != fft.rfft(x).tobytes():
+        raise Refusal("our back end did not take hold in this version of scipy.fft")
 
 
 def _enter_exact(_: Any) -> None:
