@@ -17,14 +17,20 @@ RARE void mw_cplx_times(mw_cplx *z, const mw_cplx *w)
     mw_mul(&im, &w->re, &z->im);
     mw_mul(&term, &w->im, &z->re);
     mw_add(&im, &term, 0);
-    z->re = re;
-    z->im = im;
+    mw_copy(&z->re, &re);
+    mw_copy(&z->im, &im);
 }
 
 INLINE void mw_cplx_set(mw_cplx *z, int limbs, unsigned_scalar re, unsigned_scalar im, int shift)
 {
     mw_set(&z->re, limbs, re, shift);
     mw_set(&z->im, limbs, im, shift);
+}
+
+INLINE void mw_cplx_copy(mw_cplx *z, const mw_cplx *from)
+{
+    mw_copy(&z->re, &from->re);
+    mw_copy(&z->im, &from->im);
 }
 
 INLINE int mw_cplx_is_zero(const mw_cplx *z)
@@ -62,7 +68,7 @@ RARE void mw_exp(mw_cplx *z, int limbs, unsigned_scalar re, unsigned_scalar im)
     mw_cplx r, term;
     mw_cplx_set(&r, limbs, re, im, -halvings);
     mw_cplx_set(z, limbs, POW2_BITS(0), 0, 0);
-    term = r;
+    mw_cplx_copy(&term, &r);
     for (unsigned k = 2; !mw_cplx_is_zero(&term); k++) {
         mw_cplx_add(z, &term, 0);
         mw_cplx_times(&term, &r);

@@ -36,9 +36,9 @@ RARE void mw_log(mw_cplx *logarithm, const mw_cplx *m, int e, cplx_bits estimate
     mw_add(&d.re, &term.re, 1);
 
     mw_cplx_set(logarithm, limbs, estimate.re, estimate.im, 0);
-    power = d;
+    mw_cplx_copy(&power, &d);
     for (unsigned k = 1; !mw_cplx_is_zero(&power); k++) {
-        term = power;
+        mw_cplx_copy(&term, &power);
         mw_cplx_divide(&term, k);
         mw_cplx_add(logarithm, &term, k % 2 == 0);
         mw_cplx_times(&power, &d);

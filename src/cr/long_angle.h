@@ -31,7 +31,7 @@ INLINE void mw_quarter_turns(multiword *turns, int limbs, unsigned_scalar x)
     const lb_u64_ significand = (x & FRACTION_BITS) | BIT(FRACTION);
     multiword digits, inverse, product;
     mw_set(turns, limbs + 1, 0, 0);
-    digits = *turns;
+    mw_copy(&digits, turns);
     for (int at = 0; at < DIGITS; at += 27) {
         digits.limb[0] = (unsigned)(significand >> at & (BIT(27) - 1));
         mw_from_shifted_chunks(&inverse, limbs + 1, two_over_pi_chunks,
@@ -56,8 +56,8 @@ RARE void mw_phasor(multiword phasor[2], int limbs, unsigned_scalar x)
     factor.limb[0] = 1;
     mw_mul(&r, &turns, &factor);
     mw_series(sums, &r, 1);
-    phasor[0] = sums[quadrant & 1];
-    phasor[1] = sums[~quadrant & 1];
+    mw_copy(&phasor[0], &sums[quadrant & 1]);
+    mw_copy(&phasor[1], &sums[~quadrant & 1]);
     phasor[0].minus ^= ((quadrant + 1) & 2) != 0;
     phasor[1].minus ^= ((quadrant & 2) != 0) ^ ((x & SIGN_BIT) != 0);
 }

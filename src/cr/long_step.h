@@ -53,8 +53,8 @@ RARE void mw_series(multiword sums[2], const multiword *r, int circular)
 {
     multiword terms[2];
     mw_set(&sums[0], r->limbs, POW2_BITS(0), 0);
-    sums[1] = *r;
-    terms[1] = *r;
+    mw_copy(&sums[1], r);
+    mw_copy(&terms[1], r);
     for (unsigned k = 2; mw_first(&terms[~k & 1]) < r->limbs; k++) {
         mw_mul(&terms[k & 1], r, &terms[~k & 1]);
         mw_divide(&terms[k & 1], k);

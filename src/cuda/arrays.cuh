@@ -28,16 +28,18 @@ template <class T, int length, int turn> struct alignas(length * sizeof(T)) pack
         return x;
     }
 
-    __device__ void set(int k, value x)
+    template <class Value> __device__ void set(int k, Value x)
     {
         memcpy(reinterpret_cast<char *>(at) + k * sizeof x, &x, sizeof x);
     }
 
-    __device__ void rotate()
+    /* The elements of this turn go to the end if they are results, and are dropped if not. */
+    __device__ void shift(bool has_results)
     {
+        constexpr int by = words * turn / length;
         const pack before = *this;
-        for (int k = 0; k < words; k++)
-            at[k] = before.at[(k + words * turn / length) % words];
+        for (int k = 0; k < (has_results ? words : words - by); k++)
+            at[k] = before.at[(k + by) % words];
     }
 };
 
@@ -81,12 +83,23 @@ __device__ void store(const Operand &o, position p, const pack<T, length, turn> 
     }
 }
 
-/* A turn takes a whole word of each pack, or all of it if the function has no rare path. */
+template <class T, class... Rest> __device__ T &first_of(T &x, Rest &...) { return x; }
+template <class T> __device__ T &last_of(T &x) { return x; }
+
+template <class T, class... Rest> __device__ auto &last_of(T &, Rest &...rest)
+{
+    return last_of(rest...);
+}
+
+/* A turn takes a whole word of each pack, or all of it if the function has no rare path. Where it
+   fits, the last result takes the first input's place, which leaves a rare path more registers. */
 template <class Call, class... T, size_t... k>
 __device__ void apply(const array_launch &launch, position p, std::index_sequence<k...>)
 {
     constexpr int length = pack_length<T...>, in_word = most_in_word<T...>;
     constexpr int turn = Call::is_short || length < in_word ? length : in_word;
+    constexpr size_t sizes[] = {sizeof(T)...};
+    constexpr bool in_place = sizes[0] == sizes[sizeof...(T) - 1];
     [&](pack<T, length, turn>... packs) {
 #pragma unroll 1
         for (int done = 0; done < length; done += turn) {
@@ -95,15 +108,20 @@ __device__ void apply(const array_launch &launch, position p, std::index_sequenc
                 [&](std::remove_const_t<T>... x) {
                     Call::run(x...);
                     ((std::is_const_v<T> ? void() : packs.set(i, x)), ...);
+                    if constexpr (in_place)
+                        first_of(packs...).set(i, last_of(x...));
                 }(packs.get(i)...);
-            (packs.rotate(), ...);
+            (packs.shift(!std::is_const_v<T> || (k == 0 && in_place)), ...);
         }
+        if constexpr (in_place)
+            memcpy(&last_of(packs...), &first_of(packs...), length * sizes[0]);
         (store(launch.operands[k], p, packs), ...);
     }(load<T, length, turn>(launch.operands[k], p)...);
 }
 
 template <class Call, class... T>
-static __global__ void __launch_bounds__(ARRAY_BLOCK) lb_array_kernel(array_launch launch)
+static __global__ void __launch_bounds__(ARRAY_BLOCK, Call::blocks)
+    lb_array_kernel(array_launch launch)
 {
     constexpr int length = pack_length<T...>;
     const size_t thread = size_t{blockIdx.x} * ARRAY_BLOCK + threadIdx.x, first = thread * length;

@@ -4,6 +4,7 @@
 
 struct converted {
     static constexpr bool is_short = true;
+    static constexpr int blocks = 0;
     static __device__ void run(double x, float &y)
     {
         y = x == x ? float(x) : __int_as_float(0x7fc00000);

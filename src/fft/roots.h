@@ -103,13 +103,13 @@ RARE unsigned_scalar long_octant_part(unsigned a, unsigned n, unsigned is_sine)
     minus_square.minus = 1;
     mw_set(&term, ROOT_LIMBS, POW2_BITS(0), 0);
     if (is_sine)
-        term = turn;
-    sum = term;
+        mw_copy(&term, &turn);
+    mw_copy(&sum, &term);
     for (unsigned k = 1 + is_sine; mw_first(&term) < ROOT_LIMBS; k += 2) {
         mw_mul(&next, &term, &minus_square);
         mw_divide(&next, k * (k + 1));
         mw_add(&sum, &next, 0);
-        term = next;
+        mw_copy(&term, &next);
     }
     const int place = mw_leading_place(&sum);
     return mw_fraction(&sum, place) - ((unsigned_scalar)place << FRACTION) +

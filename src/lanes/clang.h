@@ -8,6 +8,7 @@
 #define RARE static LB_DEVICE_SIDE __attribute__((noinline, unused))
 #define TABLE static LB_DEVICE_SIDE const __attribute__((unused)) scalar
 #define UNROLL _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
 #define UNLIKELY(condition) __builtin_expect((condition), 0)
 
 #include "lanes/builtins.h"

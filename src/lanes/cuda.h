@@ -8,6 +8,7 @@
 #define RARE __attribute__((unused)) static __device__ __noinline__
 #define TABLE __attribute__((unused, aligned(16))) static __device__ const scalar
 #define UNROLL _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
 #define UNLIKELY(condition) __builtin_expect((condition), 0)
 
 typedef struct {
@@ -72,3 +73,38 @@ INLINE float lane_to_f32(real a)
 #endif
 
 #include "lanes/single.h"
+
+/* Threads want different rows, so each load takes the cache several turns. nvcc does not always see
+   that a row is aligned, so these load 16 bytes at a time themselves. */
+#define LOADS_ROWS
+#define IN_LOAD PICK(4, 2)
+
+typedef struct __attribute__((aligned(16))) {
+    scalar at[IN_LOAD];
+} row_part;
+
+INLINE void lookup_row(const scalar *table, int width, word w, int count, real row[])
+{
+    const row_part *parts = (const row_part *)table + (w & 15) * (word)(width / IN_LOAD);
+    UNROLL
+    for (int k = 0; k < count; k++) {
+        const row_part part = width % IN_LOAD ? row_part() : parts[k / IN_LOAD];
+        row[k] = width % IN_LOAD ? lookup(table + k, width, w) : splat(part.at[k % IN_LOAD]);
+    }
+}
+
+#if !F32
+INLINE void lookup_chains(const scalar *table, word w, real z, real sums[4], real pair[2])
+{
+    lookup_row(table + 256, 2, w, 2, pair);
+    lookup_row(table + 12, 16, w, 4, sums);
+    UNROLL
+    for (int i = 8; i >= 0; i -= 4) {
+        real c[4];
+        lookup_row(table + i, 16, w, 4, c);
+        UNROLL
+        for (int k = 0; k < 4; k++)
+            sums[k] = lane_fma(sums[k], z, c[k]);
+    }
+}
+#endif

@@ -25,6 +25,7 @@
 #else
 #define UNROLL _Pragma("GCC unroll 32")
 #endif
+#define ROLLED
 
 #include "lanes/precision.h"
 

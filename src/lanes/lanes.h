@@ -30,7 +30,8 @@
    TABLES. A table has 16 rows, which are `width` numbers apart. Below, c is the row that starts at
    table + (w % 16) width. The table and the sizes must be constants, since some back ends hold a
    column in registers. Others load each lane's row, 16 bytes at a time. So for lookup_row a row of
-   f64 must be a multiple of 16 bytes, and so must a row of f32 if the count is above 3.
+   f64 must be a multiple of 16 bytes, and so must a row of f32 if the count is above 3. The table
+   must start at such a multiple.
 
    lookup(table, width, w)                  c[0]
    lookup_in_eight(table, width, w)         in f32, the same for a table of 8 rows, with w % 8

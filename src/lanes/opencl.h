@@ -8,6 +8,7 @@
 #define RARE static __attribute__((noinline, unused))
 #define TABLE static __constant __attribute__((unused)) scalar
 #define UNROLL _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
 #define UNLIKELY(condition) (condition)
 
 typedef scalar real;

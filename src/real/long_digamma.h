@@ -54,7 +54,7 @@ RARE void mw_times(multiword *x, const multiword *a)
 {
     multiword product;
     mw_mul(&product, a, x);
-    *x = product;
+    mw_copy(x, &product);
 }
 
 /* x += top / bottom. */
@@ -70,7 +70,8 @@ RARE void mw_ratio_add(mw_ratio *x, const multiword *top, const multiword *botto
 /* x = 2^-e / m for 1 <= m < 2. With d = 1 - m/2, 2 / m is (1 + d) (1 + d^2) (1 + d^4) ... */
 INLINE void mw_inverse(multiword *x, const multiword *m, int e)
 {
-    multiword d, term = *m;
+    multiword d, term;
+    mw_copy(&term, m);
     mw_divide(&term, 2);
     mw_power_of_two(&d, 0);
     mw_add(&d, &term, 1);
@@ -108,7 +109,8 @@ INLINE void mw_cotangent(mw_ratio *x, unsigned_scalar r)
     mw_times(&square, &term);
     square.minus = 1;
     mw_power_of_two(&term, 0);
-    x->top = x->bottom = term;
+    mw_copy(&x->top, &term);
+    mw_copy(&x->bottom, &term);
     for (unsigned k = 2; mw_first(&term) < term.limbs; k += 2) {
         mw_times(&term, &square);
         mw_divide(&term, k);

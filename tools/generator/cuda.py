@@ -2,8 +2,10 @@
 
 from . import c
 from .registry import Function
+from .sources import closure
 
 QUICK_SOURCES = ("real/gammasgn.h", "real/whole.h")
+DEEPEST_CALLS = ("cos", "digamma", "logaddexp", "pow", "sigmoid", "sin", "sincos", "tan")
 
 
 def head(f: Function) -> str:
@@ -11,11 +13,20 @@ def head(f: Function) -> str:
     return c.call(f"lb_status lb_cuda_{f.stem}_array", parameters)
 
 
+def _blocks(f: Function) -> int:
+    """The blocks that a multiprocessor should have the registers for, or 0 to let ptxas choose.
+    Every call on the way to the multiwords holds some, and it would spill the common path's."""
+    if not f.has_device_entry or "arith/multiword.h" not in closure(f.source):
+        return 0
+    return 3 if f.formula in DEEPEST_CALLS else 4
+
+
 def _element(f: Function) -> str:
     """A one-value call as a type, for templates. One with no rare path is worth unrolling."""
     parameters = [f"{o.type.c} {'&' * o.is_result}{o.name}" for o in f.operands]
     statement = c.value_call(f, f.symbol, [o.name for o in f.operands])
     members = [f"static constexpr bool is_short = {str(not f.has_rare_path).lower()};"]
+    members += [f"static constexpr int blocks = {_blocks(f)};"]
     members += [c.definition(c.call("static LB_BOTH_SIDES_ void run", parameters), [statement])]
     return "\n".join([f"struct {f.stem} {{", *c.indented(members), "};\n"])
 

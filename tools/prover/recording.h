@@ -7,6 +7,7 @@
 #define RARE static
 #define TABLE static const scalar
 #define UNROLL
+#define ROLLED
 
 typedef unsigned long long lb_u64_;
 typedef long long lb_i64;
