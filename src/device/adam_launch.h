@@ -5,8 +5,7 @@
 
 #include "optimisers/options.h"
 
-/* The threads in a work-group, and the weights that each takes. */
-enum { LB_ADAM_GROUP = 128, LB_WEIGHTS_OF_THREAD = 4 };
+enum { LB_ADAM_GROUP = 128 };
 
 /* Number i of a member has the index first + i step + member stride. An absent operand has the
    type 0. */

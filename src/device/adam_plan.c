@@ -30,12 +30,12 @@ lb_status lb_launch_adam(const struct problem *problem, const struct launcher *l
                         lb_bits_in(type, a->beta2),
                         lb_bits_in(type, setting.share),
                         setting.options};
-    const struct launch launch = {
-        ADAM_KERNEL,
-        type,
-        {rounded_up(a->n, (lb_i64)LB_ADAM_GROUP * LB_WEIGHTS_OF_THREAD), a->count},
-        {ARGUMENT(p), ARGUMENT(a->gradient.data), ARGUMENT(a->factors.data),
-         ARGUMENT(a->weights.data), ARGUMENT(a->mean.data), ARGUMENT(a->square.data),
-         ARGUMENT(a->peak.data)}};
+    const struct launch launch = {ADAM_KERNEL,
+                                  type,
+                                  {rounded_up(a->n, LB_ADAM_GROUP * bundle_length(type)), a->count},
+                                  {ARGUMENT(p), ARGUMENT(a->gradient.data),
+                                   ARGUMENT(a->factors.data), ARGUMENT(a->weights.data),
+                                   ARGUMENT(a->mean.data), ARGUMENT(a->square.data),
+                                   ARGUMENT(a->peak.data)}};
     return lb_launch(l, launch, 2, p.first_group);
 }

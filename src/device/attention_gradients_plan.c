@@ -34,12 +34,13 @@ static lb_status launch_step(int step, const struct gemm *g, struct strided part
                             view_of(&g->c, false),
                             view_of(&parts, false),
                             in_part,
+                            rounded_up(g->n, bundle_length(g->c.type)),
                             {0},
                             lb_bits_in(g->c.type, scale),
                             step};
     const struct launch launch = {SCORE_GRADIENT_KERNEL,
                                   g->c.type,
-                                  {rounded_up(g->m * g->n, LB_SCORE_GROUP), g->count},
+                                  {rounded_up(g->m * p.width, LB_SCORE_GROUP), g->count},
                                   {ARGUMENT(p), ARGUMENT(g->c.data)}};
     return lb_launch(l, launch, 2, p.first_group);
 }

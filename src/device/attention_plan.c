@@ -25,13 +25,13 @@ static lb_status launch_scores(struct scoring s, const struct launcher *l)
                          s.to.type,
                          !s.mask.type || s.mask.type == LB_TYPE_BOOL,
                          1};
-    while (p.width < least(s.n, LB_SCORE_GROUP))
+    while (p.width < least(rounded_up(s.n, bundle_length(type)), LB_SCORE_GROUP))
         p.width *= 2;
     const struct launch launch = {
         SCORE_KERNEL,
         type,
-        {rounded_up(s.n, (lb_i64)p.width * LB_SCORES_OF_THREAD),
-         rounded_up(s.m, LB_SCORE_GROUP / p.width), s.count},
+        {rounded_up(s.n, p.width * bundle_length(type)), rounded_up(s.m, LB_SCORE_GROUP / p.width),
+         s.count},
         {ARGUMENT(p), ARGUMENT(s.from.data), ARGUMENT(s.mask.data), ARGUMENT(s.to.data)}};
     return lb_launch(l, launch, 3, p.first_group);
 }

@@ -74,7 +74,7 @@ LB_KERNEL_OF(LB_CONVOLUTION_GROUP, window_kernel)
     real value = K(0.0);
     for (lb_i64 left = points_in(&s->terms); left > 0; left -= PANEL) {
         real sum = K(0.0);
-        LB_ROLLED
+        ROLLED
         for (int k = 0; k < PANEL && k < left; k++, n = next_in(&s->terms, n)) {
             const point term = point_in(&s->terms, &s->weight.columns, n);
             sum = fma(splat(weight[row + term.in_weights]), unfolded(s, x, place, term), sum);

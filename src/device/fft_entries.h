@@ -3,15 +3,21 @@
 
 #include "lanes/single_pack.h"
 
-INLINE pack entry_in(LB_GLOBAL const scalar *x, lb_i64 i)
+/* An entry of a workspace, which moves at once. */
+typedef struct __attribute__((aligned(PICK(8, 16)))) {
+    scalar re, im;
+} entry;
+
+INLINE pack entry_in(LB_GLOBAL const entry *x, lb_i64 i)
 {
-    return pack_of(x[2 * i], x[2 * i + 1]);
+    const entry z = x[i];
+    return pack_of(z.re, z.im);
 }
 
-INLINE void set_entry(LB_GLOBAL scalar *x, lb_i64 i, pack z)
+INLINE void set_entry(LB_GLOBAL entry *x, lb_i64 i, pack z)
 {
-    x[2 * i] = only_lane(z.re);
-    x[2 * i + 1] = only_lane(z.im);
+    const entry whole = {only_lane(z.re), only_lane(z.im)};
+    LB_STORE(x + i, whole);
 }
 
 INLINE lb_i64 thread_number(lb_fft_launch p)

@@ -5,7 +5,7 @@
 #include "fft/butterflies.h"
 #include "fft/roots.h"
 
-LB_KERNEL_OF(LB_FFT_GROUP, fft_roots_kernel)(lb_fft_launch p, LB_GLOBAL scalar *table)
+LB_KERNEL_WITH(LB_FFT_GROUP, 4, fft_roots_kernel)(lb_fft_launch p, LB_GLOBAL entry *table)
 {
     const lb_i64 i = thread_number(p), j = i - p.chirp;
     if (i >= p.items)

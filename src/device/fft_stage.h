@@ -11,15 +11,15 @@ typedef struct {
     lb_i64 source, apart, target, count, turn;
 } butterfly_place;
 
-INLINE pack twiddled(LB_GLOBAL const scalar *table, LB_GLOBAL const scalar *from,
-                     butterfly_place at, int j)
+INLINE pack twiddled(LB_GLOBAL const entry *table, LB_GLOBAL const entry *from, butterfly_place at,
+                     int j)
 {
     const pack x = entry_in(from, at.source + j * at.apart);
     return j && at.apart < at.count ? pack_times(x, entry_in(table, j * at.turn)) : x;
 }
 
-INLINE void whole_butterfly(int radix, LB_GLOBAL const scalar *table, LB_GLOBAL const scalar *from,
-                            LB_GLOBAL scalar *to, butterfly_place at)
+INLINE void whole_butterfly(int radix, LB_GLOBAL const entry *table, LB_GLOBAL const entry *from,
+                            LB_GLOBAL entry *to, butterfly_place at)
 {
     pack x[LB_FFT_LARGEST_IN_THREAD];
     multiplier w[LB_FFT_LARGEST_IN_THREAD / 2 + 1];
@@ -35,11 +35,11 @@ INLINE void whole_butterfly(int radix, LB_GLOBAL const scalar *table, LB_GLOBAL 
         set_entry(to, at.target + q * at.count, x[q]);
 }
 
-INLINE void two_results(int radix, int generator, int q, LB_GLOBAL const scalar *table,
-                        LB_GLOBAL const scalar *from, LB_GLOBAL scalar *to, butterfly_place at)
+INLINE void two_results(int radix, int generator, int q, LB_GLOBAL const entry *table,
+                        LB_GLOBAL const entry *from, LB_GLOBAL entry *to, butterfly_place at)
 {
     odd_sums block = odd_sums_from(twiddled(table, from, at, 0)), total = block;
-    LB_ROLLED
+    ROLLED
     for (int a = 1, j = 1; 2 * a < radix; a++) {
         pack sum = twiddled(table, from, at, j), difference = twiddled(table, from, at, radix - j);
         butterfly_of_two(&sum, &difference);
@@ -56,7 +56,7 @@ INLINE void two_results(int radix, int generator, int q, LB_GLOBAL const scalar 
 }
 
 LB_KERNEL_OF(LB_FFT_GROUP, fft_stage_kernel)
-(lb_fft_launch p, LB_GLOBAL const scalar *table, LB_GLOBAL const scalar *from, LB_GLOBAL scalar *to)
+(lb_fft_launch p, LB_GLOBAL const entry *table, LB_GLOBAL const entry *from, LB_GLOBAL entry *to)
 {
     const lb_i64 line = thread_number(p) / p.items;
     if (line >= p.lines)

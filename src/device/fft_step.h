@@ -10,8 +10,29 @@ INLINE lb_i64 index_in_line(lb_fft_view v, lb_i64 line, lb_i64 i)
     return v.first + line * v.stride + i * v.step;
 }
 
+/* Two numbers of a caller's array may be `step` apart, and need not be aligned as an entry is. */
+INLINE int is_entry(LB_GLOBAL const scalar *x, lb_i64 step)
+{
+    return step == 1 && (size_t)x % sizeof(entry) == 0;
+}
+
+INLINE pack pair_at(LB_GLOBAL const scalar *x, lb_i64 step)
+{
+    return is_entry(x, step) ? entry_in((LB_GLOBAL const entry *)x, 0) : pack_of(x[0], x[step]);
+}
+
+INLINE void set_pair(LB_GLOBAL scalar *x, lb_i64 step, pack z)
+{
+    if (is_entry(x, step)) {
+        set_entry((LB_GLOBAL entry *)x, 0, z);
+    } else {
+        x[0] = only_lane(z.re);
+        x[step] = only_lane(z.im);
+    }
+}
+
 /* Entry k, for 0 < k < n, from the entries k and n - k. */
-INLINE pack untangled(lb_fft_launch p, LB_GLOBAL const scalar *table, lb_i64 k, pack z, pack mirror)
+INLINE pack untangled(lb_fft_launch p, LB_GLOBAL const entry *table, lb_i64 k, pack z, pack mirror)
 {
     if (2 * k <= p.n)
         untangle(&z, &mirror, entry_in(table, p.tangles + k));
@@ -20,44 +41,43 @@ INLINE pack untangled(lb_fft_launch p, LB_GLOBAL const scalar *table, lb_i64 k, 
     return z;
 }
 
-INLINE pack input_entry(lb_fft_launch p, LB_GLOBAL const scalar *table, LB_GLOBAL const scalar *x,
+INLINE pack input_entry(lb_fft_launch p, LB_GLOBAL const entry *table, LB_GLOBAL const scalar *x,
                         lb_i64 line, lb_i64 j)
 {
     const lb_i64 here = index_in_line(p.x, line, j), there = index_in_line(p.x, line, p.n - j);
     const pack in = part_scales(1, p.form == LB_FFT_COMPLEX ? p.flag : !p.flag);
     if (p.form == LB_FFT_HALVED_FROM_REAL)
-        return pack_of(x[here + j * p.x.step], x[here + (j + 1) * p.x.step]);
+        return pair_at(x + here + j * p.x.step, p.x.step);
     if (p.form == LB_FFT_WHOLE_FROM_REAL)
         return pack_of(x[here], 0);
     if (p.form == LB_FFT_WHOLE_TO_REAL && (!j || 2 * j == p.n))
         return pack_of(x[2 * here], 0);
     if (p.form == LB_FFT_WHOLE_TO_REAL && 2 * j > p.n)
-        return pack_conj(scaled_parts(entry_in(x, there), in));
+        return pack_conj(scaled_parts(pair_at(x + 2 * there, 1), in));
     if (p.form != LB_FFT_HALVED_TO_REAL)
-        return scaled_parts(entry_in(x, here), in);
-    const pack z = scaled_parts(entry_in(x, here), in),
-               mirror = scaled_parts(entry_in(x, there), in);
+        return scaled_parts(pair_at(x + 2 * here, 1), in);
+    const pack z = scaled_parts(pair_at(x + 2 * here, 1), in),
+               mirror = scaled_parts(pair_at(x + 2 * there, 1), in);
     return j ? untangled(p, table, j, z, mirror)
              : make_cplx((z.re + mirror.re) * K(0.5), (mirror.re - z.re) * K(0.5));
 }
 
-INLINE pack result_entry(lb_fft_launch p, LB_GLOBAL const scalar *table,
-                         LB_GLOBAL const scalar *work, lb_i64 line, lb_i64 k)
+INLINE pack result_entry(lb_fft_launch p, LB_GLOBAL const entry *table, LB_GLOBAL const entry *work,
+                         lb_i64 line, lb_i64 k)
 {
     const pack z = entry_in(work, line * p.m + k);
     return p.m == p.n ? z : pack_times(pack_conj(z), entry_in(table, p.chirp + k));
 }
 
-INLINE void store_result(lb_fft_launch p, LB_GLOBAL const scalar *table,
-                         LB_GLOBAL const scalar *work, LB_GLOBAL scalar *y, lb_i64 line, lb_i64 k)
+INLINE void store_result(lb_fft_launch p, LB_GLOBAL const entry *table, LB_GLOBAL const entry *work,
+                         LB_GLOBAL scalar *y, lb_i64 line, lb_i64 k)
 {
     const real by = from_bits((word)p.scale);
     const lb_i64 here = index_in_line(p.y, line, k);
     pack z = result_entry(p, table, work, line, k < p.n ? k : 0);
     if (p.form == LB_FFT_HALVED_TO_REAL) {
-        z = finished(z, part_scales(only_lane(by + by), 1));
-        y[here + k * p.y.step] = only_lane(z.re);
-        y[here + (k + 1) * p.y.step] = only_lane(z.im);
+        set_pair(y + here + k * p.y.step, p.y.step,
+                 finished(z, part_scales(only_lane(by + by), 1)));
         return;
     }
     if (p.form == LB_FFT_HALVED_FROM_REAL && k && k < p.n)
@@ -70,11 +90,11 @@ INLINE void store_result(lb_fft_launch p, LB_GLOBAL const scalar *table,
     if (p.form == LB_FFT_WHOLE_TO_REAL)
         y[here] = only_lane(z.re);
     else
-        set_entry(y, here, z);
+        set_pair(y + 2 * here, 1, z);
 }
 
 LB_KERNEL_OF(LB_FFT_GROUP, fft_step_kernel)
-(lb_fft_launch p, LB_GLOBAL scalar *table, LB_GLOBAL scalar *work, LB_GLOBAL const scalar *x,
+(lb_fft_launch p, LB_GLOBAL entry *table, LB_GLOBAL entry *work, LB_GLOBAL const scalar *x,
  LB_GLOBAL scalar *y)
 {
     const lb_i64 i = thread_number(p), line = i / p.items, k = i - line * p.items;

@@ -7,6 +7,9 @@
    the group must reach them together, since OpenCL goes through a board in local memory, which has
    one value of x's type for each thread. A vote's board is of ints.
 
+   LB_STORE writes 8 or 16 aligned bytes of global memory at once. nvcc splits an assignment if it
+   can share the last piece with another path.
+
    LB_ROOM_PARAMETER ends the parameters of a kernel whose launch gives it local memory, and LB_ROOM
    then declares an array there. */
 #pragma once
@@ -27,6 +30,7 @@
 #define LB_ROOM(type, name) __local type *name = (__local type *)lb_room
 #define LB_BARRIER barrier(CLK_LOCAL_MEM_FENCE)
 #define LB_GLOBAL_BARRIER barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define LB_STORE(to, x) (*(to) = (x))
 #define LB_ATOMIC_ADD atomic_add
 #define LB_ATOMIC_OR atomic_or
 #define LB_ATOMIC_EXCHANGE atomic_xchg
@@ -60,6 +64,8 @@
 /* Unrolling a long body would lengthen the build on first use. */
 #define LB_UNROLL_LONG _Pragma("unroll 1")
 #else
+#include <type_traits>
+
 #define LB_KERNEL_OF(threads, name) static __global__ void __launch_bounds__(threads) name
 #define LB_KERNEL_WITH(threads, groups, name) \
     static __global__ void __launch_bounds__(threads, groups) name
@@ -89,13 +95,19 @@ template <class T> static __device__ __forceinline__ void lb_shuffle(T &x, int l
     memcpy(&x, words, sizeof x);
 }
 
+template <class T> static __device__ __forceinline__ void lb_store(T *to, const T &x)
+{
+    std::conditional_t<sizeof x == 16, uint4, uint2> words;
+    memcpy(&words, &x, sizeof x);
+    __stwb(reinterpret_cast<decltype(words) *>(to), words);
+}
+
+#define LB_STORE lb_store
 #define LB_SHUFFLE(x, lane, board) ((void)(board), lb_shuffle(x, lane))
 #define LB_VOTE(flag, board) ((void)(board), (flag) = __any_sync(~0U, flag))
 #define LB_GROUPS_CAN_WAIT 1
 #define LB_UNROLL_LONG _Pragma("unroll")
 #endif
-
-#define LB_ROLLED _Pragma("unroll 1")
 
 /* More would lengthen the build on first use. */
 #define LB_UNROLL_2 _Pragma("unroll 2")

@@ -46,6 +46,9 @@ struct argument lb_factor_argument(const void *factor, int type);
 /* The bits of the nearest f32 or f64 to an attribute, for a device that may have no f64. */
 lb_u64_ lb_bits_in(int type, double x);
 
+/* The numbers in a bundle of numbers.h, in a kernel of this type. */
+static inline lb_i64 bundle_length(int type) { return type == LB_TYPE_F64 ? 4 : 8; }
+
 /* How the teams of a reduction are formed. */
 lb_sum_launch lb_first_sum_launch(const lb_reduction *r);
 

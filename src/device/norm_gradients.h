@@ -5,7 +5,7 @@
 #include "device/norm_steps.h"
 
 /* `out` is dx or dweight. */
-LB_KERNEL_OF(LB_SUM_GROUP, norm_gradient_kernel)
+LB_KERNEL_WITH(LB_SUM_GROUP, PICK(5, 4), norm_gradient_kernel)
 (lb_norm_launch p, LB_GLOBAL const void *x, LB_GLOBAL const void *weight, LB_GLOBAL const void *dy,
  LB_GLOBAL void *out, LB_GLOBAL const void *means, LB_GLOBAL const void *scales,
  LB_GLOBAL void *dbias, LB_GLOBAL unsigned *workspace)
@@ -17,7 +17,7 @@ LB_KERNEL_OF(LB_SUM_GROUP, norm_gradient_kernel)
     const norm_part mine = part_for(&p, me);
 
     real of_hz = K(0.0), of_h = K(0.0);
-    LB_ROLLED
+    ROLLED
     for (int step = 0; step < steps_of(&p, p.sums + (p.out.type != 0)); step++) {
         thread_sum terms = empty_thread_sum();
         for (lb_i64 i = mine.row; step >= p.first_step && i < mine.end; i += mine.apart) {

@@ -32,7 +32,7 @@ static lb_norm_launch whole_launch(const struct norm *n, int type)
                                                                   .n = n->m * n->n,
                                                                   .x = {x->stride, x->step[1]}});
     const lb_i64 shares = sum.shares >= FEWEST_SHARES || !sums_of(n) ? sum.shares : 1;
-    const lb_i64 bundles = rounded_up(n->n, type == LB_TYPE_F64 ? 4 : 8);
+    const lb_i64 bundles = rounded_up(n->n, bundle_length(type));
     const fp_mode saved = enter_default_mode();
     const volatile double size = (double)(n->m * n->n),
                           share = share_of_squares(is_centred(n), size);

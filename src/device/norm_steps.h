@@ -30,7 +30,7 @@ INLINE norm_part part_for(const lb_norm_launch *p, team_member me)
 INLINE numbers row_of(LB_GLOBAL const void *x, lb_norm_view v, lb_i64 member, lb_i64 i, lb_i64 n)
 {
     return numbers_from(x, v.first + i * v.row + member * v.stride, v.type ? n : 0, v.step,
-                        v.type ? v.type : PICK(LB_TYPE_F32, LB_TYPE_F64));
+                        v.type ? v.type : OWN_TYPE);
 }
 
 INLINE void put_number(LB_GLOBAL void *to, lb_norm_view v, norm_part mine, real x)

@@ -27,11 +27,7 @@ INLINE void add_row(team_member me, thread_sum *s, numbers row, cursor c, int su
 
 INLINE real given_number(LB_GLOBAL const void *x, lb_norm_view v, norm_part mine)
 {
-    const numbers one = row_of(x, v, mine.member, 0, 1);
-    if (!v.type || !mine.end)
-        return K(0.0);
-    return is_narrow(one) ? from_narrow(*(LB_GLOBAL const narrow_bits *)one.start, v.type)
-                          : splat(*(LB_GLOBAL const scalar *)one.start);
+    return v.type && mine.end ? first_number(row_of(x, v, mine.member, 0, 1)) : K(0.0);
 }
 
 /* Every thread of a group must reach each barrier. So if one member needs other units, all of the
@@ -51,7 +47,7 @@ LB_KERNEL_OF(LB_SUM_GROUP, norm_kernel)
     const real share = from_bits((word)p.share), epsilon = from_bits((word)p.epsilon);
 
     real unit = K(1.0), mean = K(0.0), squares = K(0.0), scale = K(0.0);
-    LB_ROLLED
+    ROLLED
     for (int step = 0; step < steps_of(&p, p.sums << has_units); step++) {
         const int sum = p.is_centred ? step % 2 : OF_SQUARES;
         thread_sum terms = empty_thread_sum();

@@ -1,9 +1,11 @@
-/* How the kernels of the sums read and write their lines. Each kernel is compiled once for each
+/* How kernels read and write lines of real numbers. Such a kernel is compiled once for each
    precision, and takes all of that precision's types. */
 #pragma once
 
 #include "device/narrow_bits.h"
 #include "sums/terms.h"
+
+#define OWN_TYPE PICK(LB_TYPE_F32, LB_TYPE_F64)
 
 /* A thread takes a line's numbers a bundle at a time. A bundle has two runs, each of which is one
    load if it lies well in memory, and that is enough to keep a GPU's memory busy. */
@@ -14,8 +16,8 @@ typedef struct __attribute__((aligned(16))) {
     scalar at[RUN];
 } wide_run;
 
-typedef struct __attribute__((aligned(2 * RUN))) {
-    narrow_bits at[RUN];
+typedef struct __attribute__((aligned(8))) {
+    narrow_bits at[4];
 } narrow_run;
 
 typedef struct {
@@ -91,6 +93,13 @@ INLINE bundle bundle_at(numbers l, cursor c, real filler)
     return x;
 }
 
+/* The line's first number, which it must have. */
+INLINE real first_number(numbers l)
+{
+    return is_narrow(l) ? from_narrow(*(LB_GLOBAL const narrow_bits *)l.start, l.type)
+                        : splat(*(LB_GLOBAL const scalar *)l.start);
+}
+
 INLINE void put_pattern(LB_GLOBAL void *out, lb_i64 i, lb_u64_ pattern, int type)
 {
     if (part_size(type) == 2)
@@ -118,14 +127,14 @@ INLINE void put_bundle(numbers l, cursor c, bundle x)
         LB_UNROLL_LONG
         for (int k = 0; k < BUNDLE; k++)
             runs[k / RUN].at[k % RUN] = to_narrow(x.at[k], l.type);
-        *(LB_GLOBAL narrow_run *)(narrow + c.i) = runs[0];
-        *(LB_GLOBAL narrow_run *)(narrow + c.i + c.gap) = runs[1];
+        LB_STORE((LB_GLOBAL narrow_run *)(narrow + c.i), runs[0]);
+        LB_STORE((LB_GLOBAL narrow_run *)(narrow + c.i + c.gap), runs[1]);
     } else {
         wide_run runs[2];
         UNROLL
         for (int k = 0; k < BUNDLE; k++)
             runs[k / RUN].at[k % RUN] = only_lane(x.at[k]);
-        *(LB_GLOBAL wide_run *)(wide + c.i) = runs[0];
-        *(LB_GLOBAL wide_run *)(wide + c.i + c.gap) = runs[1];
+        LB_STORE((LB_GLOBAL wide_run *)(wide + c.i), runs[0]);
+        LB_STORE((LB_GLOBAL wide_run *)(wide + c.i + c.gap), runs[1]);
     }
 }

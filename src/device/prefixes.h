@@ -27,7 +27,7 @@ INLINE void join_chunks(LB_GLOBAL lb_i64 *word_of_chunk, lb_i64 stride, lb_i64 c
     }
 }
 
-LB_KERNEL_OF(LB_PREFIX_GROUP, prefix_kernel)
+LB_KERNEL_WITH(LB_PREFIX_GROUP, 16, prefix_kernel)
 (lb_prefix_launch p, LB_GLOBAL const void *x, LB_GLOBAL void *out, LB_GLOBAL lb_i64 *workspace)
 {
     const int parts = parts_of(p.r.type);

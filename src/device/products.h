@@ -13,12 +13,36 @@ INLINE int is_wanted(const lb_product *s, lb_i64 i, lb_i64 j)
     return i < s->m && j < s->n && j - i >= s->lowest && j - i <= s->highest;
 }
 
-/* Whether every entry of the tile at c is wanted, and each of a thread's runs is aligned. */
+/* Whether all that exists of the tile at c is wanted, and lies in whole and aligned runs. */
 INLINE int is_plain(const lb_product *s, const tile *t, tiling shape, LB_GLOBAL const stored *c)
 {
-    return shape.rows > 1 && s->c.column == 1 && starts_runs(c, s->c.row) &&
-           is_wanted(s, t->top + t->a.size - 1, t->left) &&
-           is_wanted(s, t->top, t->left + t->b.size - 1);
+    return shape.rows > 1 && s->c.column == 1 && starts_runs(c, s->c.row, sizeof(stored)) &&
+           t->b.existing % RUN == 0 && is_wanted(s, t->top + t->a.existing - 1, t->left) &&
+           is_wanted(s, t->top, t->left + t->b.existing - 1);
+}
+
+INLINE void load_tile(const lb_product *s, const tile *t, tiling shape, LB_GLOBAL const stored *c,
+                      element *value)
+{
+    const int entries = shape.rows * shape.columns;
+    if (is_plain(s, t, shape, c)) {
+        UNROLL
+        for (int e = 0; e < entries; e += RUN) {
+            if (!exists(t, shape, e))
+                continue;
+            const run whole = *(LB_GLOBAL const run *)(c + row_of(t, shape, e) * s->c.row +
+                                                       column_of(t, shape, e));
+            UNROLL
+            for (int i = 0; i < RUN; i++)
+                value[e + i] = taken(whole.at[i]);
+        }
+        return;
+    }
+    UNROLL
+    for (int e = 0; e < entries; e++)
+        if (is_wanted(s, t->top + row_of(t, shape, e), t->left + column_of(t, shape, e)))
+            value[e] =
+                taken(c[row_of(t, shape, e) * s->c.row + column_of(t, shape, e) * s->c.column]);
 }
 
 INLINE void store_tile(const lb_product *s, const tile *t, tiling shape, LB_GLOBAL stored *c,
@@ -28,11 +52,14 @@ INLINE void store_tile(const lb_product *s, const tile *t, tiling shape, LB_GLOB
     if (is_plain(s, t, shape, c)) {
         UNROLL
         for (int e = 0; e < entries; e += RUN) {
+            if (!exists(t, shape, e))
+                continue;
             run whole;
             UNROLL
             for (int i = 0; i < RUN; i++)
                 whole.at[i] = given(value[e + i]);
-            *(LB_GLOBAL run *)(c + row_of(t, shape, e) * s->c.row + column_of(t, shape, e)) = whole;
+            LB_STORE((LB_GLOBAL run *)(c + row_of(t, shape, e) * s->c.row + column_of(t, shape, e)),
+                     whole);
         }
         return;
     }
@@ -53,14 +80,11 @@ INLINE void multiply_tile(const lb_product *s, tile *t, tiling shape, LB_GLOBAL 
     for (int e = 0; e < entries; e++)
         value[e] = zero_element();
     if (!s->clears) {
+        load_tile(s, t, shape, c, value);
         UNROLL
-        for (int e = 0; e < entries; e++) {
-            if (is_wanted(s, t->top + row_of(t, shape, e), t->left + column_of(t, shape, e)))
-                value[e] =
-                    taken(c[row_of(t, shape, e) * s->c.row + column_of(t, shape, e) * s->c.column]);
+        for (int e = 0; e < entries; e++)
             if (s->scales)
                 value[e] = multiply(taken(beta), value[e]);
-        }
     }
 
     /* A real sum is subtracted by a factor of -1, which is exact. */

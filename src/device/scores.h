@@ -2,25 +2,36 @@
 #pragma once
 
 #include "attention/score.h"
-#include "device/narrow_bits.h"
+#include "device/numbers.h"
 
 INLINE lb_i64 index_in(lb_view v, lb_i64 member, lb_i64 i, lb_i64 j)
 {
     return v.first + member * v.stride + i * v.row + j * v.column;
 }
 
-INLINE real number_at(LB_GLOBAL const void *x, lb_i64 i, int type)
+INLINE numbers row_in(LB_GLOBAL const void *x, lb_view v, lb_i64 member, lb_i64 i, lb_i64 n,
+                      int type)
 {
-    return type == LB_TYPE_F32 ? splat((scalar)((LB_GLOBAL const float *)x)[i])
-           : F32               ? from_narrow(((LB_GLOBAL const narrow_bits *)x)[i], type)
-                               : splat(((LB_GLOBAL const scalar *)x)[i]);
+    return numbers_from(x, index_in(v, member, i, 0), n, v.column, type);
 }
 
-INLINE real mask_entry(const lb_score_launch *p, LB_GLOBAL const void *entries, lb_i64 i)
+/* A mask of booleans, or one of f32 for f64, is read an entry at a time. */
+INLINE bundle mask_bundle(lb_score_launch p, LB_GLOBAL const void *entries, lb_i64 member, lb_i64 i,
+                          lb_i64 n, cursor c)
 {
-    if (!p->is_boolean)
-        return number_at(entries, i, p->mask_type);
-    return !p->mask_type || ((LB_GLOBAL const unsigned char *)entries)[i] ? K(1.0) : K(0.0);
+    if (F32 ? !p.is_boolean : p.mask_type == LB_TYPE_F64)
+        return bundle_at(row_in(entries, p.mask, member, i, n, p.mask_type), c, K(0.0));
+    bundle x;
+    LB_UNROLL_LONG
+    for (int k = 0; k < BUNDLE; k++) {
+        const lb_i64 j = index_in_line(c, k), at = index_in(p.mask, member, i, j);
+        x.at[k] = K(1.0);
+        if (p.mask_type && j < n)
+            x.at[k] =
+                splat(F32 || p.is_boolean ? (scalar)((LB_GLOBAL const unsigned char *)entries)[at]
+                                          : (scalar)((LB_GLOBAL const float *)entries)[at]);
+    }
+    return x;
 }
 
 LB_KERNEL_OF(LB_SCORE_GROUP, score_kernel)
@@ -29,17 +40,17 @@ LB_KERNEL_OF(LB_SCORE_GROUP, score_kernel)
     const lb_i64 member = p.first_group[2] + LB_GROUP_Z;
     const lb_i64 i =
         (p.first_group[1] + LB_GROUP_Y) * (LB_SCORE_GROUP / p.width) + LB_THREAD / p.width;
-    lb_i64 j = (p.first_group[0] + LB_GROUP) * p.width * LB_SCORES_OF_THREAD + LB_THREAD % p.width;
-    for (int k = 0; k < LB_SCORES_OF_THREAD && i < p.m && j < p.n; k++, j += p.width) {
-        real score = -INF;
-        if (j < i + p.reach)
-            score = score_of(number_at(from, index_in(p.from, member, i, j), p.from_type),
-                             from_bits((word)p.scale),
-                             mask_entry(&p, entries, index_in(p.mask, member, i, j)), p.is_boolean);
-        if (F32 && p.to_type != LB_TYPE_F32)
-            ((LB_GLOBAL narrow_bits *)to)[index_in(p.to, member, i, j)] =
-                to_narrow(canonical(score), p.to_type);
-        else
-            ((LB_GLOBAL scalar *)to)[index_in(p.to, member, i, j)] = only_lane(canonical(score));
+    if (i >= p.m)
+        return;
+    cursor c = cursor_of(LB_THREAD % p.width, p.width);
+    c.i += (p.first_group[0] + LB_GROUP) * p.width * BUNDLE;
+    const lb_i64 seen = i + p.reach < p.n ? i + p.reach : p.n;
+    bundle x = bundle_at(row_in(from, p.from, member, i, seen, p.from_type), c, K(0.0));
+    const bundle masks = mask_bundle(p, entries, member, i, seen, c);
+    UNROLL
+    for (int k = 0; k < BUNDLE; k++) {
+        const real score = score_of(x.at[k], from_bits((word)p.scale), masks.at[k], p.is_boolean);
+        x.at[k] = index_in_line(c, k) < seen ? canonical(score) : -INF;
     }
+    put_bundle(row_in(to, p.to, member, i, p.n, p.to_type), c, x);
 }

@@ -62,6 +62,7 @@ lb_status lb_launch_reduction(const struct problem *problem, const struct launch
     void *workspace = NULL;
     struct launch launch = {is_variance(r.operation)         ? VARIANCE_KERNEL
                             : adds_exponentials(r.operation) ? SOFTMAX_KERNEL
+                            : adds_products(r.operation)     ? DOT_KERNEL
                                                              : SUM_KERNEL,
                             is_wide(r.type) ? LB_TYPE_F64 : LB_TYPE_F32,
                             {rounded_up(sums_of(&r), p.teams) * p.shares},

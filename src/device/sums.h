@@ -1,4 +1,4 @@
-/* The kernel of the sums, for OpenCL and CUDA. sum_launch.h says what one launch does. */
+/* The kernels of the sums, for OpenCL and CUDA. sum_launch.h says what one launch does. */
 #pragma once
 
 #include "device/numbers.h"
@@ -41,32 +41,31 @@ INLINE void add_numbers(team_member me, thread_sum *s, numbers x, cursor c)
 
 /* The shares of a line take turns at a run for each thread, so that the groups read side by side.
  */
-INLINE void add_share(const lb_sum_launch *p, team_member me, thread_sum *s, lb_i64 line, int part,
-                      lb_i64 share, LB_GLOBAL const void *x, LB_GLOBAL const void *y)
+INLINE void add_share(const lb_sum_launch *p, int of_products, team_member me, thread_sum *s,
+                      lb_i64 line, int part, lb_i64 share, LB_GLOBAL const void *x,
+                      LB_GLOBAL const void *y)
 {
     const lb_reduction *r = &p->r;
-    const int parts = parts_of(r->type), has_y = reads_y(r->operation);
+    const int parts = parts_of(r->type), has_y = of_products && reads_y(r->operation);
     const cursor c = cursor_of(share * me.ranks + me.rank, p->shares * me.ranks);
     const lb_i64 at_x = (p->x_first + line * r->x.line) * parts;
     const lb_i64 at_y = has_y ? (p->y_first + line * r->y.line) * parts : at_x;
-    for (int number = 0; number < passes_of(r->operation, r->type); number++) {
+    for (int number = 0; number < (of_products ? passes_of(r->operation, r->type) : 1); number++) {
         pass taken = pass_of(r->operation, part, number);
         numbers a = numbers_from(x, at_x + taken.x_part, r->n, r->x.element * parts, r->type);
         numbers b =
             numbers_from(has_y ? y : x, at_y + taken.y_part, r->n, r->y.element * parts, r->type);
-        if (adds_products(r->operation))
+        if (of_products)
             add_products(me, s, a, b, taken.negated, c);
         else
             add_numbers(me, s, a, c);
     }
 }
 
-LB_KERNEL_WITH(LB_SUM_GROUP, 8, sum_kernel)
-(lb_sum_launch p, LB_GLOBAL const void *x, LB_GLOBAL const void *y, LB_GLOBAL void *out,
- LB_GLOBAL unsigned *workspace)
+INLINE void make_sums(lb_sum_launch p, int of_products, LB_GLOBAL const void *x,
+                      LB_GLOBAL const void *y, LB_GLOBAL void *out, LB_GLOBAL unsigned *workspace,
+                      LB_LOCAL unsigned *shared, LB_LOCAL thread_sum *board)
 {
-    LB_SHARED unsigned shared[MOST_TEAMS * TEAM_WORDS];
-    LB_SHARED thread_sum board[LB_SUM_GROUP];
     team_member me = join_team(p.teams, p.interleaved, shared);
     lb_i64 group = p.first_group + LB_GROUP, shares = p.rounds ? 1 : p.shares;
     lb_i64 sum = group / shares * p.teams + me.team;
@@ -77,7 +76,7 @@ LB_KERNEL_WITH(LB_SUM_GROUP, 8, sum_kernel)
     if (p.rounds)
         take_back(me, workspace + sum * TEAM_WORDS);
     else if (line < p.r.lines)
-        add_share(&p, me, &mine, line, part, group % shares, x, y);
+        add_share(&p, of_products, me, &mine, line, part, group % shares, x, y);
     finish_team_sum(me, mine, board);
     if (line >= p.r.lines)
         return;
@@ -91,4 +90,23 @@ LB_KERNEL_WITH(LB_SUM_GROUP, 8, sum_kernel)
                     exact_result(&s, p.r.operation, p.r.n, format_of(p.r.result_type)),
                     p.r.result_type);
     }
+}
+
+/* Products need more registers, so numbers have a kernel of their own. */
+LB_KERNEL_WITH(LB_SUM_GROUP, 8, sum_kernel)
+(lb_sum_launch p, LB_GLOBAL const void *x, LB_GLOBAL const void *y, LB_GLOBAL void *out,
+ LB_GLOBAL unsigned *workspace)
+{
+    LB_SHARED unsigned shared[MOST_TEAMS * TEAM_WORDS];
+    LB_SHARED thread_sum board[LB_SUM_GROUP];
+    make_sums(p, 0, x, y, out, workspace, shared, board);
+}
+
+LB_KERNEL_WITH(LB_SUM_GROUP, 4, dot_kernel)
+(lb_sum_launch p, LB_GLOBAL const void *x, LB_GLOBAL const void *y, LB_GLOBAL void *out,
+ LB_GLOBAL unsigned *workspace)
+{
+    LB_SHARED unsigned shared[MOST_TEAMS * TEAM_WORDS];
+    LB_SHARED thread_sum board[LB_SUM_GROUP];
+    make_sums(p, 1, x, y, out, workspace, shared, board);
 }

@@ -6,16 +6,17 @@
 #pragma once
 
 #include "device/narrow_bits.h"
+#include "device/runs.h"
 
 #define ROWS LB_THREAD_ROWS(sizeof(stored))
 #define COLUMNS LB_THREAD_COLUMNS(sizeof(stored))
 
-/* Entries move in runs of 16 bytes. */
-#define RUN (16 / (int)sizeof(stored))
-
-typedef struct __attribute__((aligned(16))) {
-    stored at[RUN];
-} run;
+#if LB_PARTS == 1
+/* The bytes of a run of narrow entries. */
+typedef struct __attribute__((aligned(8))) {
+    stored at[RUN / 2];
+} half_run;
+#endif
 
 /* A thread brings in at most so many runs of a slice. */
 #define MOST_RUNS 4
@@ -53,6 +54,7 @@ typedef struct {
     int size, existing, conjugated, lengthwise;
     int narrow;                 /* 0, or the type of entries that have half of the sums' size */
     int at_once;                /* whether each run of a whole slice is one aligned load */
+    int came_at_once;           /* whether the last fetch was of such loads */
     spot mine;                  /* where the thread's first run starts */
     LB_GLOBAL const char *next; /* that run in the next slice */
     run ahead[MOST_RUNS];
@@ -84,22 +86,28 @@ INLINE int has_run(const lines *l, tiling shape, int r)
            ((r + 1) * shape.threads <= runs || LB_THREAD + r * shape.threads < runs);
 }
 
-INLINE element widened(stored x, int type)
+/* The r-th run that was fetched, if its entries are narrow. They are two to a place if they came at
+   once, and otherwise one. */
+INLINE run widened_run(const lines *l, int r)
 {
-#if LB_PARTS == 1 && F32
-    return from_narrow((narrow_bits)bits(taken(x)), type);
-#elif LB_PARTS == 1
-    union {
-        unsigned pattern;
-        float number;
-    } single = {(unsigned)bits(taken(x))};
-    return splat((scalar)single.number);
+    run x = l->ahead[r];
+#if LB_PARTS == 1
+    UNROLL
+    for (int i = 0; i < RUN; i++) {
+        const word pattern = l->came_at_once
+                                 ? bits(taken(l->ahead[r].at[i / 2])) >> i % 2 * PICK(16, 32)
+                                 : bits(taken(l->ahead[r].at[i]));
+#if F32
+        x.at[i] = as_it_is(from_narrow((narrow_bits)pattern, l->narrow));
 #else
-    return taken(x);
+        x.at[i] = (scalar)lb_f32_of_bits_((unsigned)pattern);
 #endif
+    }
+#endif
+    return x;
 }
 
-/* These two start to load the next slice, and move on. */
+/* These three start to load the next slice, and move on. */
 INLINE void fetch_at_once(lines *l, tiling shape)
 {
     LB_GLOBAL const stored *next = (LB_GLOBAL const stored *)l->next;
@@ -112,10 +120,31 @@ INLINE void fetch_at_once(lines *l, tiling shape)
 }
 
 /* A narrow entry keeps its bits until it is put down, so that nothing waits for the load. */
+INLINE void fetch_narrow_at_once(lines *l, tiling shape)
+{
+#if LB_PARTS == 1
+    UNROLL
+    for (int r = 0; r < MOST_RUNS; r++) {
+        const lb_i64 on = index_of(l, spot_of(l, r * shape.threads)) * (int)sizeof(stored) / 2;
+        if (has_run(l, shape, r)) {
+            const half_run x = *(LB_GLOBAL const half_run *)(l->next + on);
+            UNROLL
+            for (int i = 0; i < RUN / 2; i++)
+                l->ahead[r].at[i] = x.at[i];
+        }
+    }
+    l->next += shape.slice * l->along * entry_size(l);
+#endif
+}
+
 INLINE void fetch(lines *l, tiling shape, int depth)
 {
-    if (l->at_once && depth >= shape.slice) {
-        fetch_at_once(l, shape);
+    l->came_at_once = l->at_once && depth >= shape.slice;
+    if (l->came_at_once) {
+        if (l->narrow)
+            fetch_narrow_at_once(l, shape);
+        else
+            fetch_at_once(l, shape);
         return;
     }
     const lb_i64 step = (l->lengthwise ? 1 : l->across) * entry_size(l);
@@ -153,8 +182,8 @@ INLINE void put_down(const lines *l, tiling shape, int narrow, LB_LOCAL stored *
             as_it_is(coefficient(l->ahead[e / RUN].at[e % RUN], l->conjugated));
     if (narrow) {
         UNROLL
-        for (int e = 0; e < MOST_RUNS * RUN; e++)
-            x[e / RUN].at[e % RUN] = as_it_is(widened(l->ahead[e / RUN].at[e % RUN], narrow));
+        for (int r = 0; r < MOST_RUNS; r++)
+            x[r] = widened_run(l, r);
     }
     to += l->mine.term * pitch + l->mine.line;
     if (l->lengthwise) {
@@ -174,14 +203,10 @@ INLINE void put_down(const lines *l, tiling shape, int narrow, LB_LOCAL stored *
     }
 }
 
-INLINE int starts_runs(LB_GLOBAL const void *start, lb_i64 stride)
-{
-    return (size_t)start % sizeof(run) == 0 && stride % RUN == 0;
-}
-
-/* `size` of the `count` rows of v, from row `first` on. */
+/* `size` of the `count` rows of v, from row `first` on. Past the last row, a whole run is loaded
+   from an earlier one, for sums that are not wanted. A thread's runs are in two lines at most. */
 INLINE lines lines_of(LB_GLOBAL const void *x, lb_view v, int narrow, lb_i64 member, lb_i64 first,
-                      lb_i64 count, int size)
+                      lb_i64 count, int size, int threads)
 {
     lines l = {0};
     l.across = v.row;
@@ -193,10 +218,13 @@ INLINE lines lines_of(LB_GLOBAL const void *x, lb_view v, int narrow, lb_i64 mem
     l.narrow = narrow;
     l.next =
         (LB_GLOBAL const char *)x + (v.first + member * v.stride + first * v.row) * entry_size(&l);
-    l.at_once = !narrow && l.existing == size && (l.lengthwise || v.row == 1) &&
-                starts_runs(l.next, l.lengthwise ? v.row : v.column);
+    l.at_once = (l.lengthwise || (v.row == 1 && l.existing % RUN == 0)) &&
+                starts_runs(l.next, l.lengthwise ? v.row : v.column, entry_size(&l));
     l.mine = spot_of(&l, LB_THREAD);
-    l.next += index_of(&l, l.mine) * entry_size(&l);
+    const spot start = {l.mine.line < l.existing ? l.mine.line : 0, l.mine.term};
+    l.next += index_of(&l, start) * entry_size(&l);
+    if (l.lengthwise && 2 * size > threads && l.mine.line + threads / 2 >= l.existing)
+        l.across = 0;
     return l;
 }
 
@@ -224,8 +252,8 @@ INLINE tile start_tile(const lb_product_launch *p, LB_GLOBAL const void *a, LB_G
     t.k = t.left - t.top - tall >= s->highest || t.left + wide - t.top <= s->lowest ? 0 : s->k;
     t.down = shape.rows > 1 ? i / 64 * 4 + i / 16 % 2 * 2 + i % 2 : i / shape.width;
     t.along = shape.rows > 1 ? i / 32 % 2 * 8 + i / 2 % 8 : i % shape.width;
-    t.a = lines_of(a, s->a, narrow, t.member, t.top, s->m, tall);
-    t.b = lines_of(b, columns, narrow, t.member, t.left, s->n, wide);
+    t.a = lines_of(a, s->a, narrow, t.member, t.top, s->m, tall, shape.threads);
+    t.b = lines_of(b, columns, narrow, t.member, t.left, s->n, wide, shape.threads);
     t.room = room;
     fetch(&t.a, shape, (int)least(t.k, shape.slice));
     fetch(&t.b, shape, (int)least(t.k, shape.slice));
@@ -247,6 +275,11 @@ INLINE int row_of(const tile *t, tiling shape, int e)
 INLINE int column_of(const tile *t, tiling shape, int e)
 {
     return place_among(&t->b, shape.columns, t->along, e % shape.columns);
+}
+
+INLINE int exists(const tile *t, tiling shape, int e)
+{
+    return row_of(t, shape, e) < t->a.existing && column_of(t, shape, e) < t->b.existing;
 }
 
 /* The slices that start at term p of a panel. */
@@ -330,12 +363,12 @@ INLINE void add_panel(tile *t, tiling shape, lb_i64 first, element *sum)
     const int terms = terms_from(t, first);
     int p = 0;
 #ifndef LB_OPENCL /* where a second loop would double the build on first use */
-    const int is_steady = shape.rows > 1 && t->a.at_once && t->b.at_once;
-    LB_ROLLED
+    const int is_steady = shape.rows > 1 && !t->a.narrow && t->a.at_once && t->b.at_once;
+    ROLLED
     for (; is_steady && p < PANEL && p + 2 * shape.slice <= terms; p += shape.slice)
         add_steady_slice(t, shape, p, sum);
 #endif
-    LB_ROLLED
+    ROLLED
     for (; p < PANEL && p < terms; p += shape.slice)
         add_slice(t, shape, p, terms - p, sum);
 }

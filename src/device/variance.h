@@ -26,7 +26,7 @@ LB_KERNEL_OF(LB_SUM_GROUP, variance_kernel)
         if (p.rounds)
             take_back(me, workspace + kept);
         else if (line < p.r.lines)
-            add_share(&one, me, &mine, line, k == 2, group % shares, x, x);
+            add_share(&one, k == 0, me, &mine, line, k == 2, group % shares, x, x);
         finish_team_sum(me, mine, board);
 
         if (line < p.r.lines && shares > 1) {

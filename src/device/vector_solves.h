@@ -6,6 +6,7 @@
    group takes its number from the counter, so those that it waits for have always started. */
 #pragma once
 
+#include "device/runs.h"
 #include "device/solves.h"
 
 /* The lines that a group loads between barriers. A CPU device runs its threads one after another,
@@ -16,11 +17,42 @@
 #define BURST (sizeof(stored) < 16 ? GROUP : GROUP / 2)
 #endif
 
+#ifndef LB_OPENCL /* where more code would lengthen the build on first use */
+/* Loads BURST whole lines in runs, if they lie well, and says whether it has. The lines of an upper
+   triangle go backwards. */
+INLINE int loaded_runs(const lb_solve_launch *p, LB_GLOBAL const stored *l, int first, int thread,
+                       LB_LOCAL element *tile)
+{
+    const lb_i64 line = p->by_rows ? p->row_stride : p->column_stride;
+    const lb_i64 step = p->by_rows ? p->column_stride : p->row_stride;
+    const int back = step < 0 ? RUN - 1 : 0, along = thread % (GROUP / RUN) * RUN + back;
+    if ((step != 1 && step != -1) || !starts_runs(l - back, line, sizeof(stored)))
+        return 0;
+    first += thread / (GROUP / RUN);
+    l += first * line + along * step;
+    run x[BURST / RUN];
+    UNROLL
+    for (int k = 0; k < BURST / RUN; k++)
+        x[k] = *(LB_GLOBAL const run *)(l + k * RUN * line);
+    const int to_line = p->by_rows ? 1 : PITCH, to_entry = p->by_rows ? PITCH : 1;
+    tile += first * to_line + along * to_entry;
+    UNROLL
+    for (int e = 0; e < BURST; e++)
+        tile[e / RUN * RUN * to_line + e % RUN * (int)step * to_entry] =
+            coefficient(x[e / RUN].at[e % RUN], p->conjugated);
+    return 1;
+}
+#endif
+
 /* A tile is kept by columns. Thread r loads entry r of BURST lines of the tile at `l`, from line
    `first` on. If the tile has fewer rows than there are threads, its last row is repeated. */
 INLINE void load_lines(const lb_solve_launch *p, LB_GLOBAL const stored *l, int first, int r,
                        int rows, LB_LOCAL element *tile)
 {
+#ifndef LB_OPENCL
+    if (rows == GROUP && loaded_runs(p, l, first, r, tile))
+        return;
+#endif
     const int last = p->by_rows ? rows - 1 : GROUP - 1;
     const lb_i64 line = p->by_rows ? p->row_stride : p->column_stride;
     l += p->by_rows ? r * p->column_stride : least(r, rows - 1) * p->row_stride;

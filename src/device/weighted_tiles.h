@@ -35,7 +35,7 @@ LB_KERNEL_OF(LB_LARGE_GROUP, weighted_tile_kernel)
         value[e] = sum[e] = K(0.0);
     for (lb_i64 first = 0; first < t.k; first += PANEL) {
         const int terms = terms_from(&t, first);
-        LB_ROLLED
+        ROLLED
         for (int q = 0; q < PANEL && q < terms; q += SLICE) {
             add_slice(&t, shape, q, terms - q, sum);
             squares = with_squares(&t, shape, q, terms - q, squares);
@@ -54,7 +54,7 @@ LB_KERNEL_OF(LB_LARGE_GROUP, weighted_tile_kernel)
     for (int e = 0; e < ROWS * COLUMNS; e++) {
         const int i = row_of(&t, shape, e), j = column_of(&t, shape, e);
         const real bound = norms[i] * norms[t.a.size + j];
-        if (i < t.a.existing && j < t.b.existing)
+        if (exists(&t, shape, e))
             c[i * s->c.row + j * s->c.column] =
                 entry_between(only_lane(value[e] - bound), only_lane(value[e] + bound));
     }

@@ -71,7 +71,7 @@ OF_BITS = {
 }
 ATOMICS = {"add": "+", "or": "|", "exch": ""}
 SPACES = {"global": "global", "shared": "shared", "local": "local", "param": "local"}
-HINTS = {"nc", "cg", "volatile"}  # about caches, of which the machine has none
+HINTS = {"nc", "cg", "wb", "volatile"}  # about caches, of which the machine has none
 
 
 def width(kind: str) -> int:

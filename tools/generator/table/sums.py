@@ -8,6 +8,7 @@ SUMS = Program(
     ("f32", "f64"),
     (
         Kernel("sum", "sums", "LB_SUM_GROUP"),
+        Kernel("dot", "sums", "LB_SUM_GROUP"),
         Kernel("softmax", "softmax", "LB_SUM_GROUP"),
         Kernel("variance", "variance", "LB_SUM_GROUP"),
     ),
