@@ -1,9 +1,9 @@
 /* Every operation leaves the same bytes on a device as on the CPU, which test_specifications.c
    holds to the manual. It needs no test library, so it runs on a bare GPU host.
 
-       opencl_operations [few] [NAME [TYPE]]...
+       opencl_operations [few|dense] [NAME [TYPE]]...
 
-   With "few", it takes only what a simulator can finish. */
+   With "few", it takes only what a simulator can finish, and with "dense" only the dense cases. */
 #include "operations/places.h"
 
 #include <stdio.h>
@@ -47,12 +47,17 @@ static bool is_a_type(const char *word)
 int main(int count, char **words)
 {
     const bool few = count > 1 && strcmp(words[1], "few") == 0;
+    const bool dense = count > 1 && strcmp(words[1], "dense") == 0;
     place = (struct subject){.compute = compute, .device = open_place()};
-    words += 1 + few;
+    words += 1 + few + dense;
     do {
         const char *name = *words ? *words++ : NULL, *type = is_a_type(*words) ? *words++ : NULL;
-        FOR_ENTRIES (f, AN_OPERATION, name, type)
-            for_each_trial(f, few ? FEW : ALL, compare);
+        FOR_ENTRIES (f, AN_OPERATION, name, type) {
+            if (dense)
+                for_each_dense_trial(f, compare);
+            else
+                for_each_trial(f, few ? FEW : ALL, compare);
+        }
     } while (*words);
     printf("%d of %d cases give the CPU's bytes\n", compared - failed, compared);
     return failed || !compared;

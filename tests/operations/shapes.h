@@ -25,3 +25,34 @@ static const struct shape {
 #include "operations/shapes/sums.inc"
 #include "operations/shapes/transforms.inc"
 };
+
+/* Shapes whose rows start on 16 bytes when they are dense. Some fill a device's tiles, and some end
+   inside one. A product's last slice is not whole. */
+static const struct dense_shape {
+    int operation;
+    lb_i64 members, sizes[MOST_SIZES];
+    enum layout layout;
+    bool has_flags; /* whether all are set */
+} dense_shapes[] = {
+    {ANY_SUM, 2, {4096}, AS_ROWS, false},
+    {LB_GEMM, BUSY, {64, 68, 128}, AS_ROWS, false},
+    {LB_GEMM, BUSY, {36, 68, 100}, AS_ROWS, false},
+    {LB_GEMM, BUSY, {36, 68, 100}, AS_COLUMNS, false},
+    {LB_GEMM, 1, {16, 260, 16}, AS_ROWS, false},
+    {LB_TRSM, 1, {288, 1}, AS_ROWS, false},
+    {LB_TRSM, 1, {288, 1}, AS_ROWS, true},
+    {LB_TRSM, 1, {288, 1}, AS_COLUMNS, false},
+    {LB_TRSM, 1, {288, 1}, AS_COLUMNS, true},
+    {LB_WEIGHTED_SUM, 1, {64, 132, 64}, AS_ROWS, false},
+    {LB_ATTENTION, 1, {64, 64, 128, 64}, AS_ROWS, false},
+    {LB_ATTENTION, 1, {64, 64, 128, 64}, AS_ROWS, true},
+    {LB_ATTENTION_GRADIENTS, BUSY, {64, 64, 128, 64}, AS_ROWS, false},
+    {LB_ATTENTION_GRADIENTS, BUSY, {40, 64, 104, 64}, AS_ROWS, false},
+    {LB_ATTENTION_GRADIENTS, BUSY, {24, 64, 40, 64}, AS_ROWS, false},
+    {LB_LAYER_NORM, 2, {2048}, AS_ROWS, false},
+    {LB_RMS_NORM, 2, {2048}, AS_ROWS, false},
+    {LB_ADAM, 1, {4096, 5}, AS_ROWS, false},
+    {LB_FFT, 2, {512}, AS_ROWS, false},
+    {LB_RFFT, 2, {512}, AS_ROWS, false},
+    {LB_IRFFT, 2, {0, 512}, AS_ROWS, false},
+};

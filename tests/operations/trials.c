@@ -57,6 +57,32 @@ static void try_case(struct test_case c, uint64_t seed, void (*check)(const stru
     free_case(&t.c);
 }
 
+static bool has_shape(const struct function *f, int operation)
+{
+    return operation == (operation == ANY_SUM && f->kind == A_SUM ? ANY_SUM : f->operation);
+}
+
+void for_each_dense_trial(const struct function *f, void (*check)(const struct trial *t))
+{
+    static const float narrow[] = {0.75F, -1.5F};
+    static const double wide[] = {0.75, -1.5};
+    const struct row *row = &lb_rows[f->operation];
+    for (const struct dense_shape *s = dense_shapes; s < dense_shapes + LENGTH(dense_shapes); s++) {
+        if (!has_shape(f, s->operation))
+            continue;
+        struct test_case c = bare_case(f, s->members == BUSY ? busy_members : s->members, s->sizes);
+        shape_case(&c, NULL);
+        for (int i = 0; i < row->attribute_count; i++)
+            if (row->attributes[i].kind == FLAG_ATTRIBUTE)
+                c.p.attribute[i].integer = s->has_flags;
+        if (f->operation == LB_GEMM) /* so that it reads c */
+            c.p.gemm.beta = f->in->bits == 64 ? (const void *)wide : narrow;
+        c = laid_out(c, s->layout, NULL);
+        fill_case(&c, true, &(struct random){1});
+        try_case(c, 0, check);
+    }
+}
+
 void for_each_trial(const struct function *f, enum extent extent,
                     void (*check)(const struct trial *t))
 {
@@ -69,8 +95,7 @@ void for_each_trial(const struct function *f, enum extent extent,
     for (uint64_t seed = first; extent > FEW && seed < first + DRAWN_CASES; seed++)
         try_case(drawn_case(f, seed), seed, check);
     for (const struct shape *s = shapes; s < shapes + LENGTH(shapes); s++) {
-        const bool is_ours =
-            s->operation == (s->operation == ANY_SUM && f->kind == A_SUM ? ANY_SUM : f->operation);
+        const bool is_ours = has_shape(f, s->operation);
         for (int i = 0; is_ours && s->types >> type & 1 && s->extent <= extent && i < s->cases;
              i++) {
             const uint64_t seed = first + 101 * (uint64_t)(s - shapes + 1) + (uint64_t)i;
@@ -78,6 +103,8 @@ void for_each_trial(const struct function *f, enum extent extent,
             try_case(shaped_case(f, members, s->sizes, seed), seed, check);
         }
     }
+    if (extent == ALL)
+        for_each_dense_trial(f, check);
 }
 
 struct test_case result_on_host(const struct trial *t, lb_status *status)

@@ -23,6 +23,9 @@ extern lb_i64 busy_members;
 void for_each_trial(const struct function *f, enum extent extent,
                     void (*check)(const struct trial *t));
 
+/* Aligned rows of ordinary numbers, which take a device's widest loads. `ALL` has them too. */
+void for_each_dense_trial(const struct function *f, void (*check)(const struct trial *t));
+
 /* Runs a copy of the trial's case on the back end in use. */
 struct test_case result_on_host(const struct trial *t, lb_status *status);
 

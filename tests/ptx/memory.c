@@ -1,10 +1,11 @@
 /* Global memory. Every access must lie within one allocation, or within the kernel's tables. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "parts.h"
 
-enum { MOST_RANGES = 1 << 14, ALIGNMENT = 256 };
+enum { MOST_RANGES = 1 << 14, ALIGNMENT = 256, WIDEST_ACCESS = 16 };
 
 static struct range {
     uintptr_t start;
@@ -48,18 +49,28 @@ void *ptx_local(uint64_t address, size_t size, enum access access)
     return (void *)address; /* NOLINT(performance-no-int-to-ptr) */
 }
 
-static bool is_global(uint64_t address, size_t size)
+/* The bytes of allocations that kernels have moved, by the size of each access. */
+static size_t traffic[WIDEST_ACCESS + 1];
+
+__attribute__((destructor)) static void report_traffic(void)
+{
+    for (int size = 1; size <= WIDEST_ACCESS && getenv("PTX_TRAFFIC"); size *= 2)
+        printf("%zu bytes moved %d at a time\n", traffic[size], size);
+}
+
+static bool is_in_tables(uint64_t address, size_t size)
 {
     const struct ptx_kernel *code = running->kernel->code;
-    return (address >= (uintptr_t)code->tables &&
-            address + size <= (uintptr_t)code->end_of_tables) ||
-           is_allocated(address, size);
+    return address >= (uintptr_t)code->tables && address + size <= (uintptr_t)code->end_of_tables;
 }
 
 void *ptx_global(uint64_t address, size_t size, enum access access)
 {
-    if (!is_global(address, size))
-        ptx_fail("an address outside the device's allocations");
+    if (!is_in_tables(address, size)) {
+        if (!is_allocated(address, size))
+            ptx_fail("an address outside the device's allocations");
+        traffic[size] += size;
+    }
     return ptx_local(address, size, access);
 }
 

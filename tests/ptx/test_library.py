@@ -1,5 +1,6 @@
 """The operations' kernels, on the emulated GPU."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -42,3 +43,33 @@ def test_the_command_says_why_it_cannot_load_the_library(shell):
     shell.write("liblastbit_cuda.so.0", "damaged")
     places = {"LD_LIBRARY_PATH": f"{shell.folder}:{DRIVER['LD_LIBRARY_PATH']}"}
     shell.refused("verify gemm --backend cuda", "cannot load liblastbit_cuda", env=places)
+
+
+# The least share of the bytes that must move so many at a time. A run of 16-bit numbers has 8, as
+# has a complex f32 in a transform. The rest is mostly a solve's diagonal, a product's last slice,
+# or a complex product that is stored by columns.
+WIDE_ACCESSES = {
+    "sum f32": (16, 0.99),
+    "dot f64": (16, 0.99),
+    "softmax f32": (16, 0.99),
+    "softmax bf16": (8, 0.99),
+    "layer_norm f32": (16, 0.99),
+    "gemm f32": (16, 0.95),
+    "gemm bf16": (8, 0.95),
+    "gemm f64": (16, 0.95),
+    "gemm cf64": (16, 0.85),
+    "trsm f32": (16, 0.8),
+    "attention f32": (8, 0.85),
+    "attention_gradients f32": (16, 0.95),
+    "adam f32": (16, 0.9),
+    "fft cf32": (8, 0.95),
+    "irfft cf64": (16, 0.95),
+}
+
+
+@pytest.mark.parametrize("case", WIDE_ACCESSES)
+def test_dense_operands_move_in_wide_accesses(shell, case):
+    run = shell.run(PTX / "cuda_operations", "dense", *case.split(), env={"PTX_TRAFFIC": "1"})
+    moved = {int(size): int(n) for n, size in re.findall(r"(\d+) bytes moved (\d+)", run.stdout)}
+    least_size, share = WIDE_ACCESSES[case]
+    assert sum(n for size, n in moved.items() if size >= least_size) > share * sum(moved.values())
