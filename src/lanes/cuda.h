@@ -85,7 +85,7 @@ typedef struct __attribute__((aligned(16))) {
 
 INLINE void lookup_row(const scalar *table, int width, word w, int count, real row[])
 {
-    const row_part *parts = (const row_part *)table + (w & 15) * (word)(width / IN_LOAD);
+    const row_part *parts = (const row_part *)(table + (w & 15) * (word)width);
     UNROLL
     for (int k = 0; k < count; k++) {
         const row_part part = width % IN_LOAD ? row_part() : parts[k / IN_LOAD];
