@@ -133,8 +133,11 @@ LB_KERNEL_OF(LB_CONVOLUTION_GROUP, unfolded_tile_kernel)
                     b[q * PITCH + column] = only_lane(unfolded(s, x, place, terms[first + q]));
             }
             LB_BARRIER;
+            /* OpenCL's compiler warns that it cannot unroll a loop whose count is unknown. */
             LB_UNROLL_2
-            for (int q = 0; q < SIDE && first + q < depth; q++) {
+            for (int q = 0; q < SIDE; q++) {
+                if (first + q >= depth)
+                    continue;
                 UNROLL
                 for (int e = 0; e < EACH * EACH; e++)
                     sum[e] = fma(splat(a[q * PITCH + down + e / EACH * SIDE]),

@@ -2,9 +2,13 @@
 
 import re
 
+from helpers.shell import LASTBIT
+
 
 def test_every_digest(shell):
-    output = shell.lastbit("verify", timeout=1800)
+    run = shell.run(LASTBIT, "verify", timeout=1800)
+    assert run.stderr == ""  # where a driver's compiler would print its warnings
+    output = run.stdout
     assert re.search(r"^checking .* gemm trsm potrf .*attention", output)
     for backend in ("scalar", "opencl"):
         assert re.search(rf"^{backend} +(\d{{3,}}) of \1 digests match the records$", output, re.M)

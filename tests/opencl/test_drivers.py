@@ -12,7 +12,9 @@ PLACES = BUILD / "opencl_operations"
 
 
 def test_every_operation_gives_the_cpus_bits(shell):
-    assert re.search(r"^(\d{4,}) of \1 cases", shell.run(PLACES, timeout=1800).stdout, re.M)
+    run = shell.run(PLACES, timeout=1800)
+    assert re.search(r"^(\d{4,}) of \1 cases", run.stdout, re.M)
+    assert run.stderr == ""  # where a driver's compiler would print its warnings
 
 
 @pytest.mark.parametrize("has_sums", [False, True], ids=["products and solves", "the rest"])
